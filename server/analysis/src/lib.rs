@@ -1,0 +1,1 @@
+//! Sparse dataflow analyses and slices over MLIR text.

@@ -1,0 +1,1 @@
+//! What each MLIR operation looks like and means.

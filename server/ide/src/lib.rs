@@ -1,0 +1,1 @@
+//! Editor features for MLIR text, in offsets and text edits.

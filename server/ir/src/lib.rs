@@ -1,0 +1,1 @@
+//! An incremental, error-tolerant parser and verifier for MLIR text.

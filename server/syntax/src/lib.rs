@@ -1,0 +1,1 @@
+//! MLIR's tokens, types and attributes.
