@@ -1,1 +1,23 @@
 //! What each MLIR operation looks like and means.
+//!
+//! An [`OpDef`] describes a kind of operation, and a [`Registry`] finds it by name. A [`Signature`] is what the text of one
+//! operation says. The parser, the verifier, the analyses and completion read these, and never name a dialect.
+
+mod constraint;
+mod definition;
+mod flow;
+pub mod format;
+mod registry;
+mod signature;
+mod traits;
+mod type_rule;
+
+pub use constraint::TypeConstraint;
+pub use definition::{
+    Arity, AttributeDef, AttributeSyntax, Enumeration, Hooks, OpDef, RegionDef, Slot, SuccessorDef, ValueGroup,
+};
+pub use flow::{Call, RegionFlow, Selector};
+pub use registry::Registry;
+pub use signature::{Form, FunctionType, Problem, Signature};
+pub use traits::{Effects, Traits};
+pub use type_rule::{Transform, TypeRule};

@@ -1,1 +1,30 @@
-//! MLIR's tokens, types and attributes.
+//! MLIR's tokens, types and attributes: everything in the grammar below an operation.
+//!
+//! Types, attributes and names are interned in an [`Interner`], so each is a 32-bit id. A [`Cursor`] reads them from text.
+
+mod affine;
+mod aliases;
+mod attributes;
+mod compare;
+mod interner;
+mod lexer;
+mod parameters;
+mod parse;
+mod print;
+mod span;
+mod table;
+mod types;
+
+pub use affine::{AffineExpr, AffineMap, AffineTerm, IntegerSet};
+pub use aliases::{AliasResolver, AliasTarget};
+pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location, MAX_LITERAL_BYTES};
+pub use interner::{Contents, Interner, Name};
+pub use lexer::{Token, TokenKind, comments, lex, unescape};
+pub use parse::{AffineOperands, Checkpoint, Cursor, Mention, MentionKind, Parsed, SyntaxError, SyntaxErrorKind};
+pub use print::{MAX_PRINTED_BYTES, is_bare_identifier, quote};
+pub use span::Span;
+pub use table::Table;
+pub use types::{DYNAMIC, DialectItem, FloatKind, Piece, Signedness, Type, TypeData};
+
+/// How deep regions, types, attributes and affine expressions may nest.
+pub const MAX_NESTING: u32 = 1000;

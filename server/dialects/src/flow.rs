@@ -1,0 +1,35 @@
+//! How control and values move through branches, regions and calls. Operand groups and attributes go by name.
+
+/// How an operation runs its regions. A terminator with [`crate::Traits::RETURN`] hands on all its operands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RegionFlow {
+    /// Its region runs once, and yields the results.
+    Once,
+    /// Region 0 runs if `condition` holds, else region 1 if there is one. Without an operand, either may.
+    If { condition: Option<String> },
+    /// Region `1 + n` runs if `selector` equals member `n` of the attribute `cases`, else region 0.
+    Switch { selector: String, cases: String },
+    /// The region runs any number of times. Its last arguments start as `initial`, are replaced by what it yields, and end as
+    /// the results. The arguments before those are induction variables, and the other operands control them.
+    /// `bounds` names the lower bound, the upper bound and the step, if those are plain operands.
+    For { initial: String, bounds: Option<[String; 3]> },
+    /// The operands enter region 0. Its terminator's first operand sends the others to region 1 if true, or to the results.
+    /// Region 1 yields to region 0.
+    While,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Selector {
+    /// Successor 0 if the operand is true, else successor 1.
+    Condition(String),
+    /// Successor `1 + n` if the operand equals member `n` of the attribute `cases`, else successor 0.
+    Switch { operand: String, cases: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    /// The attribute that names the callee. If the operation lacks it, the call is indirect.
+    pub callee: String,
+    /// The operand group that becomes the callee's arguments. `None` means all operands.
+    pub arguments: Option<String>,
+}

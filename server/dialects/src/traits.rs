@@ -1,0 +1,65 @@
+//! An operation's roles and effects.
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Traits: u64 {
+        const TERMINATOR = 1 << 0;
+        /// A terminator that hands its operands to its parent, or to the callers of its function.
+        const RETURN = 1 << 1;
+        /// Its regions see no value from outside. Each is linked as a body of its own.
+        const ISOLATED = 1 << 2;
+        /// Its blocks need no terminator.
+        const NO_TERMINATOR = 1 << 3;
+        /// In its regions a value may be used above its definition.
+        const GRAPH_REGIONS = 1 << 4;
+        /// Defines the symbol that its attribute `sym_name` names, if it has one.
+        const SYMBOL = 1 << 5;
+        const SYMBOL_TABLE = 1 << 6;
+        /// The symbols that its own attributes name must exist.
+        const SYMBOL_USER = 1 << 7;
+        /// Its first region is a function's body, and its attribute `function_type` the signature.
+        const FUNCTION = 1 << 8;
+        const CONSTANT = 1 << 9;
+        const COMMUTATIVE = 1 << 10;
+        /// Works on vectors and tensors element by element.
+        const ELEMENTWISE = 1 << 11;
+        /// Its result is a view of the memory of its first operand.
+        const VIEW = 1 << 12;
+        /// In generic form, `operandSegmentSizes` says how many operands each group has.
+        const OPERAND_SEGMENTS = 1 << 13;
+        const RESULT_SEGMENTS = 1 << 14;
+        /// In generic form, all groups of variable size have the same size.
+        const EQUAL_OPERAND_GROUPS = 1 << 15;
+        const EQUAL_RESULT_GROUPS = 1 << 16;
+        /// All operands and results have one type.
+        const SAME_TYPE = 1 << 17;
+        const SAME_OPERAND_TYPES = 1 << 18;
+        const SAME_ELEMENT_TYPE = 1 << 19;
+        const SAME_OPERAND_ELEMENT_TYPES = 1 << 20;
+        const SAME_SHAPE = 1 << 21;
+        const SAME_OPERAND_SHAPES = 1 << 22;
+        const NO_REGION_ARGUMENTS = 1 << 23;
+    }
+}
+
+bitflags::bitflags! {
+    /// What running an operation does, besides giving results. Empty means nothing.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Effects: u8 {
+        const READ = 1 << 0;
+        const WRITE = 1 << 1;
+        /// Of its own results.
+        const ALLOCATE = 1 << 2;
+        const FREE = 1 << 3;
+        /// Those of the operations in its regions.
+        const NESTED = 1 << 4;
+        const UNKNOWN = 1 << 5;
+    }
+}
+
+impl Effects {
+    /// Whether the operation must stay even if nothing uses its results, whatever its regions hold.
+    pub fn must_stay(self) -> bool {
+        self.intersects(Effects::WRITE | Effects::FREE | Effects::UNKNOWN)
+    }
+}

@@ -1,0 +1,80 @@
+//! Replaces aliases by what they stand for.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Attr, AttrData, Interner, MAX_NESTING, Name, Piece, Type, TypeData};
+
+/// What an alias is defined as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AliasTarget {
+    Type(Type),
+    Attr(Attr),
+}
+
+/// The aliases of one section. Results share their parts, so an alias that doubles at each step costs only its text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AliasResolver {
+    types: FxHashMap<Name, Type>,
+    attributes: FxHashMap<Name, Attr>,
+}
+
+impl AliasResolver {
+    /// Defines an alias in terms of the earlier ones. Returns false, and makes it unknown, if that nests too deep.
+    pub fn define(&mut self, interner: &Interner, name: Name, target: AliasTarget) -> bool {
+        let fits = |depth: u16| u32::from(depth) <= MAX_NESTING;
+        match target {
+            AliasTarget::Type(ty) => {
+                let ty = Some(self.resolve_type(interner, ty)).filter(|&ty| fits(interner.type_contents(ty).depth));
+                self.types.entry(name).or_insert(ty.unwrap_or(Type::UNKNOWN));
+                ty.is_some()
+            }
+            AliasTarget::Attr(attr) => {
+                let attr =
+                    Some(self.resolve_attr(interner, attr)).filter(|&attr| fits(interner.attr_contents(attr).depth));
+                self.attributes.entry(name).or_insert(attr.unwrap_or(Attr::UNKNOWN));
+                attr.is_some()
+            }
+        }
+    }
+
+    pub fn type_alias(&self, name: Name) -> Option<Type> {
+        self.types.get(&name).copied()
+    }
+
+    pub fn attribute_alias(&self, name: Name) -> Option<Attr> {
+        self.attributes.get(&name).copied()
+    }
+
+    /// `ty` with no alias in it. An undefined one becomes unknown.
+    pub fn resolve_type(&self, interner: &Interner, ty: Type) -> Type {
+        if !interner.type_contents(ty).alias {
+            return ty;
+        }
+        match interner.type_data(ty).clone().map_parts(|part| self.resolve(interner, part)) {
+            TypeData::Alias(name) => self.type_alias(name).unwrap_or(Type::UNKNOWN),
+            // Only now can we tell a layout from a memory space.
+            TypeData::MemRef { shape, element, layout, space } => {
+                interner.memref_type(shape.as_deref(), element, layout, space)
+            }
+            data => interner.intern_type(data),
+        }
+    }
+
+    pub fn resolve_attr(&self, interner: &Interner, attr: Attr) -> Attr {
+        if !interner.attr_contents(attr).alias {
+            return attr;
+        }
+        match interner.attr_data(attr).clone().map_parts(|part| self.resolve(interner, part)) {
+            AttrData::Alias(name) => self.attribute_alias(name).unwrap_or(Attr::UNKNOWN),
+            data => interner.intern_attr(data),
+        }
+    }
+
+    fn resolve(&self, interner: &Interner, part: Piece) -> Piece {
+        match part {
+            Piece::Text(_) => part,
+            Piece::Type(ty) => Piece::Type(self.resolve_type(interner, ty)),
+            Piece::Attr(attr) => Piece::Attr(self.resolve_attr(interner, attr)),
+        }
+    }
+}

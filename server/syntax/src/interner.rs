@@ -1,0 +1,132 @@
+//! The names, types and attributes of one document.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use cranelift_entity::entity_impl;
+use smallvec::SmallVec;
+
+use crate::{Attr, AttrData, Signedness, Table, Type, TypeData};
+
+/// An interned string: an identifier without its sigil, a keyword, or the text of a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(u32);
+entity_impl!(Name);
+
+/// What a type or attribute holds at any depth. Kept with each one, since aliases make walking them exponential.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Contents {
+    pub alias: bool,
+    pub symbol: bool,
+    /// An undefined alias, or a literal too large to keep: equal ids then say nothing about equal values.
+    pub unknown: bool,
+    pub depth: u16,
+}
+
+impl Contents {
+    pub(crate) fn include(&mut self, part: Contents) {
+        self.alias |= part.alias;
+        self.symbol |= part.symbol;
+        self.unknown |= part.unknown;
+        self.depth = self.depth.max(part.depth.saturating_add(1));
+    }
+}
+
+/// Shared by all threads and all snapshots of a document. It only grows, so its owner replaces it now and then.
+pub struct Interner {
+    names: Table<Box<str>>,
+    types: Table<(TypeData, Contents)>,
+    attributes: Table<(AttrData, Contents)>,
+    name_bytes: AtomicUsize,
+}
+
+impl Default for Interner {
+    fn default() -> Interner {
+        let interner = Interner {
+            names: Table::default(),
+            types: Table::default(),
+            attributes: Table::default(),
+            name_bytes: AtomicUsize::new(0),
+        };
+        // In the order of the constants of `Type` and `Attr`.
+        interner.intern_type(TypeData::Unknown);
+        interner.intern_type(TypeData::Index);
+        for width in [1, 32, 64] {
+            interner.intern_type(TypeData::Integer { width, signedness: Signedness::Signless });
+        }
+        interner.intern_attr(AttrData::Unknown);
+        interner.intern_attr(AttrData::Unit);
+        interner
+    }
+}
+
+impl Interner {
+    #[inline]
+    pub fn name(&self, text: &str) -> Name {
+        let make = || {
+            self.name_bytes.fetch_add(text.len(), Ordering::Relaxed);
+            text.into()
+        };
+        Name(self.names.intern(text, |known| **known == *text, make))
+    }
+
+    #[inline]
+    pub fn text(&self, name: Name) -> &str {
+        self.names.get(name.0)
+    }
+
+    pub fn intern_type(&self, data: TypeData) -> Type {
+        Type::from_u32(self.types.intern(&data, |(known, _)| *known == data, || (data.clone(), data.contents(self))))
+    }
+
+    #[inline]
+    pub fn type_data(&self, ty: Type) -> &TypeData {
+        &self.types.get(ty.as_u32()).0
+    }
+
+    pub fn type_contents(&self, ty: Type) -> Contents {
+        self.types.get(ty.as_u32()).1
+    }
+
+    pub fn intern_attr(&self, data: AttrData) -> Attr {
+        let make = || (data.clone(), data.contents(self));
+        Attr::from_u32(self.attributes.intern(&data, |(known, _)| *known == data, make))
+    }
+
+    #[inline]
+    pub fn attr_data(&self, attr: Attr) -> &AttrData {
+        &self.attributes.get(attr.as_u32()).0
+    }
+
+    pub fn attr_contents(&self, attr: Attr) -> Contents {
+        self.attributes.get(attr.as_u32()).1
+    }
+
+    /// Every symbol reference at any depth of `attr`, each once.
+    pub fn symbol_references(&self, attr: Attr, found: &mut Vec<Attr>) {
+        if !self.attr_contents(attr).symbol {
+            return;
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: SmallVec<[Attr; 4]> = smallvec::smallvec![attr];
+        while let Some(attr) = pending.pop() {
+            match self.attr_data(attr) {
+                AttrData::SymbolRef(_) => found.push(attr),
+                data => data.for_each_part(|part| {
+                    if let crate::Piece::Attr(part) = part
+                        && self.attr_contents(part).symbol
+                        && seen.insert(part)
+                    {
+                        pending.push(part);
+                    }
+                }),
+            }
+        }
+    }
+
+    /// Roughly how much memory the tables hold.
+    pub fn bytes(&self) -> usize {
+        self.name_bytes.load(Ordering::Relaxed)
+            + 40 * self.names.count()
+            + 80 * (self.types.count() + self.attributes.count())
+    }
+}

@@ -1,0 +1,205 @@
+//! Parses types.
+
+use smallvec::SmallVec;
+
+use super::{Cursor, MentionKind, Parsed};
+use crate::TokenKind::*;
+use crate::{Attr, AttrData, DYNAMIC, Span, Type, TypeData};
+
+const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+/// How far to look for the end of a type that may have been seen before.
+const MAX_REMEMBERED_BYTES: usize = 120;
+
+#[derive(Default)]
+struct Dimensions {
+    sizes: SmallVec<[i64; 4]>,
+    scalable: SmallVec<[bool; 8]>,
+}
+
+impl<'a> Cursor<'a> {
+    /// Whether a type can start here.
+    pub fn at_type(&self) -> bool {
+        match self.kind() {
+            LParen | BangName => true,
+            Word => is_container(self.spelling()) || TypeData::from_keyword(self.spelling()).is_some(),
+            _ => false,
+        }
+    }
+
+    pub fn ty(&mut self) -> Parsed<Type> {
+        let start = self.token.span.start;
+        let spelling = self.plain_type_spelling();
+        if let Some(&known) = spelling.and_then(|text| self.known_types.get(text)) {
+            self.seek(start + spelling.map_or(0, str::len) as u32);
+            return Ok(known);
+        }
+        let mentions = self.mentions.len();
+        let ty = self.nested(Self::unseen_type)?;
+        if let Some(text) = spelling
+            && self.mentions.len() == mentions
+            && self.since(start).len() as usize == text.len()
+        {
+            self.known_types.insert(text, ty);
+        }
+        Ok(ty)
+    }
+
+    /// The text of the type that starts here, if it is a word with at most a short `<...>` that has no brackets inside.
+    fn plain_type_spelling(&self) -> Option<&'a str> {
+        if !matches!(self.kind(), Word | BangName) {
+            return None;
+        }
+        let (start, end) = (self.token.span.start as usize, self.token.span.end as usize);
+        let rest = &self.text.as_bytes()[end..];
+        if rest.first() != Some(&b'<') {
+            return Some(self.spelling());
+        }
+        let close = memchr::memchr(b'>', &rest[..rest.len().min(MAX_REMEMBERED_BYTES)])?;
+        Some(&self.text[start..=end + close])
+    }
+
+    fn unseen_type(&mut self) -> Parsed<Type> {
+        let data = match self.kind() {
+            LParen => {
+                let inputs = self.list(LParen, Self::ty)?.into();
+                self.expect(Arrow)?;
+                TypeData::Function { inputs, results: self.result_types()?.into() }
+            }
+            BangName if self.at_alias() => TypeData::Alias(self.mention(MentionKind::TypeAlias, 0)),
+            BangName => TypeData::Dialect(self.dialect_item()?),
+            Word if is_container(self.spelling()) => return self.container_type(),
+            Word if let Some(data) = TypeData::from_keyword(self.spelling()) => {
+                let span = self.bump().span;
+                if matches!(data, TypeData::Integer { width, .. } if width > MAX_INTEGER_WIDTH) {
+                    return Err(self.error(span, format!("an integer type has at most {MAX_INTEGER_WIDTH} bits")));
+                }
+                data
+            }
+            _ => return Err(self.expected("a type")),
+        };
+        Ok(self.interner.intern_type(data))
+    }
+
+    /// What follows `->`: one type, or any number in parentheses.
+    pub fn result_types(&mut self) -> Parsed<Vec<Type>> {
+        if self.at(LParen) { self.list(LParen, Self::ty) } else { Ok(vec![self.ty()?]) }
+    }
+
+    fn container_type(&mut self) -> Parsed<Type> {
+        let keyword = self.take(Word, "a type")?;
+        if keyword == "tuple" {
+            let members = self.list(Less, Self::ty)?.into();
+            return Ok(self.interner.intern_type(TypeData::Tuple(members)));
+        }
+        self.expect(Less)?;
+        let ty = self.shaped_body(keyword)?;
+        self.expect(Greater)?;
+        Ok(ty)
+    }
+
+    fn shaped_body(&mut self, keyword: &str) -> Parsed<Type> {
+        let unranked = matches!(keyword, "tensor" | "memref") && self.eat(Star);
+        if unranked {
+            self.times()?;
+        }
+        let dimensions = if unranked || keyword == "complex" {
+            Dimensions::default()
+        } else {
+            self.dimensions(keyword == "vector")?
+        };
+        let start = self.token.span.start;
+        let element = self.ty()?;
+        if !holds(keyword, self.interner.type_data(element)) {
+            return Err(self.error(self.since(start), format!("a {keyword} type cannot have elements of this type")));
+        }
+        let shape = (!unranked).then_some(dimensions.sizes);
+        let data = match keyword {
+            "complex" => TypeData::Complex(element),
+            "vector" => TypeData::Vector { shape: shape.unwrap_or_default(), scalable: dimensions.scalable, element },
+            "tensor" => TypeData::Tensor { shape, element, encoding: self.type_attribute()? },
+            _ => {
+                let start = self.token.span.end;
+                let (first, second) = (self.type_attribute()?, self.type_attribute()?);
+                self.check_layout(shape.as_deref(), first, self.since(start))?;
+                return Ok(self.interner.memref_type(shape.as_deref(), element, first, second));
+            }
+        };
+        Ok(self.interner.intern_type(data))
+    }
+
+    fn type_attribute(&mut self) -> Parsed<Option<Attr>> {
+        self.eat(Comma).then(|| self.attribute()).transpose()
+    }
+
+    fn check_layout(&self, shape: Option<&[i64]>, layout: Option<Attr>, span: Span) -> Parsed<()> {
+        let dimensions = match layout.map(|layout| self.interner.attr_data(layout)) {
+            Some(AttrData::AffineMap(map)) => map.dimensions as usize,
+            Some(AttrData::Strided { strides, .. }) => strides.len(),
+            _ => return Ok(()),
+        };
+        match shape.map(<[i64]>::len) {
+            Some(rank) if rank == dimensions => Ok(()),
+            Some(rank) => {
+                Err(self.error(span, format!("this layout is for rank {dimensions}, but the memref has rank {rank}")))
+            }
+            None => Err(self.error(span, "an unranked memref cannot have a layout")),
+        }
+    }
+
+    fn dimensions(&mut self, of_vector: bool) -> Parsed<Dimensions> {
+        let mut dimensions = Dimensions::default();
+        loop {
+            let scalable = of_vector && self.eat(LBracket);
+            let span = self.token.span;
+            let Some(size) = self.dimension()? else {
+                return if scalable { Err(self.expected("a size")) } else { Ok(dimensions) };
+            };
+            if of_vector && size <= 0 {
+                return Err(self.error(span, "a vector's sizes must be positive constants"));
+            }
+            if scalable {
+                self.expect(RBracket)?;
+            }
+            dimensions.sizes.push(size);
+            dimensions.scalable.push(scalable);
+            self.times()?;
+        }
+    }
+
+    /// A size or `?`, if one is next.
+    pub fn dimension(&mut self) -> Parsed<Option<i64>> {
+        match self.kind() {
+            Question => self.expect(Question).map(|()| Some(DYNAMIC)),
+            // `0xf32` is a size of zero, not a hexadecimal number.
+            Integer if self.spelling().starts_with("0x") => {
+                self.seek(self.token.span.start + 1);
+                Ok(Some(0))
+            }
+            Integer => self.integer().map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// The `x` between sizes, which the lexer takes for the start of a word.
+    pub fn times(&mut self) -> Parsed<()> {
+        if !self.at(Word) || !self.spelling().starts_with('x') {
+            return Err(self.expected("`x`"));
+        }
+        self.seek(self.token.span.start + 1);
+        Ok(())
+    }
+}
+
+fn is_container(word: &str) -> bool {
+    matches!(word, "tensor" | "memref" | "vector" | "complex" | "tuple")
+}
+
+fn holds(container: &str, element: &TypeData) -> bool {
+    match element {
+        TypeData::Integer { .. } | TypeData::Float(_) | TypeData::Alias(_) | TypeData::Unknown => true,
+        TypeData::Index | TypeData::Dialect(_) => container != "complex",
+        TypeData::Complex(_) | TypeData::Vector { .. } => matches!(container, "tensor" | "memref"),
+        TypeData::MemRef { .. } => container == "memref",
+        _ => false,
+    }
+}

@@ -1,0 +1,54 @@
+//! An append-only set that gives each distinct item a dense id.
+//!
+//! Reading never locks, so snapshots on other threads share the table with the parser. Ids depend on the order in which
+//! threads arrive: never sort output by them.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use parking_lot::Mutex;
+use rustc_hash::FxBuildHasher;
+
+const SHARDS: usize = 16;
+
+pub struct Table<T> {
+    items: boxcar::Vec<T>,
+    shards: [Shard; SHARDS],
+}
+
+/// Holds part of each hash beside the id, so that growing never visits the items. Aligned to keep locks on separate cache lines.
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<(u32, u32)>>);
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Table { items: boxcar::Vec::new(), shards: Default::default() }
+    }
+}
+
+impl<T> Table<T> {
+    /// The id of the item that `is_match` accepts. Equal items must have equal keys. `make` must not use this table's `intern`.
+    #[inline]
+    pub fn intern(&self, key: impl Hash, is_match: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
+        let full = FxBuildHasher.hash_one(key);
+        let short = (full ^ (full >> 32)) as u32;
+        let spread = |short: u32| u64::from(short).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+        let mut shard = self.shards[(short >> 28) as usize % SHARDS].0.lock();
+        if let Some(&(_, id)) = shard.find(spread(short), |&(hash, id)| hash == short && is_match(self.get(id))) {
+            return id;
+        }
+        let id = self.items.push(make()) as u32;
+        shard.insert_unique(spread(short), (short, id), |&(hash, _)| spread(hash));
+        id
+    }
+
+    #[inline]
+    pub fn get(&self, id: u32) -> &T {
+        &self.items[id as usize]
+    }
+
+    pub fn count(&self) -> usize {
+        self.items.count()
+    }
+}
