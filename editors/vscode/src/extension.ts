@@ -1,0 +1,38 @@
+// The entry point: starts the server and binds each command to the part that carries it out.
+
+import * as vscode from "vscode";
+import { Server } from "./server";
+import { SliceController } from "./slice/controller";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("ir-analyzer", { log: true });
+  const server = new Server(context.extensionPath, log);
+  const slices = new SliceController(server, log);
+  running = server;
+
+  // The client library registers the server's own commands, such as `ir-analyzer.slice`. These names must differ.
+  const commands: Record<string, () => unknown> = {
+    showBackwardSlice: () => slices.show("backward"),
+    showForwardSlice: () => slices.show("forward"),
+    nextInSlice: () => slices.step(1),
+    previousInSlice: () => slices.step(-1),
+    clearSlice: () => slices.clear(),
+    restartServer: () => server.restart(),
+    showLog: () => log.show(),
+  };
+  context.subscriptions.push(
+    slices,
+    log,
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ir-analyzer.${name}`, run)),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (event.affectsConfiguration("ir-analyzer.server")) await server.restart();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,69 @@
+// Owns the server process. Starts and stops are queued, so there is never more than one.
+
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { serverCommand } from "./serverCommand";
+
+export class Server {
+  private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Waits for a start that is under way. Rejects if no server runs. */
+  async client(): Promise<LanguageClient> {
+    const client = await this.current;
+    if (!client?.isRunning()) throw new Error('the server is not running. Try "ir-analyzer: Restart Server".');
+    return client;
+  }
+
+  async restart(): Promise<void> {
+    this.current = this.stop().then(() => this.start());
+    await this.current;
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.current;
+    try {
+      if (client?.isRunning()) await client.dispose();
+    } catch (error) {
+      // The library kills a server that does not answer, so a new one can still start.
+      this.log.warn("The server did not stop in good order.", error);
+    }
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    const configured = vscode.workspace.getConfiguration("ir-analyzer").get("server.path", "");
+    const command = serverCommand(configured, this.extensionPath);
+    this.log.info(`Starting ${command}`);
+    const client = new LanguageClient(
+      "ir-analyzer",
+      "ir-analyzer",
+      // By default it would start in the open folder, where a relative path would name that folder's program.
+      { command, options: { cwd: homedir() } },
+      {
+        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "mlir" })),
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+      },
+    );
+    try {
+      await client.start();
+      return client;
+    } catch {
+      // The library has already logged the cause.
+      void offerSettings(command);
+      return undefined;
+    }
+  }
+}
+
+async function offerSettings(command: string): Promise<void> {
+  const message = `ir-analyzer could not start ${command}. Check the setting ir-analyzer.server.path.`;
+  if (await vscode.window.showErrorMessage(message, "Open Settings")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "ir-analyzer.server.path");
+  }
+}

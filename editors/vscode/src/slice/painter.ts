@@ -1,0 +1,86 @@
+// Draws a slice in each editor that shows its document.
+//
+// Invariant: the number of decorations does not grow with the slice. Text is decorated only near
+// the viewport, and scroll bar marks that would touch are joined.
+
+import * as vscode from "vscode";
+import type { ShownSlice } from "./controller";
+import { describe } from "./model";
+import { gaps, merge, overlapping, type Span } from "./spans";
+
+/** Lines decorated above and below the viewport, so that scrolling shows no bare text. */
+const MARGIN_LINES = 150;
+/** About as many as a scroll bar has pixels. */
+const MAX_MARKS = 1000;
+
+export class SlicePainter implements vscode.Disposable {
+  private shown: ShownSlice | undefined;
+  private readonly styles = createStyles();
+  private readonly resources = vscode.Disposable.from(
+    ...Object.values(this.styles),
+    vscode.window.onDidChangeVisibleTextEditors(() => this.show(this.shown)),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => {
+      if (textEditor.document === this.shown?.document) this.paintViewport(textEditor, this.shown);
+    }),
+  );
+
+  show(shown: ShownSlice | undefined): void {
+    this.shown = shown;
+    for (const editor of vscode.window.visibleTextEditors) {
+      if (editor.document === shown?.document) {
+        this.paintLandmarks(editor, shown);
+        this.paintViewport(editor, shown);
+      } else {
+        for (const style of Object.values(this.styles)) editor.setDecorations(style, []);
+      }
+    }
+  }
+
+  dispose(): void {
+    this.resources.dispose();
+  }
+
+  private paintLandmarks(editor: vscode.TextEditor, { document, slice }: ShownSlice): void {
+    const length = document.offsetAt(new vscode.Position(document.lineCount, 0));
+    decorate(editor, this.styles.mark, merge(slice.members, length / MAX_MARKS));
+    decorate(editor, this.styles.root, [slice.root]);
+    const { end } = document.lineAt(document.positionAt(slice.origin)).range;
+    const renderOptions = { after: { contentText: describe(slice) } };
+    editor.setDecorations(this.styles.count, [{ range: new vscode.Range(end, end), renderOptions }]);
+  }
+
+  private paintViewport(editor: vscode.TextEditor, { document, slice }: ShownSlice): void {
+    const lineStart = (line: number): number => document.offsetAt(new vscode.Position(Math.max(line, 0), 0));
+    const padded = editor.visibleRanges.map(({ start, end }) => ({
+      start: lineStart(start.line - MARGIN_LINES),
+      end: lineStart(end.line + MARGIN_LINES),
+    }));
+    const windows = merge(padded, 0);
+    const members = windows.flatMap((window) => overlapping(slice.members, window));
+    const rest = windows.flatMap((window) => gaps(slice.members, window)).flatMap((gap) => gaps([slice.root], gap));
+    decorate(editor, this.styles.member, members);
+    decorate(editor, this.styles.rest, rest);
+  }
+}
+
+function decorate(editor: vscode.TextEditor, style: vscode.TextEditorDecorationType, spans: readonly Span[]): void {
+  const { document } = editor;
+  const ranges = spans.map(({ start, end }) => new vscode.Range(document.positionAt(start), document.positionAt(end)));
+  editor.setDecorations(style, ranges);
+}
+
+function createStyles(): Record<"member" | "rest" | "root" | "count" | "mark", vscode.TextEditorDecorationType> {
+  const style = (options: vscode.DecorationRenderOptions): vscode.TextEditorDecorationType =>
+    vscode.window.createTextEditorDecorationType({
+      rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+      ...options,
+    });
+  const accent = new vscode.ThemeColor("irAnalyzer.sliceAccent");
+  return {
+    member: style({ backgroundColor: new vscode.ThemeColor("irAnalyzer.sliceBackground"), borderRadius: "3px" }),
+    rest: style({ opacity: "0.35" }),
+    root: style({ borderColor: accent, borderStyle: "solid", borderWidth: "1px", borderRadius: "3px" }),
+    count: style({ after: { color: accent, fontStyle: "italic", margin: "0 0 0 2em" } }),
+    mark: style({ overviewRulerColor: accent, overviewRulerLane: vscode.OverviewRulerLane.Center }),
+  };
+}
