@@ -52,7 +52,7 @@ impl Test {
             .env("CHROMIUM", chromium)
             .env("CODE_SERVER", code_server)
             .env("VSIX", vsix)
-            .env("SCREENSHOTS", workspace.target.join("screenshots"))
+            .env("TEST_OUTPUT", workspace.target.join("editor-tests"))
             .run()?;
         Ok(())
     }

@@ -78,7 +78,8 @@ function createStyles(): Record<"member" | "rest" | "root" | "count" | "mark", v
   const accent = new vscode.ThemeColor("irAnalyzer.sliceAccent");
   return {
     member: style({ backgroundColor: new vscode.ThemeColor("irAnalyzer.sliceBackground"), borderRadius: "3px" }),
-    rest: style({ opacity: "0.35" }),
+    // VS Code's lighter fading of dead code would otherwise win, and make it stand out from the rest.
+    rest: style({ opacity: "0.4 !important" }),
     root: style({ borderColor: accent, borderStyle: "solid", borderWidth: "1px", borderRadius: "3px" }),
     count: style({ after: { color: accent, fontStyle: "italic", margin: "0 0 0 2em" } }),
     mark: style({ overviewRulerColor: accent, overviewRulerLane: vscode.OverviewRulerLane.Center }),

@@ -1,0 +1,26 @@
+// The server path setting is obeyed, and a wrong one is explained.
+
+import { scenario } from "./harness/scenario";
+
+const setUp = {
+  files: { "empty.mlir": "module {}\n" },
+  settings: { "ir-analyzer.server.path": "/missing/ir-analyzer" },
+};
+
+scenario("server path", setUp, async (code, step) => {
+  await step("a missing server names the setting", async () => {
+    await code.open("empty.mlir");
+    await code.screen.notification(/could not start \/missing\/ir-analyzer.*ir-analyzer\.server\.path/).waitFor();
+  });
+
+  await step("a slice says that there is no server", async () => {
+    await code.command("Notifications: Clear All Notifications");
+    await code.command("ir-analyzer: Show Forward Slice");
+    await code.screen.notification("the server is not running").waitFor();
+  });
+
+  await step("the log names the program", async () => {
+    await code.command("ir-analyzer: Show Log");
+    await code.find(".panel .view-line", /Starting\s\/missing\/ir-analyzer/).waitFor();
+  });
+});
