@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ir_analyzer_syntax::Interner;
 
-use crate::format::{Format, Macros};
+use crate::format::{Format, Macros, Step};
 use crate::{Call, Effects, Problem, RegionFlow, Selector, Signature, Traits, TypeConstraint, TypeRule};
 
 #[derive(Debug, Default)]
@@ -21,6 +21,8 @@ pub struct OpDef {
     pub successors: Vec<SuccessorDef>,
     /// The custom form, in the language of [`crate::format`]. Without one that compiles, that form is read by shape.
     pub syntax: Option<String>,
+    /// It has no custom form at all. Otherwise a missing `syntax` means that C++ parses it.
+    pub is_generic_only: bool,
     /// What `custom<Name>` stands for in `syntax`.
     pub macros: Macros,
     pub traits: Traits,
@@ -39,7 +41,18 @@ pub struct OpDef {
     pub selector: Option<Selector>,
     pub call: Option<Call>,
     pub hooks: Hooks,
+    /// Only operations imported at run time have any.
+    pub documentation: Option<Documentation>,
     pub(crate) format: OnceLock<Result<Format, String>>,
+}
+
+/// What a `.td` file says about an operation to its readers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Documentation {
+    pub summary: String,
+    pub description: String,
+    /// The file, as `llvm-tblgen` names it, and the line, counted from 1.
+    pub location: Option<(String, u32)>,
 }
 
 /// What upstream says only in C++.
@@ -84,6 +97,8 @@ pub struct AttributeDef {
     /// Also set if it has a default.
     pub optional: bool,
     pub syntax: AttributeSyntax,
+    /// Only C++ knows how a format writes it, so a format that does is of no use.
+    pub is_native: bool,
 }
 
 /// How a format writes an attribute. Wherever `#` starts one, it is read in full instead.
@@ -157,7 +172,27 @@ impl OpDef {
 
     /// The compiled `syntax`, or why there is none.
     pub fn format(&self) -> Result<&Format, &str> {
-        self.format.get_or_init(|| Format::compile(self)).as_ref().map_err(String::as_str)
+        self.format.get_or_init(|| self.compile_format()).as_ref().map_err(String::as_str)
+    }
+
+    fn compile_format(&self) -> Result<Format, String> {
+        let format = Format::compile(self)?;
+        for step in &format.steps {
+            if let Step::Attribute(index) = step
+                && let AttributeDef { name, is_native: true, .. } = &self.attributes[usize::from(*index)]
+            {
+                return Err(format!("the attribute `{name}` is parsed in C++"));
+            }
+        }
+        Ok(format)
+    }
+
+    pub fn slot_name(&self, slot: Slot) -> &str {
+        match slot {
+            Slot::Operand(index) => &self.operands[usize::from(index)].name,
+            Slot::Result(index) => &self.results[usize::from(index)].name,
+            Slot::Attribute(index) => &self.attributes[usize::from(index)].name,
+        }
     }
 
     pub fn slot(&self, name: &str) -> Option<Slot> {

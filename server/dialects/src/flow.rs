@@ -1,5 +1,7 @@
 //! How control and values move through branches, regions and calls. Operand groups and attributes go by name.
 
+use crate::rows::Term;
+
 /// How an operation runs its regions. A terminator with [`crate::Traits::RETURN`] hands on all its operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RegionFlow {
@@ -32,4 +34,33 @@ pub struct Call {
     pub callee: String,
     /// The operand group that becomes the callee's arguments. `None` means all operands.
     pub arguments: Option<String>,
+}
+
+impl RegionFlow {
+    /// Reads the `flow` field of a row.
+    pub(crate) fn from_term(term: &Term) -> Option<RegionFlow> {
+        Some(match (term.head.as_str(), &term.words()[..]) {
+            ("once", []) => RegionFlow::Once,
+            ("if", []) => RegionFlow::If { condition: None },
+            ("if", [condition]) => RegionFlow::If { condition: Some(condition.clone()) },
+            ("switch", [selector, cases]) => RegionFlow::Switch { selector: selector.clone(), cases: cases.clone() },
+            ("for", [initial]) => RegionFlow::For { initial: initial.clone(), bounds: None },
+            ("for", [initial, lower, upper, step]) => {
+                RegionFlow::For { initial: initial.clone(), bounds: Some([lower, upper, step].map(String::clone)) }
+            }
+            ("while", []) => RegionFlow::While,
+            _ => return None,
+        })
+    }
+}
+
+impl Selector {
+    /// Reads the `selector` field of a row.
+    pub(crate) fn from_term(term: &Term) -> Option<Selector> {
+        Some(match (term.head.as_str(), &term.words()[..]) {
+            ("condition", [operand]) => Selector::Condition(operand.clone()),
+            ("switch", [operand, cases]) => Selector::Switch { operand: operand.clone(), cases: cases.clone() },
+            _ => return None,
+        })
+    }
 }

@@ -7,17 +7,23 @@ mod constraint;
 mod definition;
 mod flow;
 pub mod format;
+mod import;
 mod registry;
+mod rows;
+mod rules;
 mod signature;
 mod traits;
 mod type_rule;
 
-pub use constraint::TypeConstraint;
+pub use constraint::{TypeClass, TypeConstraint};
 pub use definition::{
-    Arity, AttributeDef, AttributeSyntax, Enumeration, Hooks, OpDef, RegionDef, Slot, SuccessorDef, ValueGroup,
+    Arity, AttributeDef, AttributeSyntax, Documentation, Enumeration, Hooks, OpDef, RegionDef, Slot, SuccessorDef,
+    ValueGroup,
 };
 pub use flow::{Call, RegionFlow, Selector};
+pub use import::import;
 pub use registry::Registry;
+pub use rows::write_rows;
 pub use signature::{Form, FunctionType, Problem, Signature};
 pub use traits::{Effects, Traits};
-pub use type_rule::{Transform, TypeRule};
+pub use type_rule::{Aspect, Transform, TypeRule};

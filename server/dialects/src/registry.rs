@@ -1,29 +1,200 @@
 //! Finds an operation's description by name.
+//!
+//! Nothing is read before it is needed: a dialect's text is indexed when it is first asked about, and a row is parsed when
+//! its operation is.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::OpDef;
+use parking_lot::RwLock;
+use rustc_hash::FxHashMap;
+
+use crate::format::Macros;
+use crate::rows::{self, Definitions, Outcome};
+use crate::{Documentation, Effects, OpDef, rules};
+
+/// Each dialect's name, its generated rows and its hand-written rows.
+const CATALOG: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
+/// The macros that every dialect may use.
+const SHARED: &str = include_str!("../catalog/shared.macros");
 
 #[derive(Debug, Default)]
-pub struct Registry {}
+pub struct Registry {
+    dialects: FxHashMap<String, Dialect>,
+}
+
+#[derive(Debug, Default)]
+struct Dialect {
+    generated: Cow<'static, str>,
+    /// Applied on top of `generated`, in order.
+    written: Cow<'static, str>,
+    /// Set if `generated` comes from the user's own sources, which may be of another version than `written` expects.
+    documentation: Option<FxHashMap<String, Documentation>>,
+    index: OnceLock<Index>,
+    built: RwLock<FxHashMap<String, Arc<OpDef>>>,
+}
+
+#[derive(Debug, Default)]
+struct Index {
+    /// Where the fields of each generated row lie.
+    generated: BTreeMap<String, Range<usize>>,
+    /// Each name or pattern of a hand-written row, and where its fields lie.
+    written: Vec<(String, Range<usize>)>,
+    definitions: Definitions,
+    macros: Macros,
+    /// Entries of no known kind.
+    strays: Vec<String>,
+}
 
 impl Registry {
     /// The dialects that need no set-up.
     pub fn builtin() -> Arc<Registry> {
-        Arc::default()
+        static BUILTIN: LazyLock<Arc<Registry>> = LazyLock::new(|| Arc::new(Registry::from_catalog()));
+        BUILTIN.clone()
     }
 
-    pub fn operation(&self, _name: &str) -> Option<Arc<OpDef>> {
-        None
+    /// The same dialects, in a registry that can take more.
+    pub fn from_catalog() -> Registry {
+        let dialects = CATALOG.iter().map(|&(name, generated, written)| {
+            (name.to_owned(), Dialect { generated: generated.into(), written: written.into(), ..Dialect::default() })
+        });
+        Registry { dialects: dialects.collect() }
     }
 
-    /// The full names of the operations of `dialect`. Empty if it is unknown.
-    pub fn operation_names(&self, _dialect: &str) -> Vec<&str> {
-        Vec::new()
+    /// Adds what [`crate::import`] found. It replaces the generated rows of the same names; hand-written rows still apply.
+    pub fn add_operations(&mut self, defs: &[OpDef]) {
+        let mut by_dialect = BTreeMap::<&str, Vec<&OpDef>>::new();
+        defs.iter().for_each(|def| by_dialect.entry(def.dialect()).or_default().push(def));
+        for (name, defs) in by_dialect {
+            let dialect = self.changing(name);
+            let documented = defs.iter().filter_map(|def| Some((def.name.clone(), def.documentation.clone()?)));
+            dialect.documentation.get_or_insert_default().extend(documented);
+            // Two imports may give one `let` name to different terms, so these rows spell theirs out.
+            let rows = defs.into_iter().map(|def| rows::write_row(def));
+            dialect.generated.to_mut().extend(rows);
+        }
+    }
+
+    /// Adds hand-written rows for `dialect`, after those it has. [`Registry::problems`] tells whether they are sound.
+    pub fn add_rows(&mut self, dialect: &str, rows: &str) {
+        self.changing(dialect).written.to_mut().extend(["\n", rows]);
+    }
+
+    fn changing(&mut self, name: &str) -> &mut Dialect {
+        let dialect = self.dialects.entry(name.to_owned()).or_default();
+        dialect.index.take();
+        dialect.built.get_mut().clear();
+        dialect
+    }
+
+    pub fn operation(&self, name: &str) -> Option<Arc<OpDef>> {
+        let dialect = self.dialects.get(name.split_once('.')?.0)?;
+        if let Some(def) = dialect.built.read().get(name) {
+            return Some(def.clone());
+        }
+        let def = dialect.build(name)?.ok()?;
+        Some(dialect.built.write().entry(name.to_owned()).or_insert_with(|| Arc::new(def)).clone())
+    }
+
+    /// The names of all known dialects, sorted.
+    pub fn dialect_names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.dialects.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The full names of the operations of `dialect`, sorted. Empty if it is unknown.
+    pub fn operation_names(&self, dialect: &str) -> Vec<&str> {
+        let Some(index) = self.dialects.get(dialect).map(Dialect::index) else { return Vec::new() };
+        let written = index.written.iter().map(|(name, _)| name).filter(|name| !name.contains('*'));
+        let mut names: Vec<&str> = index.generated.keys().chain(written).map(String::as_str).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// Whether `dialect` is described in full, so that a name it lacks may be a misspelling.
-    pub fn is_complete(&self, _dialect: &str) -> bool {
-        false
+    pub fn is_complete(&self, dialect: &str) -> bool {
+        self.dialects.get(dialect).is_some_and(|dialect| !dialect.generated.is_empty())
+    }
+
+    /// What is wrong with the rows of `dialect`. An operation whose rows cannot be read counts as unknown.
+    pub fn problems(&self, dialect: &str) -> Vec<String> {
+        let Some(rows) = self.dialects.get(dialect) else { return Vec::new() };
+        let strays = rows.index().strays.iter().map(|word| format!("{dialect}: `{word}` starts no entry"));
+        let unreadable = self.operation_names(dialect).into_iter().filter_map(|name| match rows.build(name)? {
+            Ok(def) if def.dialect() != dialect => Some(format!("{name}: it is not of the dialect {dialect}")),
+            Ok(_) => None,
+            Err(problem) => Some(format!("{name}: {problem}")),
+        });
+        strays.chain(unreadable).collect()
+    }
+}
+
+impl Dialect {
+    fn build(&self, name: &str) -> Option<Outcome<OpDef>> {
+        let index = self.index();
+        let generated = index.generated.get(name).map(|fields| &self.generated[fields.clone()]);
+        let written: Vec<_> = index.written.iter().filter(|(pattern, _)| rows::matches(pattern, name)).collect();
+        // Where a dialect's operations are all listed, a pattern adds none.
+        let is_named = written.iter().any(|(pattern, _)| pattern == name || index.generated.is_empty());
+        if generated.is_none() && !is_named {
+            return None;
+        }
+        let with_rows = |written: &[&(String, Range<usize>)]| {
+            let mut def = OpDef {
+                name: name.to_owned(),
+                is_described: generated.is_some(),
+                effects: Effects::UNKNOWN,
+                macros: index.macros.clone(),
+                hooks: rules::hooks(name),
+                documentation: self.documentation.as_ref().and_then(|all| all.get(name).cloned()),
+                ..OpDef::default()
+            };
+            let mut all = generated.into_iter().chain(written.iter().map(|(_, fields)| &self.written[fields.clone()]));
+            all.try_for_each(|fields| rows::apply(&mut def, fields, &index.definitions)).map(|()| def)
+        };
+        Some(with_rows(&written).or_else(|problem| match self.documentation {
+            Some(_) => with_rows(&[]),
+            None => Err(problem),
+        }))
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            index.scan(SHARED);
+            index.generated = index.scan(&self.generated).into_iter().collect();
+            index.written = index.scan(&self.written);
+            index
+        })
+    }
+}
+
+impl Index {
+    /// Notes the definitions in `text`, and gives each name that has a row, with the place of its fields.
+    fn scan(&mut self, text: &str) -> Vec<(String, Range<usize>)> {
+        let mut found = Vec::new();
+        for (kind, rest) in rows::parts(text, 0) {
+            let table = match kind {
+                "op" => {
+                    let (names, fields) = rows::names_and_fields(rest);
+                    let start = fields.as_ptr().addr() - text.as_ptr().addr();
+                    found.extend(names.split_whitespace().map(|name| (name.to_owned(), start..start + fields.len())));
+                    continue;
+                }
+                "let" => &mut self.definitions,
+                "macro" => Arc::make_mut(&mut self.macros),
+                _ => {
+                    self.strays.push(kind.to_owned());
+                    continue;
+                }
+            };
+            let (name, body) = rows::first_word(rest);
+            table.insert(name.to_owned(), body.to_owned());
+        }
+        found
     }
 }

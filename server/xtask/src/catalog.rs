@@ -1,0 +1,58 @@
+//! Regenerates the built-in catalog from the `.td` files of MLIR 22.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ir_analyzer_dialects::{OpDef, import, write_rows};
+
+const TABLEGEN: &str = "llvm-tblgen-22";
+const INCLUDE: &str = "/usr/lib/llvm-22/include";
+const HEADER: &str =
+    "# Written by `cargo xtask catalog`. To change a row, add one to the file of this name one folder up.\n";
+
+pub fn run() -> Result<()> {
+    let mut dialects = BTreeMap::<String, BTreeMap<String, OpDef>>::new();
+    for file in root_files().context("cannot read MLIR's .td files; install libmlir-22-dev")? {
+        for def in import(&dump(&file)?).map_err(|problem| anyhow!("{}: {problem}", file.display()))? {
+            dialects.entry(def.dialect().to_owned()).or_default().entry(def.name.clone()).or_insert(def);
+        }
+    }
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dialects/catalog/generated");
+    for (dialect, defs) in &dialects {
+        fs::write(folder.join(format!("{dialect}.rows")), HEADER.to_owned() + &write_rows(defs.values()))?;
+    }
+    println!("{} operations in {} dialects", dialects.values().map(BTreeMap::len).sum::<usize>(), dialects.len());
+    Ok(())
+}
+
+/// The `.td` files that no other includes. The others need not make sense alone.
+fn root_files() -> Result<BTreeSet<PathBuf>> {
+    let include = Path::new(INCLUDE);
+    let mut files = BTreeSet::from([include.join("mlir/IR/BuiltinOps.td")]);
+    let (mut folders, mut included) = (vec![include.join("mlir/Dialect")], BTreeSet::new());
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(&folder)? {
+            let path = entry?.path();
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "td") && !path.ends_with("Passes.td") {
+                let text = fs::read_to_string(&path)?;
+                let names = text.lines().filter_map(|line| line.strip_prefix("include \"")?.split('"').next());
+                included.extend(names.flat_map(|name| [include.join(name), folder.join(name)]));
+                files.insert(path);
+            }
+        }
+    }
+    Ok(&files - &included)
+}
+
+fn dump(file: &Path) -> Result<String> {
+    let mut command = Command::new(TABLEGEN);
+    command.args(["--dump-json", "-I", INCLUDE, "-I"]).args(file.parent()).arg(file);
+    let output = command.output().with_context(|| format!("cannot run {TABLEGEN}"))?;
+    ensure!(output.status.success(), "{TABLEGEN} failed: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
