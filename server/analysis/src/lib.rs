@@ -1,1 +1,4 @@
 //! Sparse dataflow analyses and slices over MLIR text.
+
+pub mod constant;
+pub mod fold;

@@ -1,0 +1,120 @@
+//! Values that are known before the program runs.
+//!
+//! Invariant: two constants are equal only if they have the same bits, so `0.0` and `-0.0` differ and a NaN equals itself.
+//! An `index` is held at 64 bits, and stands for its low half on a 32-bit target.
+
+mod exact;
+mod float;
+mod format;
+mod int;
+mod text;
+
+pub use float::Float;
+pub use format::Rounding;
+pub use int::Int;
+use ir_analyzer_syntax::{FloatKind, Interner, Type, TypeData};
+
+/// A wider integer is never a constant.
+pub const MAX_INTEGER_WIDTH: u32 = 65_536;
+
+/// Cheap to clone. It allocates only for an integer of more than 64 bits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    Int(Int),
+    Float(Float),
+}
+
+/// A type whose values can be constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    Int(u32),
+    Index,
+    Float(FloatKind),
+}
+
+impl Constant {
+    pub fn as_int(&self) -> Option<&Int> {
+        if let Constant::Int(int) = self { Some(int) } else { None }
+    }
+
+    pub fn as_float(&self) -> Option<Float> {
+        if let Constant::Float(float) = self { Some(*float) } else { None }
+    }
+
+    /// The value of an `i1`.
+    pub fn as_bool(&self) -> Option<bool> {
+        self.as_int().filter(|int| int.width() == 1).map(|int| !int.is_zero())
+    }
+
+    /// The signed value of an integer, if it fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        self.as_int()?.to_i64()
+    }
+
+    pub fn has_type(&self, ty: Scalar) -> bool {
+        match self {
+            Constant::Int(int) => ty.float_kind().is_none() && int.width() == ty.width(),
+            Constant::Float(float) => ty.float_kind() == Some(float.kind()),
+        }
+    }
+
+    pub fn bits(&self) -> Int {
+        match self {
+            Constant::Int(int) => int.clone(),
+            Constant::Float(float) => Int::from_unsigned(float.kind().width(), float.bits().into()),
+        }
+    }
+
+    /// The constant of type `scalar` that has these bits.
+    pub fn from_bits(scalar: Scalar, bits: Int) -> Option<Constant> {
+        match scalar {
+            _ if bits.width() != scalar.width() => None,
+            Scalar::Float(kind) => Float::from_bits(kind, bits.unsigned().try_into().ok()?).map(Constant::Float),
+            Scalar::Int(_) | Scalar::Index => Some(bits.into()),
+        }
+    }
+}
+
+impl From<Int> for Constant {
+    fn from(int: Int) -> Constant {
+        Constant::Int(int)
+    }
+}
+
+impl From<Float> for Constant {
+    fn from(float: Float) -> Constant {
+        Constant::Float(float)
+    }
+}
+
+impl From<bool> for Constant {
+    fn from(value: bool) -> Constant {
+        Constant::Int(value.into())
+    }
+}
+
+impl Scalar {
+    pub fn of(interner: &Interner, ty: Type) -> Option<Scalar> {
+        match *interner.type_data(ty) {
+            TypeData::Integer { width: width @ 1..=MAX_INTEGER_WIDTH, .. } => Some(Scalar::Int(width)),
+            TypeData::Index => Some(Scalar::Index),
+            TypeData::Float(kind) => Some(Scalar::Float(kind)),
+            _ => None,
+        }
+    }
+
+    pub fn width(self) -> u32 {
+        match self {
+            Scalar::Int(width) => width,
+            Scalar::Index => 64,
+            Scalar::Float(kind) => kind.width(),
+        }
+    }
+
+    pub fn float_kind(self) -> Option<FloatKind> {
+        if let Scalar::Float(kind) = self { Some(kind) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,43 @@
+//! Folds of the `index` dialect.
+
+use ir_analyzer_syntax::Type;
+
+use super::rule::{Dialect, Literal, Row};
+use super::{arith, integers};
+
+pub(super) const DIALECT: Dialect =
+    Dialect { name: "index", rows: ROWS, family: &[], has_constant: arith::has_constant, constant };
+
+const ROWS: &[Row] = &[
+    integers::add("add"),
+    integers::sub("sub"),
+    integers::mul("mul"),
+    integers::div_unsigned("divu"),
+    integers::div_signed("divs"),
+    integers::ceil_div_unsigned("ceildivu"),
+    integers::ceil_div_signed("ceildivs"),
+    integers::floor_div_signed("floordivs"),
+    integers::rem_unsigned("remu"),
+    integers::rem_signed("rems"),
+    integers::and("and"),
+    integers::or("or"),
+    integers::xor("xor"),
+    integers::shl("shl"),
+    integers::shr_unsigned("shru"),
+    integers::shr_signed("shrs"),
+    integers::max_signed("maxs"),
+    integers::min_signed("mins"),
+    integers::max_unsigned("maxu"),
+    integers::min_unsigned("minu"),
+    integers::compare("cmp"),
+    integers::resize_signed("casts"),
+    integers::resize_unsigned("castu"),
+];
+
+fn constant(literal: &Literal) -> String {
+    match literal.ty {
+        Type::INDEX => format!("index.constant {}", literal.value()),
+        Type::I1 => format!("index.bool.constant {}", literal.value()),
+        _ => arith::constant(literal),
+    }
+}

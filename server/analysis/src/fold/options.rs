@@ -1,0 +1,100 @@
+//! The attributes that change what an operation computes, read once for each signature.
+
+use std::cmp::Ordering;
+
+use ir_analyzer_dialects::Signature;
+use ir_analyzer_syntax::Interner;
+
+use crate::constant::{Constant, Rounding};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Options {
+    pub no_signed_wrap: bool,
+    pub no_unsigned_wrap: bool,
+    pub exact: bool,
+    pub disjoint: bool,
+    pub non_negative: bool,
+    pub no_nans: bool,
+    pub no_infinities: bool,
+    pub rounding: Rounding,
+    pub predicate: Option<Predicate>,
+}
+
+/// The outcomes for which a comparison holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Predicate {
+    /// Starts with `u`: unsigned for integers, and true of NaN for floats.
+    pub unsigned: bool,
+    less: bool,
+    equal: bool,
+    greater: bool,
+}
+
+impl Options {
+    /// `None` if an attribute that decides the result cannot be read.
+    pub fn of(signature: &Signature, interner: &Interner) -> Option<Options> {
+        let mut options = Options::default();
+        for &(name, value) in &signature.attributes {
+            let has = |flag: &str| interner.keywords(value).any(|word| word == flag);
+            match interner.text(name) {
+                "overflowFlags" => (options.no_signed_wrap, options.no_unsigned_wrap) = (has("nsw"), has("nuw")),
+                "fastmath" | "fastmathFlags" => {
+                    (options.no_nans, options.no_infinities) = (has("nnan") || has("fast"), has("ninf") || has("fast"));
+                }
+                "isExact" => options.exact = true,
+                "isDisjoint" => options.disjoint = true,
+                "nonNeg" => options.non_negative = true,
+                "roundingmode" => options.rounding = rounding(interner.keywords(value).last()?)?,
+                "predicate" | "pred" => options.predicate = interner.keywords(value).last().and_then(Predicate::parse),
+                _ => {}
+            }
+        }
+        Some(options)
+    }
+
+    /// Whether the fast-math flags make `constant` poison, as an operand or as a result.
+    pub fn forbids(self, constant: &Constant) -> bool {
+        constant
+            .as_float()
+            .is_some_and(|float| self.no_nans && float.is_nan() || self.no_infinities && float.is_infinite())
+    }
+}
+
+fn rounding(keyword: &str) -> Option<Rounding> {
+    match keyword {
+        "to_nearest_even" => Some(Rounding::NearestEven),
+        "to_nearest_away" => Some(Rounding::NearestAway),
+        "toward_zero" => Some(Rounding::TowardZero),
+        "upward" => Some(Rounding::Up),
+        "downward" => Some(Rounding::Down),
+        _ => None,
+    }
+}
+
+impl Predicate {
+    fn parse(keyword: &str) -> Option<Predicate> {
+        let keyword = keyword.trim_start_matches('_');
+        let (less, equal, greater) = match keyword.strip_prefix(['s', 'u', 'o']).unwrap_or(keyword) {
+            "eq" => (false, true, false),
+            "ne" => (true, false, true),
+            "lt" => (true, false, false),
+            "le" => (true, true, false),
+            "gt" => (false, false, true),
+            "ge" => (false, true, true),
+            "rd" | "true" => (true, true, true),
+            "no" | "false" => (false, false, false),
+            _ => return None,
+        };
+        Some(Predicate { unsigned: keyword.starts_with('u') || keyword == "true", less, equal, greater })
+    }
+
+    /// `None` stands for floats that are unordered.
+    pub fn holds(self, ordering: Option<Ordering>) -> bool {
+        match ordering {
+            Some(Ordering::Less) => self.less,
+            Some(Ordering::Equal) => self.equal,
+            Some(Ordering::Greater) => self.greater,
+            None => self.unsigned,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The shape of a row in the table of folds.
+
+use ir_analyzer_dialects::Signature;
+use ir_analyzer_syntax::{Interner, Type, TypeData};
+
+use super::Folded;
+use super::laws::Law;
+use super::options::Options;
+use crate::constant::{Constant, Float, Int, Scalar};
+
+pub(super) struct Dialect {
+    pub name: &'static str,
+    pub rows: &'static [Row],
+    /// Other dialects whose results are replaced by this one's constants.
+    pub family: &'static [&'static str],
+    pub has_constant: fn(&TypeData) -> bool,
+    /// Spells its constant operation.
+    pub constant: fn(&Literal) -> String,
+}
+
+/// An operation's name without its dialect, how to compute it, and what is known without all its operands.
+pub(super) type Row = (&'static str, Rule, &'static [Law]);
+
+pub(super) struct Literal<'a> {
+    pub interner: &'a Interner,
+    pub constant: &'a Constant,
+    pub ty: Type,
+    pub type_text: &'a str,
+}
+
+type Operands<'a> = [Option<&'a Constant>];
+
+/// `None` means poison, undefined behaviour, or a result on which targets differ.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Rule {
+    Int1(fn(&Int) -> Int),
+    Int2(fn(&Int, &Int, Options) -> Option<Int>),
+    /// With two results.
+    IntPair(fn(&Int, &Int) -> [Int; 2]),
+    /// To the given width.
+    Resize(fn(&Int, u32, Options) -> Option<Int>),
+    Float1(fn(Float) -> Option<Float>),
+    Float2(fn(Float, Float) -> Option<Float>),
+    FloatTest(fn(Float) -> bool),
+    /// Any scalars, to a result of the given type.
+    Scalars(fn(&[&Constant], Scalar, Options) -> Option<Constant>),
+    /// Sees the whole operation, also when operands are unknown. It must keep the table's invariants itself.
+    Whole(fn(&Signature, &Interner, &Operands) -> Option<Folded>),
+}
+
+impl Rule {
+    /// Result number `result`, of type `ty`.
+    pub fn evaluate(self, operands: &[&Constant], result: usize, ty: Scalar, options: Options) -> Option<Constant> {
+        use Constant::{Float, Int};
+        let value: Constant = match (self, operands) {
+            (Rule::Int1(compute), [Int(a)]) => compute(a).into(),
+            (Rule::Int2(compute), [Int(a), Int(b)]) if a.width() == b.width() => compute(a, b, options)?.into(),
+            (Rule::IntPair(compute), [Int(a), Int(b)]) if a.width() == b.width() => {
+                compute(a, b).into_iter().nth(result)?.into()
+            }
+            (Rule::Resize(compute), [Int(a)]) => compute(a, ty.width(), options)?.into(),
+            (Rule::Float1(compute), [Float(a)]) => compute(*a)?.into(),
+            (Rule::Float2(compute), [Float(a), Float(b)]) if a.kind() == b.kind() => compute(*a, *b)?.into(),
+            (Rule::FloatTest(compute), [Float(a)]) => compute(*a).into(),
+            (Rule::Scalars(compute), _) => compute(operands, ty, options)?,
+            _ => return None,
+        };
+        let is_poison = operands.iter().copied().chain([&value]).any(|constant| options.forbids(constant));
+        (value.has_type(ty) && !is_poison).then_some(value)
+    }
+}
+
+impl Literal<'_> {
+    /// `42`
+    pub fn value(&self) -> String {
+        self.constant.literal(self.interner, self.ty)
+    }
+
+    /// `42 : i32`
+    pub fn attribute(&self) -> String {
+        self.constant.attribute_text(self.interner, self.ty, self.type_text)
+    }
+}

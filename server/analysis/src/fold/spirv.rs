@@ -1,0 +1,13 @@
+//! The constant of the `spirv` dialect.
+
+use ir_analyzer_syntax::TypeData;
+
+use super::rule::Dialect;
+
+pub(super) const DIALECT: Dialect = Dialect {
+    name: "spirv",
+    rows: &[],
+    family: &[],
+    has_constant: |ty| matches!(ty, TypeData::Integer { .. } | TypeData::Float(_)),
+    constant: |literal| format!("spirv.Constant {}", literal.attribute()),
+};
