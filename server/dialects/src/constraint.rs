@@ -67,7 +67,7 @@ type_classes! {
     RankedMemRef "ranked-memref" "ranked memref",
     UnrankedMemRef "unranked-memref" "unranked memref",
     Shaped "shaped" "shaped type",
-    Container "container" "container",
+    Container "container" "vector or tensor",
     Static "static" "statically shaped type",
     Llvm "llvm" "LLVM-compatible type",
 }
@@ -161,7 +161,7 @@ impl TypeConstraint {
 
     fn phrase(&self, plural: bool) -> String {
         let noun = |noun: &str| match plural {
-            true => format!("{noun}s"),
+            true => format!("{}s", noun.replace(" or ", "s or ")),
             false if noun.starts_with(['a', 'e', 'i', 'o', 'u', 'L']) => format!("an {noun}"),
             false => format!("a {noun}"),
         };

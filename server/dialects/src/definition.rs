@@ -55,6 +55,8 @@ pub struct Documentation {
     pub location: Option<(String, u32)>,
 }
 
+pub(crate) type Verdict = Result<(), Problem>;
+
 /// What upstream says only in C++.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hooks {
@@ -62,7 +64,7 @@ pub struct Hooks {
     /// signature whose operand groups are known.
     pub complete: Option<fn(&mut Signature, &Interner)>,
     /// Runs only on a signature that passed the checks that its description implies.
-    pub verify: Option<fn(&Signature, &Interner) -> Result<(), Problem>>,
+    pub verify: Option<fn(&Signature, &Interner) -> Verdict>,
 }
 
 /// A named operand or result, which may stand for several values.

@@ -72,7 +72,7 @@ impl Registry {
             let documented = defs.iter().filter_map(|def| Some((def.name.clone(), def.documentation.clone()?)));
             dialect.documentation.get_or_insert_default().extend(documented);
             // Two imports may give one `let` name to different terms, so these rows spell theirs out.
-            let rows = defs.into_iter().map(|def| rows::write_row(def));
+            let rows = defs.into_iter().map(rows::write_row);
             dialect.generated.to_mut().extend(rows);
         }
     }

@@ -147,9 +147,14 @@ fn all(parts: impl Iterator<Item = TypeConstraint>) -> TypeConstraint {
             kept.push(part);
         }
     }
-    if kept.iter().any(|part| matches!(part, Rank(_) | MinRank(1..))) {
-        kept.retain(|part| *part != MinRank(0));
-    }
+    let lowest_rank = |part: &TypeConstraint| match part {
+        Rank(ranks) => ranks.iter().min().copied(),
+        Shape(shape) => Some(shape.len() as i64),
+        MinRank(rank) => Some(rank.saturating_sub(1)),
+        _ => None,
+    };
+    let implied = kept.iter().filter_map(lowest_rank).max();
+    kept.retain(|part| !matches!(part, MinRank(rank) if Some(*rank) <= implied));
     if kept.len() > 1 { All(kept) } else { kept.pop().unwrap_or(Any) }
 }
 

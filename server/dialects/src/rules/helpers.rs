@@ -24,7 +24,7 @@ pub(super) fn integers(op: &Signature, interner: &Interner, attribute: &str) -> 
 }
 
 /// The types of the first operand and the first result, if both are builtin types.
-pub(super) fn cast_types(op: &Signature, interner: &Interner) -> Option<(Type, Type)> {
+fn cast_types(op: &Signature, interner: &Interner) -> Option<(Type, Type)> {
     let is_builtin = |ty: &&Type| {
         !matches!(interner.type_data(interner.element_type(**ty)), TypeData::Unknown | TypeData::Dialect(_))
     };
@@ -32,12 +32,7 @@ pub(super) fn cast_types(op: &Signature, interner: &Interner) -> Option<(Type, T
 }
 
 /// Rejects a cast between builtin types unless `allows` holds for their element types. `rule` says what it needs.
-pub(super) fn check_cast(
-    op: &Signature,
-    interner: &Interner,
-    rule: &str,
-    allows: impl Fn(Type, Type) -> bool,
-) -> Verdict {
+fn check_cast(op: &Signature, interner: &Interner, rule: &str, allows: impl Fn(Type, Type) -> bool) -> Verdict {
     match cast_types(op, interner) {
         Some((from, to)) if !allows(interner.element_type(from), interner.element_type(to)) => {
             let (from, to) = (interner.print_type(from), interner.print_type(to));

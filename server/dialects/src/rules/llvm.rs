@@ -1,7 +1,7 @@
 use ir_analyzer_syntax::{AttrData, Cursor, Interner, Parsed, TokenKind, Type};
 
-use super::Rule::{self, Complete};
-use super::helpers::{integers, set_type};
+use super::Rule::{self, Complete, Verify};
+use super::helpers::{integers, narrows, set_type, widens};
 use crate::{Effects, Form, FunctionType, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -9,6 +9,8 @@ pub(super) const RULES: &[Rule] = &[
     Complete("load", load),
     Complete("extractvalue", |op, interner| set_member_type(op, interner, "res")),
     Complete("insertvalue", |op, interner| set_member_type(op, interner, "value")),
+    Verify("sext zext", widens),
+    Verify("trunc", narrows),
 ];
 
 /// The generic form gives the signature as `!llvm.func<result (inputs)>`.

@@ -2,22 +2,28 @@
 
 mod arith;
 mod helpers;
+mod index;
 mod linalg;
 mod llvm;
+mod memref;
+mod shapes;
+mod tensor;
 
 use ir_analyzer_syntax::Interner;
 
-use crate::{Hooks, Problem, Signature, rows};
+use crate::definition::Verdict;
+use crate::{Hooks, Signature, rows};
 
 // One to a line, so that two people can each add one.
 #[rustfmt::skip]
 const DIALECTS: &[(&str, &[Rule])] = &[
     ("arith", arith::RULES),
+    ("index", index::RULES),
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
+    ("memref", memref::RULES),
+    ("tensor", tensor::RULES),
 ];
-
-type Verdict = Result<(), Problem>;
 
 /// A hook, and the operations that have it: names without the dialect, or patterns, between spaces. The last match wins.
 enum Rule {

@@ -1,0 +1,72 @@
+//! Checks on slices and reshapes, which tensors and memrefs share.
+
+use ir_analyzer_syntax::{DYNAMIC, Interner};
+
+use super::Verdict;
+use super::helpers::integers;
+use crate::{Problem, Signature};
+
+/// Each of the attributes `static_<list>` has one entry for each dimension of the group `whole`.
+pub(super) fn check_ranks(op: &Signature, interner: &Interner, whole: &str, lists: &[&str]) -> Verdict {
+    let Some(rank) = interner.shape(op.ty(whole)).map(<[i64]>::len) else { return Ok(()) };
+    for list in lists {
+        if let Some(found) = integers(op, interner, &format!("static_{list}")).filter(|found| found.len() != rank) {
+            let (ty, found) = (interner.print_type(op.ty(whole)), found.len());
+            return Err(Problem::invalid(format!("needs {rank} entries in its {list} for {ty}, but has {found}")));
+        }
+    }
+    Ok(())
+}
+
+/// The group `part` has the slice's sizes, less any that are 1.
+pub(super) fn check_slice(op: &Signature, interner: &Interner, whole: &str, part: &str) -> Verdict {
+    check_ranks(op, interner, whole, &["offsets", "sizes", "strides"])?;
+    let Some((sizes, shape)) = integers(op, interner, "static_sizes").zip(interner.shape(op.ty(part))) else {
+        return Ok(());
+    };
+    let mut kept = shape.iter().peekable();
+    if sizes.iter().all(|size| kept.next_if_eq(&size).is_some() || *size == 1) && kept.peek().is_none() {
+        return Ok(());
+    }
+    let sizes: Vec<String> = sizes.iter().map(|&size| size_text(size)).collect();
+    let ty = interner.print_type(op.ty(part));
+    Err(Problem::mismatch(format!("has a slice of sizes [{}], which {ty} does not fit", sizes.join(", "))))
+}
+
+pub(super) fn collapses(op: &Signature, interner: &Interner) -> Verdict {
+    check_groups(op, interner, "src", "result")
+}
+
+pub(super) fn expands(op: &Signature, interner: &Interner) -> Verdict {
+    check_groups(op, interner, "result", "src")
+}
+
+/// `reassociation` deals the dimensions of `expanded`, in order, to those of `collapsed`.
+fn check_groups(op: &Signature, interner: &Interner, expanded: &str, collapsed: &str) -> Verdict {
+    let lists = op.attribute(interner, "reassociation").and_then(|attr| interner.members(attr));
+    let groups = lists.and_then(|lists| lists.iter().map(|&list| interner.integers(list)).collect::<Option<Vec<_>>>());
+    let (Some(groups), Some(many), Some(few)) =
+        (groups, interner.shape(op.ty(expanded)), interner.shape(op.ty(collapsed)))
+    else {
+        return Ok(());
+    };
+    if groups.len() != few.len() {
+        let message = format!("needs {} groups of dimensions, but has {}", few.len(), groups.len());
+        return Err(Problem::invalid(message));
+    }
+    if !groups.is_empty() && !groups.iter().flatten().copied().eq(0..many.len() as i64) {
+        return Err(Problem::invalid(format!("needs groups that list {} dimensions in order", many.len())));
+    }
+    for (group, &size) in groups.iter().zip(few) {
+        let mut sizes = group.iter().map(|&dimension| many[dimension as usize]);
+        let product = sizes.try_fold(1i64, |product, size| (size != DYNAMIC).then(|| product.checked_mul(size))?);
+        if let Some(product) = product.filter(|&product| product != size && size != DYNAMIC) {
+            return Err(Problem::mismatch(format!("pairs dimensions of {product} elements with one of {size}")));
+        }
+    }
+    Ok(())
+}
+
+fn size_text(size: i64) -> String {
+    if size == DYNAMIC { "?".to_owned() } else { size.to_string() }
+}
