@@ -1,1 +1,36 @@
 //! An incremental, error-tolerant parser and verifier for MLIR text.
+//!
+//! A [`Document`] is an immutable snapshot of one file. Its text is parsed into chunks, and the chunks are linked into one
+//! [`Body`] per section and per region of an isolated operation. [`Document::update`] redoes only the chunks and bodies that
+//! an edit touches: the rest are shared, so `Arc::ptr_eq` on two bodies says that nothing in them has changed.
+
+mod body;
+mod body_ref;
+mod chunks;
+mod context;
+mod damage;
+mod diagnostic;
+mod document;
+mod dominators;
+mod layout;
+mod link;
+mod lookup;
+mod parse;
+mod sections;
+mod shape;
+mod signature;
+mod symbols;
+mod verify;
+
+pub use body::{
+    Block, BlockData, Body, Definition, Ids, Operation, OperationData, Region, RegionData, Use, Value, ValueData,
+};
+pub use body_ref::BodyRef;
+pub use damage::Change;
+pub use diagnostic::{Code, Diagnostic};
+pub use document::{Document, MAX_FILE_BYTES, Work};
+pub use dominators::Dominators;
+pub use layout::BodyId;
+pub use lookup::{AliasDefinition, Target};
+pub use sections::{Section, SectionKind};
+pub use symbols::{Resolution, Symbol};

@@ -19,12 +19,28 @@ pub type Macros = Arc<rustc_hash::FxHashMap<String, String>>;
 #[derive(Debug)]
 pub struct Format {
     pub steps: Vec<Step>,
+    /// Whether it uses nothing but MLIR's own format language, and so accounts for every attribute.
+    pub is_declarative: bool,
 }
 
 impl Format {
     pub(crate) fn compile(def: &OpDef) -> Result<Format, String> {
         let syntax = def.syntax.as_deref().ok_or("it has no format")?;
-        Ok(Format { steps: compile::compile(&read::read(syntax, &def.macros)?, def)? })
+        let steps = compile::compile(&read::read(syntax, &def.macros)?, def)?;
+        let is_added = |step: &Step| {
+            matches!(
+                step,
+                Step::Capture { .. }
+                    | Step::Bind(_)
+                    | Step::SetType(..)
+                    | Step::ResultTypes(_)
+                    | Step::IndexList { .. }
+                    | Step::AffineExpressions { .. }
+                    | Step::FunctionSignature
+                    | Step::Fail(_)
+            )
+        };
+        Ok(Format { is_declarative: !syntax.contains("custom<") && !steps.iter().any(is_added), steps })
     }
 }
 

@@ -1,0 +1,417 @@
+//! The linked IR of one section, or of one region of an isolated operation.
+//!
+//! Invariant: a body holds no file position and nothing about other bodies, so it stays valid while edits move it around or
+//! change the bodies nested in it. Operations are numbered in the order of the text, parents first. Relinking renumbers
+//! everything, so keep an id only together with its `Arc<Body>`.
+
+use std::marker::PhantomData;
+use std::ops::{Index, Range};
+use std::sync::OnceLock;
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use ir_analyzer_syntax::{Attr, Name, Span, Type};
+use rustc_hash::FxHashMap;
+
+use crate::Diagnostic;
+use crate::shape::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Operation(u32);
+entity_impl!(Operation);
+
+/// An SSA value. A result that the text gives no name is no value here: nothing can use it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+entity_impl!(Value);
+
+/// One operand of one operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Use(u32);
+entity_impl!(Use);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Block(u32);
+entity_impl!(Block);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Region(u32);
+entity_impl!(Region);
+
+impl Region {
+    /// The region that the whole body is.
+    pub const ROOT: Region = Region(0);
+}
+
+/// A run of consecutive ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ids<E> {
+    start: u32,
+    end: u32,
+    entity: PhantomData<E>,
+}
+
+/// Spans in here are local: they count from the body's origin, and the inside of a nested body counts as one byte.
+#[derive(Debug, Default)]
+pub struct Body {
+    pub(crate) operations: PrimaryMap<Operation, OperationData>,
+    pub(crate) values: PrimaryMap<Value, ValueData>,
+    pub(crate) uses: PrimaryMap<Use, UseData>,
+    pub(crate) blocks: PrimaryMap<Block, BlockData>,
+    pub(crate) regions: PrimaryMap<Region, RegionData>,
+    pub(crate) successors: Vec<SuccessorData>,
+    /// The regions that are bodies of their own, in the order of the text.
+    pub(crate) holes: Vec<Region>,
+    pub(crate) symbols: FxHashMap<(Region, Name), Operation>,
+    pub(crate) symbol_users: Vec<Operation>,
+    /// Every `@name`, in the order of the text.
+    pub(crate) symbol_mentions: Vec<(Operation, Name, Span)>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) braces: Braces,
+    pub(crate) users: OnceLock<Users>,
+}
+
+/// What a body's braces say about one that is missing or left over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Braces {
+    /// The innermost `{` that nothing closes.
+    pub unclosed: Option<Span>,
+    /// The first `{` whose `}` is indented otherwise than its operation. That is no error, but explains one.
+    pub misaligned: Option<Span>,
+    pub has_stray: bool,
+    pub too_deep: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct OperationData {
+    pub block: Block,
+    /// Its `loc(...)`, which may be an alias: see [`crate::Section::aliases`].
+    pub location: PackedOption<Attr>,
+    pub(crate) shape: Shape,
+    pub(crate) span: Span,
+    pub(crate) name_span: Span,
+    /// The first operation after it that is not nested in it.
+    pub(crate) next: u32,
+    pub(crate) results: Ids<Value>,
+    pub(crate) operands: Ids<Use>,
+    pub(crate) successors: Range<u32>,
+    pub(crate) first_region: PackedOption<Region>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueData {
+    /// Without its `%`.
+    pub name: Name,
+    pub ty: Type,
+    pub definition: Definition,
+    /// Its place in a group such as `%x:2`.
+    pub number: u32,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    Result(Operation),
+    Argument(Block),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct UseData {
+    pub value: PackedOption<Value>,
+    pub user: Operation,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SuccessorData {
+    pub block: PackedOption<Block>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockData {
+    pub region: Region,
+    /// Without its `^`. An entry block often has none.
+    pub label: PackedOption<Name>,
+    pub(crate) label_span: Span,
+    /// From `^` to `:`.
+    pub(crate) header_span: Span,
+    pub(crate) arguments: Ids<Value>,
+    /// Nested ones included.
+    pub(crate) operations: Ids<Operation>,
+    pub(crate) last: PackedOption<Operation>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RegionData {
+    /// `None` for [`Region::ROOT`], whose owner is in another body.
+    pub owner: PackedOption<Operation>,
+    /// MLIR's number for it among its owner's regions. The text may give them in another order, and leave out empty ones.
+    pub index: u32,
+    /// Whether a value may be used above its definition. Also set if we cannot tell.
+    pub may_be_graph: bool,
+    /// From `{` to `}`.
+    pub(crate) span: Span,
+    pub(crate) blocks: smallvec::SmallVec<[Block; 2]>,
+    pub(crate) next: PackedOption<Region>,
+    /// Its place in [`Body::holes`].
+    pub(crate) hole: Option<u32>,
+}
+
+/// For each value, a run of `uses`.
+#[derive(Debug)]
+pub(crate) struct Users {
+    ends: Vec<u32>,
+    uses: Vec<Use>,
+}
+
+impl Body {
+    /// All operations, nested ones included, in the order of the text.
+    pub fn operations(&self) -> Ids<Operation> {
+        Ids::new(0, self.operations.len())
+    }
+
+    pub fn values(&self) -> Ids<Value> {
+        Ids::new(0, self.values.len())
+    }
+
+    pub fn uses(&self) -> Ids<Use> {
+        Ids::new(0, self.uses.len())
+    }
+
+    pub fn blocks(&self) -> Ids<Block> {
+        Ids::new(0, self.blocks.len())
+    }
+
+    pub fn regions(&self) -> Ids<Region> {
+        Ids::new(0, self.regions.len())
+    }
+
+    /// Empty if the text names none, even if the operation has some.
+    pub fn results(&self, op: Operation) -> Ids<Value> {
+        self[op].results
+    }
+
+    /// In MLIR's order, which need not be that of the text. Those that go to successors are included.
+    pub fn operands(&self, op: Operation) -> Ids<Use> {
+        self[op].operands
+    }
+
+    /// The value of operand `index`, unless there is no such operand or its name is undefined.
+    pub fn operand(&self, op: Operation, index: usize) -> Option<Value> {
+        self.used_value(self.operands(op).get(index)?)
+    }
+
+    /// `None` if the name is undefined.
+    #[inline]
+    pub fn used_value(&self, operand: Use) -> Option<Value> {
+        self.uses[operand].value.expand()
+    }
+
+    #[inline]
+    pub fn user(&self, operand: Use) -> Operation {
+        self.uses[operand].user
+    }
+
+    /// The first call indexes the whole body.
+    pub fn uses_of(&self, value: Value) -> &[Use] {
+        let users = self.users.get_or_init(|| Users::new(self));
+        &users.uses[users.ends[value.index()] as usize..users.ends[value.index() + 1] as usize]
+    }
+
+    /// `None` stands for an undefined block.
+    pub fn successors(
+        &self,
+        op: Operation,
+    ) -> impl ExactSizeIterator<Item = Option<Block>> + DoubleEndedIterator + Clone {
+        self.successor_data(op).iter().map(|successor| successor.block.expand())
+    }
+
+    pub(crate) fn successor_data(&self, op: Operation) -> &[SuccessorData] {
+        let Range { start, end } = self[op].successors;
+        &self.successors[start as usize..end as usize]
+    }
+
+    /// Those that the text has, in its order. A region of an isolated operation has no blocks here: see [`crate::BodyRef::nested_body`].
+    pub fn regions_of(&self, op: Operation) -> impl Iterator<Item = Region> + Clone {
+        std::iter::successors(self[op].first_region.expand(), |&region| self[region].next.expand())
+    }
+
+    /// The region with MLIR's number `index`.
+    pub fn region_at(&self, op: Operation, index: u32) -> Option<Region> {
+        self.regions_of(op).find(|&region| self[region].index == index)
+    }
+
+    /// In the order of the text, so the entry block is first.
+    pub fn blocks_of(&self, region: Region) -> &[Block] {
+        &self[region].blocks
+    }
+
+    pub fn entry_block(&self, region: Region) -> Option<Block> {
+        self.blocks_of(region).first().copied()
+    }
+
+    pub fn arguments(&self, block: Block) -> Ids<Value> {
+        self[block].arguments
+    }
+
+    /// The operations directly in `block`.
+    pub fn operations_of(&self, block: Block) -> impl Iterator<Item = Operation> + Clone {
+        let all = self[block].operations;
+        std::iter::successors(all.get(0), move |&op| Some(Operation(self[op].next)).filter(|&next| all.contains(next)))
+    }
+
+    /// The operations in `block` at any depth.
+    pub fn operations_within(&self, block: Block) -> Ids<Operation> {
+        self[block].operations
+    }
+
+    /// The terminator, unless that is implicit or missing.
+    pub fn last_operation(&self, block: Block) -> Option<Operation> {
+        self[block].last.expand()
+    }
+
+    /// The operations in the regions of `op` at any depth, as far as they are in this body.
+    pub fn nested_operations(&self, op: Operation) -> Ids<Operation> {
+        Ids::new(op.index() + 1, self[op].next as usize)
+    }
+
+    pub fn parent(&self, op: Operation) -> Option<Operation> {
+        self[self.region_of(op)].owner.expand()
+    }
+
+    pub fn region_of(&self, op: Operation) -> Region {
+        self[self[op].block].region
+    }
+
+    pub fn defining_operation(&self, value: Value) -> Option<Operation> {
+        match self[value].definition {
+            Definition::Result(op) => Some(op),
+            Definition::Argument(_) => None,
+        }
+    }
+
+    pub fn defining_block(&self, value: Value) -> Block {
+        match self[value].definition {
+            Definition::Result(op) => self[op].block,
+            Definition::Argument(block) => block,
+        }
+    }
+
+    /// The block of `region` that holds `op` at any depth.
+    pub fn block_holding(&self, region: Region, op: Operation) -> Option<Block> {
+        let blocks = self.blocks_of(region);
+        let block = *blocks.get(blocks.partition_point(|&block| self[block].operations.end <= op.0))?;
+        self[block].operations.contains(op).then_some(block)
+    }
+
+    /// The operations whose attributes refer to a symbol.
+    pub fn symbol_users(&self) -> &[Operation] {
+        &self.symbol_users
+    }
+
+    /// Where `op` first names the symbol `name`, or else its own name.
+    pub(crate) fn symbol_span(&self, op: Operation, name: Name) -> Span {
+        let span = self[op].span;
+        let first = self.symbol_mentions.partition_point(|(_, _, mention)| mention.start < span.start);
+        let mut own = self.symbol_mentions[first..].iter().take_while(|(_, _, mention)| mention.start < span.end);
+        own.find(|&&(user, mentioned, _)| user == op && mentioned == name)
+            .map_or(self[op].name_span, |&(_, _, span)| span)
+    }
+}
+
+impl Users {
+    fn new(body: &Body) -> Users {
+        let used = || body.uses().filter_map(|operand| Some((operand, body.used_value(operand)?.index())));
+        let mut ends = vec![0u32; body.values.len() + 2];
+        used().for_each(|(_, value)| ends[value + 2] += 1);
+        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
+        let mut uses = vec![Use(0); ends[ends.len() - 1] as usize];
+        for (operand, value) in used() {
+            uses[ends[value + 1] as usize] = operand;
+            ends[value + 1] += 1;
+        }
+        Users { ends, uses }
+    }
+}
+
+macro_rules! index_by {
+    ($($id:ident => $field:ident: $data:ident,)*) => {$(
+        impl Index<$id> for Body {
+            type Output = $data;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$data {
+                &self.$field[id]
+            }
+        }
+    )*};
+}
+
+index_by! {
+    Operation => operations: OperationData,
+    Value => values: ValueData,
+    Block => blocks: BlockData,
+    Region => regions: RegionData,
+}
+
+impl<E: EntityRef> Ids<E> {
+    pub(crate) fn new(start: usize, end: usize) -> Ids<E> {
+        Ids { start: start as u32, end: end as u32, entity: PhantomData }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn get(self, index: usize) -> Option<E> {
+        (index < self.len()).then(|| E::new(self.start as usize + index))
+    }
+
+    pub fn contains(self, id: E) -> bool {
+        self.indices().contains(&id.index())
+    }
+
+    /// The place of `id` in the run.
+    pub fn index_of(self, id: E) -> Option<usize> {
+        self.contains(id).then(|| id.index() - self.start as usize)
+    }
+
+    /// The part of the run at the places `range`, as far as it has them.
+    pub fn slice(self, range: Range<usize>) -> Ids<E> {
+        let place = |index: usize| self.start as usize + index.min(self.len());
+        Ids::new(place(range.start), place(range.end.max(range.start)))
+    }
+
+    pub fn indices(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl<E: EntityRef> Iterator for Ids<E> {
+    type Item = E;
+
+    #[inline]
+    fn next(&mut self) -> Option<E> {
+        (self.start < self.end).then(|| {
+            self.start += 1;
+            E::new(self.start as usize - 1)
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = (self.end - self.start) as usize;
+        (length, Some(length))
+    }
+}
+
+impl<E: EntityRef> DoubleEndedIterator for Ids<E> {
+    fn next_back(&mut self) -> Option<E> {
+        (self.start < self.end).then(|| {
+            self.end -= 1;
+            E::new(self.end as usize)
+        })
+    }
+}
+
+impl<E: EntityRef> ExactSizeIterator for Ids<E> {}

@@ -1,0 +1,109 @@
+//! The tables that all versions of a document share.
+
+use std::sync::{Arc, OnceLock};
+
+use ir_analyzer_dialects::{Form, OpDef, Registry, Signature, Traits};
+use ir_analyzer_syntax::{Interner, Name, Table};
+
+use crate::shape::{Item, Kind, Shape};
+use crate::signature::{self, Meaning};
+
+pub(crate) struct Context {
+    pub interner: Interner,
+    pub registry: Arc<Registry>,
+    kinds: Table<KindData>,
+    shapes: Table<ShapeData>,
+}
+
+pub(crate) struct KindData {
+    pub name: Name,
+    pub def: Option<Arc<OpDef>>,
+    /// For an unknown operation of a known dialect, the name that was probably meant.
+    pub correction: Option<String>,
+}
+
+pub(crate) struct ShapeData {
+    pub kind: Kind,
+    pub form: Form,
+    pub items: Box<[Item]>,
+    pub has_alias: bool,
+    meaning: OnceLock<Box<Meaning>>,
+}
+
+impl KindData {
+    pub fn has(&self, traits: Traits) -> bool {
+        self.def.as_ref().is_some_and(|def| def.traits.intersects(traits))
+    }
+
+    pub fn is_described(&self) -> bool {
+        self.def.as_ref().is_some_and(|def| def.is_described)
+    }
+}
+
+impl Context {
+    pub fn new(registry: Arc<Registry>) -> Context {
+        Context { interner: Interner::default(), registry, kinds: Table::default(), shapes: Table::default() }
+    }
+
+    #[inline]
+    pub fn kind_named(&self, name: &str) -> Kind {
+        let make = || {
+            let def = self.registry.operation(name);
+            let correction = def.is_none().then(|| self.correction(name)).flatten();
+            KindData { name: self.interner.name(name), def, correction }
+        };
+        Kind::from_u32(self.kinds.intern(name, |known| self.interner.text(known.name) == name, make))
+    }
+
+    /// Other versions of MLIR have operations that ours lacks, so only a slip of one key counts as a misspelling.
+    fn correction(&self, name: &str) -> Option<String> {
+        let (dialect, _) = name.split_once('.').filter(|(dialect, _)| self.registry.is_complete(dialect))?;
+        let letters = |name: &str| name.bytes().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
+        let is_slip = |known: &&str| {
+            known.len().abs_diff(name.len()) <= 1
+                && strsim::osa_distance(known, name) == 1
+                && letters(known) != letters(name)
+        };
+        self.registry.operation_names(dialect).into_iter().filter(is_slip).min().map(str::to_owned)
+    }
+
+    #[inline]
+    pub fn kind(&self, kind: Kind) -> &KindData {
+        self.kinds.get(kind.as_u32())
+    }
+
+    #[inline]
+    pub fn intern_shape(&self, kind: Kind, form: Form, items: &[Item]) -> Shape {
+        let make = || {
+            let has_alias = items.iter().any(|item| item.has_alias(&self.interner));
+            ShapeData { kind, form, items: items.into(), has_alias, meaning: OnceLock::new() }
+        };
+        Shape::from_u32(self.shapes.intern(
+            (kind, form, items),
+            |known| (known.kind, known.form, &*known.items) == (kind, form, items),
+            make,
+        ))
+    }
+
+    #[inline]
+    pub fn shape(&self, shape: Shape) -> &ShapeData {
+        self.shapes.get(shape.as_u32())
+    }
+
+    /// For a shape with no alias in it.
+    #[inline]
+    pub fn meaning(&self, shape: Shape) -> &Meaning {
+        let data = self.shape(shape);
+        data.meaning.get_or_init(|| Box::new(signature::work_out(&self.interner, self.kind(data.kind), data)))
+    }
+
+    #[inline]
+    pub fn signature(&self, shape: Shape) -> &Signature {
+        &self.meaning(shape).signature
+    }
+
+    /// Roughly how much memory the tables hold.
+    pub fn bytes(&self) -> usize {
+        self.interner.bytes() + 64 * self.kinds.count() + 512 * self.shapes.count()
+    }
+}

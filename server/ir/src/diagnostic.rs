@@ -1,0 +1,64 @@
+//! What is wrong with the text.
+
+use ir_analyzer_syntax::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    /// Another place that explains it.
+    pub related: Option<(Span, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Code {
+    Syntax,
+    UndefinedValue,
+    UndefinedBlock,
+    /// Also for an alias.
+    UndefinedSymbol,
+    Redefinition,
+    TypeMismatch,
+    Dominance,
+    InvalidOperation,
+    Limit,
+    MisspelledOperation,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { code, span, message: message.into(), related: None }
+    }
+
+    pub(crate) fn with_related(self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { related: Some((span, message.into())), ..self }
+    }
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Code::Syntax => "syntax",
+            Code::UndefinedValue => "undefined-value",
+            Code::UndefinedBlock => "undefined-block",
+            Code::UndefinedSymbol => "undefined-symbol",
+            Code::Redefinition => "redefinition",
+            Code::TypeMismatch => "type-mismatch",
+            Code::Dominance => "dominance",
+            Code::InvalidOperation => "invalid-operation",
+            Code::Limit => "limit",
+            Code::MisspelledOperation => "misspelled-operation",
+        }
+    }
+
+    /// The others are warnings.
+    pub fn is_error(self) -> bool {
+        self != Code::MisspelledOperation
+    }
+}
+
+/// "1 operand", "2 operands"
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,158 @@
+//! One version of one file.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use ir_analyzer_dialects::Registry;
+use ir_analyzer_syntax::{Interner, Span};
+use ropey::Rope;
+
+use crate::chunks::Chunks;
+use crate::context::Context;
+use crate::damage::Damage;
+use crate::layout::Layout;
+use crate::verify::Finding;
+use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Symbol};
+
+pub const MAX_FILE_BYTES: usize = 2 << 30;
+/// A smaller interner is not worth replacing.
+const MIN_GARBAGE_BYTES: usize = 1 << 20;
+
+/// Cheap to clone, and safe to share among threads. Parsing recurses up to the nesting limit, which needs a stack of 8 MB.
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) text: Rope,
+    pub(crate) context: Arc<Context>,
+    pub(crate) chunks: Arc<Chunks>,
+    pub(crate) layout: Arc<Layout>,
+    /// The size of the context when it held no garbage.
+    fresh_bytes: usize,
+    work: Work,
+}
+
+/// What it cost to make a document from the version before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub bytes_parsed: usize,
+    pub bodies_linked: usize,
+    /// Set if just this body was replaced, and all others keep their ids and their symbols.
+    pub only_body: Option<BodyId>,
+}
+
+impl Document {
+    /// Parses with the built-in dialects.
+    pub fn parse(text: &str) -> Document {
+        Document::new(text, Registry::builtin())
+    }
+
+    /// Uses all cores on a large text.
+    pub fn new(text: &str, registry: Arc<Registry>) -> Document {
+        Document::with_rope(Rope::from_str(text), text, registry)
+    }
+
+    /// For a caller that already has `text` as a rope.
+    pub fn with_rope(rope: Rope, text: &str, registry: Arc<Registry>) -> Document {
+        let text = if text.len() > MAX_FILE_BYTES { "" } else { text };
+        let context = Arc::new(Context::new(registry));
+        let chunks = Chunks::parse(&context, text);
+        let layout = Layout::link(&context, &chunks);
+        let work = Work { bytes_parsed: text.len(), bodies_linked: layout.bodies().len(), only_body: None };
+        Document {
+            text: rope,
+            fresh_bytes: context.bytes(),
+            context,
+            chunks: Arc::new(chunks),
+            layout: Arc::new(layout),
+            work,
+        }
+    }
+
+    /// The document for `text`, which is this one's text after `changes` in turn.
+    pub fn update(&self, text: Rope, changes: &[Change]) -> Document {
+        let Some(whole) = changes.iter().copied().reduce(Change::then) else { return self.clone() };
+        let has_doubled = self.context.bytes() > 2 * self.fresh_bytes + MIN_GARBAGE_BYTES;
+        if has_doubled || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
+            return Document::with_rope(text.clone(), &Cow::from(&text), self.registry().clone());
+        }
+        let (chunks, bytes_parsed) = self.chunks.reparse(&self.context, &text, changes);
+        let damage = Damage::between(&self.chunks, &chunks, whole);
+        let (layout, work) = self.layout.relink(&self.context, &chunks, damage);
+        let (chunks, layout, work) = (Arc::new(chunks), Arc::new(layout), Work { bytes_parsed, ..work });
+        Document { text, context: self.context.clone(), chunks, layout, fresh_bytes: self.fresh_bytes, work }
+    }
+
+    /// The document after one replacement. `span` must lie on character boundaries.
+    pub fn edit(&self, span: Span, replacement: &str) -> Document {
+        let mut text = self.text.clone();
+        let change = Change::apply(&mut text, span, replacement);
+        self.update(text, &[change])
+    }
+
+    pub fn text(&self) -> &Rope {
+        &self.text
+    }
+
+    pub fn slice(&self, span: Span) -> Cow<'_, str> {
+        self.text.byte_slice(span.range()).into()
+    }
+
+    /// Now and then an update starts a new interner. It then shares no body with the old document either.
+    pub fn interner(&self) -> &Interner {
+        &self.context.interner
+    }
+
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.context.registry
+    }
+
+    pub fn work(&self) -> Work {
+        self.work
+    }
+
+    /// At least one, in the order of the text.
+    pub fn sections(&self) -> &[Section] {
+        &self.layout.sections
+    }
+
+    /// Every body comes after the one that holds it.
+    pub fn body_ids(&self) -> Ids<BodyId> {
+        self.layout.bodies()
+    }
+
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> + DoubleEndedIterator {
+        self.body_ids().map(|id| self.body(id))
+    }
+
+    #[inline]
+    pub fn body(&self, id: BodyId) -> BodyRef<'_> {
+        BodyRef { document: self, id, body: self.layout.body(id) }
+    }
+
+    /// What MLIR would reject, in the order of the text.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        if self.text.len_bytes() > MAX_FILE_BYTES {
+            return vec![Diagnostic::new(Code::Limit, Span::empty_at(0), "files are limited to 2 GiB")];
+        }
+        let mut all: Vec<Diagnostic> = self.layout.faulty_bodies().flat_map(|id| self.body(id).diagnostics()).collect();
+        all.sort_by(|a, b| (a.span, a.code, &a.message).cmp(&(b.span, b.code, &b.message)));
+        all
+    }
+}
+
+impl BodyRef<'_> {
+    /// Those of this body alone, in no order.
+    pub fn diagnostics(self) -> Vec<Diagnostic> {
+        let layout = &self.document.layout;
+        let own = layout.own_diagnostics(self.id).map(|local| {
+            let related = local.related.clone().map(|(span, message)| (self.absolute(span), message));
+            Diagnostic { related, ..Diagnostic::new(local.code, self.absolute(local.span), &local.message) }
+        });
+        let across = layout.findings(self.id).iter().map(|Finding { code, span, message, callee }| {
+            let declaration = |callee: Symbol| {
+                (self.document.body(callee.body).symbol_name_span(callee.op), "declared here".to_owned())
+            };
+            Diagnostic { related: callee.map(declaration), ..Diagnostic::new(*code, self.absolute(*span), message) }
+        });
+        own.chain(across).collect()
+    }
+}

@@ -1,0 +1,267 @@
+//! Links the rows of one body: resolves names and aliases, and gives each operation its signature.
+//!
+//! The rows of nested bodies are skipped, and become jobs of their own.
+
+mod blocks;
+mod operations;
+mod values;
+
+use ir_analyzer_dialects::{Form, Signature, Traits};
+use ir_analyzer_syntax::{Mention, MentionKind, Span, SyntaxErrorKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::chunks::{Chunks, RowPosition, RowRef, Rows};
+use crate::context::Context;
+use crate::layout::Placement;
+use crate::parse::RowKind;
+use crate::sections::Aliases;
+use crate::shape::Shape;
+use crate::{Body, Code, Diagnostic, SectionKind, verify};
+use blocks::OpenRegion;
+use operations::OpenOperation;
+use values::Values;
+
+/// A body to be linked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Job {
+    pub placement: Placement,
+    /// The row that opens its region, or the first of its section.
+    pub first_row: Option<RowPosition>,
+    pub setting: Setting,
+}
+
+/// All that a body depends on, besides its rows and its section's aliases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Setting {
+    /// The part of the owner that opens the region, without aliases. `None` for a section.
+    pub owner: Option<Shape>,
+    pub section: SectionKind,
+    pub depth: u32,
+    /// How many alias definitions come before it.
+    pub aliases_before: u32,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Closed,
+    /// By a `}` that is indented otherwise than the operation.
+    Misaligned,
+    Unclosed,
+}
+
+impl Ending {
+    /// How `close` ends a region of an operation that is indented by `indent`.
+    pub fn of(close: Option<RowRef>, indent: Option<u16>) -> Ending {
+        match close.filter(|row| matches!(row.kind, RowKind::Continuation(_))) {
+            None => Ending::Unclosed,
+            Some(row) if row.indent.zip(indent).is_some_and(|(close, open)| close != open) => Ending::Misaligned,
+            Some(_) => Ending::Closed,
+        }
+    }
+}
+
+/// Returns the body, and a job for each body directly inside it.
+pub(crate) fn link(context: &Context, chunks: &Chunks, aliases: &Aliases, job: Job) -> (Body, Vec<Job>) {
+    let run = |known_uses| Linker::new(context, chunks, aliases, job, known_uses).run();
+    let mut linked = run(FxHashSet::default());
+    // Some names that were taken for arguments turned out to be uses of values defined further down.
+    if !linked.values.mistaken.is_empty() {
+        linked = run(linked.values.mistaken);
+    }
+    let Linker { mut body, jobs, .. } = linked;
+    verify::body(context, &mut body, job.setting);
+    (body, jobs)
+}
+
+struct Linker<'a> {
+    context: &'a Context,
+    chunks: &'a Chunks,
+    aliases: &'a Aliases,
+    job: Job,
+    body: Body,
+    jobs: Vec<Job>,
+    /// What to take from a file offset to make it local. Each nested body adds its length less one, so it may wrap.
+    shift: u32,
+    aliases_before: u32,
+    regions: Vec<OpenRegion>,
+    operations: Vec<OpenOperation>,
+    values: Values,
+    without_aliases: FxHashMap<Shape, Shape>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(
+        context: &'a Context,
+        chunks: &'a Chunks,
+        aliases: &'a Aliases,
+        job: Job,
+        known_uses: FxHashSet<u32>,
+    ) -> Linker<'a> {
+        Linker {
+            context,
+            chunks,
+            aliases,
+            job,
+            body: Body::default(),
+            jobs: Vec::new(),
+            shift: job.placement.origin,
+            aliases_before: job.setting.aliases_before,
+            regions: Vec::new(),
+            operations: Vec::new(),
+            values: Values::new(known_uses),
+            without_aliases: FxHashMap::default(),
+        }
+    }
+
+    fn run(mut self) -> Linker<'a> {
+        let mut rows = self.job.first_row.map(|first| self.chunks.rows(first));
+        let opening = rows.as_mut().filter(|_| self.job.setting.owner.is_some()).and_then(Iterator::next);
+        self.open_root(opening);
+        if let Some(mut rows) = rows {
+            while let Some(row) = rows.next() {
+                let is_next_section = row.kind.ends_section() && row.span().start > self.job.placement.interior.start;
+                if is_next_section
+                    || row.kind.ends_section() && opening.is_some()
+                    || row.kind.closes_region() && self.operations.is_empty()
+                {
+                    break;
+                }
+                self.row(row, &mut rows);
+            }
+        }
+        let end = self.job.placement.interior.end.wrapping_sub(self.shift);
+        while !self.operations.is_empty() {
+            self.abandon_operation(end);
+        }
+        self.close_region(end, self.job.setting.ending);
+        self.report_undefined_values();
+        self
+    }
+
+    #[inline]
+    fn row(&mut self, row: RowRef<'a>, rows: &mut Rows<'a>) {
+        if self.job.setting.section != SectionKind::Plain
+            && self.job.setting.owner.is_none()
+            && self.operations.is_empty()
+            && self.skip_tool_output(row, rows)
+        {
+            return;
+        }
+        if let Some(error) = row.error() {
+            let code = if error.kind == SyntaxErrorKind::Limit { Code::Limit } else { Code::Syntax };
+            self.report(code, self.local(error.span), error.message);
+        }
+        match row.kind {
+            RowKind::Operation { part, name } => self.operation(row, part, name, rows),
+            RowKind::Continuation(part) => self.continuation(row, part, rows),
+            RowKind::Abandon => self.abandon_operation(self.local(row.span()).start),
+            RowKind::Label(shape) => self.label(row, shape),
+            RowKind::Alias(_) => self.alias(row),
+            RowKind::StrayBrace => self.body.braces.has_stray = true,
+            RowKind::SplitMarker | RowKind::DumpHeader | RowKind::Other => {}
+        }
+    }
+
+    /// In a log, whatever else the tool printed lies between the dumps, excerpts of source included.
+    fn skip_tool_output(&mut self, row: RowRef<'a>, rows: &mut Rows<'a>) -> bool {
+        let RowKind::Operation { part, .. } = row.kind else {
+            let is_new =
+                row.mentions().next().is_some_and(|name| self.aliases.ordinal(&name) == Some(self.aliases_before));
+            let is_alias = matches!(row.kind, RowKind::Alias(_));
+            if is_alias && !is_new {
+                // The final output follows the last dump with aliases of its own.
+                while rows.clone().next().is_some_and(|next| !next.kind.ends_section()) {
+                    rows.next();
+                }
+            }
+            return !(is_alias && is_new);
+        };
+        let shape = self.context.shape(part.shape);
+        let is_operation = self.context.interner.text(self.context.kind(shape.kind).name).contains('.');
+        let is_dump = self.job.setting.section == SectionKind::Dump
+            && self.body.operations.is_empty()
+            && is_operation
+            && (part.opens_region || shape.form != Form::Broken);
+        if is_dump {
+            return false;
+        }
+        let mut opens_region = part.opens_region;
+        while opens_region && rows.skip_region().is_some_and(|close| close.kind.closes_region()) {
+            opens_region = rows.next().and_then(|close| close.kind.part()).is_some_and(|part| part.opens_region);
+        }
+        true
+    }
+
+    fn alias(&mut self, row: RowRef) {
+        let mut mentions = row.mentions();
+        let Some(name) = mentions.next() else { return };
+        let span = self.local(name.span);
+        if self.job.setting.owner.is_some() || !self.operations.is_empty() {
+            return self.report(Code::InvalidOperation, span, "an alias can only be defined at the top level");
+        }
+        if self.aliases.ordinal(&name).is_some_and(|first| first < self.aliases_before) {
+            self.report(Code::Redefinition, span, format!("`{}` is already defined", self.alias_name(&name)));
+        }
+        if self.aliases.too_deep.contains(&self.aliases_before) {
+            self.report(Code::Limit, span, format!("nesting is limited to {} levels", ir_analyzer_syntax::MAX_NESTING));
+        }
+        mentions.for_each(|mention| self.check_alias(&mention));
+        self.aliases_before += 1;
+    }
+
+    #[inline]
+    fn check_alias(&mut self, mention: &Mention) {
+        if !matches!(mention.kind, MentionKind::TypeAlias | MentionKind::AttributeAlias) {
+            return;
+        }
+        let fault = match self.aliases.ordinal(mention) {
+            Some(ordinal) if ordinal < self.aliases_before || self.aliases.is_location(mention) => return,
+            Some(_) => "is defined only further down",
+            // A dump of less than the module leaves out the aliases of its locations.
+            None if self.job.setting.section == SectionKind::Dump => return,
+            None => "is not defined",
+        };
+        self.report(
+            Code::UndefinedSymbol,
+            self.local(mention.span),
+            format!("the alias `{}` {fault}", self.alias_name(mention)),
+        );
+    }
+
+    fn alias_name(&self, mention: &Mention) -> String {
+        format!(
+            "{}{}",
+            if mention.kind == MentionKind::TypeAlias { '!' } else { '#' },
+            self.context.interner.text(mention.name)
+        )
+    }
+
+    #[inline]
+    fn resolve_aliases(&mut self, shape: Shape) -> Shape {
+        let (context, data) = (self.context, self.context.shape(shape));
+        if !data.has_alias {
+            return shape;
+        }
+        *self.without_aliases.entry(shape).or_insert_with(|| {
+            let items: Vec<_> =
+                data.items.iter().map(|item| item.without_aliases(&context.interner, &self.aliases.resolver)).collect();
+            context.intern_shape(data.kind, data.form, &items)
+        })
+    }
+
+    #[inline]
+    fn local(&self, span: Span) -> Span {
+        Span::new(span.start.wrapping_sub(self.shift), span.end.wrapping_sub(self.shift))
+    }
+
+    fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.body.diagnostics.push(Diagnostic::new(code, span, message));
+    }
+}
+
+/// Whether the regions of an operation may be graph regions.
+fn may_hold_graphs(signature: &Signature) -> bool {
+    signature.has(Traits::GRAPH_REGIONS)
+        || !signature.has(Traits::FUNCTION) && !signature.def.as_ref().is_some_and(|def| def.is_described)
+}

@@ -1,0 +1,294 @@
+//! Joins the parts of an operation, and gives it its operands, results, successors and regions.
+
+use ir_analyzer_dialects::{Form, Traits};
+use ir_analyzer_syntax::{MAX_NESTING, Mention, MentionKind, Span, Type};
+use smallvec::SmallVec;
+
+use super::values::Operand;
+use super::{Ending, Job, Linker, Setting, may_hold_graphs};
+use crate::body::SuccessorData;
+use crate::chunks::{RowRef, Rows};
+use crate::layout::Placement;
+use crate::parse::{Binding, Part};
+use crate::shape::Shape;
+use crate::signature::Meaning;
+use crate::{Code, Definition, Diagnostic, Ids, Operation, OperationData, Region, SectionKind, Value};
+
+/// Where the types are not listed, `%x:4000000000` would otherwise cost gigabytes.
+const MAX_UNTYPED_GROUP: u32 = 1024;
+
+/// An operation whose end has not been read. Its mentions have local spans.
+pub(super) struct OpenOperation {
+    op: Operation,
+    indent: Option<u16>,
+    parts: SmallVec<[Shape; 2]>,
+    results: SmallVec<[Mention; 1]>,
+    operands: SmallVec<[Operand; 4]>,
+    successors: SmallVec<[Mention; 1]>,
+    /// Names for the next region, each with its place among the operation's arguments.
+    bindings: Vec<(Mention, usize)>,
+    /// The values that those became.
+    arguments: Vec<(Value, usize)>,
+    argument_count: usize,
+    last_region: Option<Region>,
+    /// Whether `last_region` is open in this body.
+    is_inside: bool,
+}
+
+impl<'a> Linker<'a> {
+    #[inline]
+    pub(super) fn operation(&mut self, row: RowRef<'a>, part: Part, name: Span, rows: &mut Rows<'a>) {
+        let span = self.local(row.span());
+        let block = self.current_block(span.start);
+        let op = self.body.operations.push(OperationData {
+            block,
+            location: None.into(),
+            shape: part.shape,
+            span,
+            name_span: name.plus(span.start),
+            next: 0,
+            results: Ids::new(0, 0),
+            operands: Ids::new(0, 0),
+            successors: 0..0,
+            first_region: None.into(),
+        });
+        self.body.blocks[block].last = op.into();
+        let (parts, results, operands, successors, bindings, arguments) = Default::default();
+        let open = OpenOperation {
+            op,
+            indent: row.indent,
+            parts,
+            results,
+            operands,
+            successors,
+            bindings,
+            arguments,
+            argument_count: 0,
+            last_region: None,
+            is_inside: false,
+        };
+        self.add_part(open, row, part, rows);
+    }
+
+    pub(super) fn continuation(&mut self, row: RowRef<'a>, part: Part, rows: &mut Rows<'a>) {
+        let Some(open) = self.operations.pop() else { return };
+        if open.is_inside {
+            self.close_region(self.local(row.span()).start, Ending::of(Some(row), open.indent));
+        }
+        self.add_part(open, row, part, rows);
+    }
+
+    /// Ends the innermost operation, whose region lacks its `}`.
+    pub(super) fn abandon_operation(&mut self, end: u32) {
+        let Some(mut open) = self.operations.pop() else { return };
+        if open.is_inside {
+            self.close_region(end, Ending::Unclosed);
+        }
+        open.parts.push(self.context.intern_shape(self.context.shape(open.parts[0]).kind, Form::Broken, &[]));
+        self.finish(&mut open, end);
+    }
+
+    #[inline]
+    fn add_part(&mut self, mut open: OpenOperation, row: RowRef<'a>, part: Part, rows: &mut Rows<'a>) {
+        open.parts.push(part.shape);
+        // Names in the header of an unknown operation may serve all its regions.
+        let mut inherited = std::mem::take(&mut open.bindings);
+        for mention in row.mentions() {
+            let local = Mention { span: self.local(mention.span), ..mention };
+            match mention.kind {
+                MentionKind::Operand => open.operands.push(self.operand(local)),
+                MentionKind::Result => open.results.push(local),
+                MentionKind::Successor => open.successors.push(local),
+                MentionKind::Argument => self.sort_argument(&mut open, local, part),
+                MentionKind::Symbol => self.body.symbol_mentions.push((open.op, local.name, local.span)),
+                MentionKind::TypeAlias | MentionKind::AttributeAlias => self.check_alias(&mention),
+            }
+        }
+        if !part.opens_region {
+            self.body.operations[open.op].location = part.location;
+            return self.finish(&mut open, self.local(row.span()).end);
+        }
+        inherited.retain(|(mention, _)| Binding::from_number(mention.number) != Binding::Certain);
+        if open.bindings.is_empty()
+            && !rows.clone().next().is_some_and(|next| matches!(next.kind, crate::parse::RowKind::Label(_)))
+        {
+            open.bindings = inherited;
+        }
+        self.enter_region(&mut open, row, part, rows);
+        self.operations.push(open);
+    }
+
+    #[inline]
+    fn operand(&self, mention: Mention) -> Operand {
+        Operand {
+            name: mention.name,
+            number: mention.number,
+            span: mention.span,
+            value: self.lookup(mention.name, mention.number),
+        }
+    }
+
+    /// Decides whether a name that may be a block argument is one, or a use.
+    fn sort_argument(&mut self, open: &mut OpenOperation, mention: Mention, part: Part) {
+        let binding = Binding::from_number(mention.number);
+        let is_defined = self.values.is_in_scope(mention.name) || self.values.known_uses.contains(&mention.span.start);
+        let is_isolated = self.context.kind(self.context.shape(part.shape).kind).has(Traits::ISOLATED);
+        let is_use = match binding {
+            Binding::Certain => false,
+            // It hides a value from outside. In case it really is a use, keep that value alive.
+            Binding::Strong => {
+                is_defined && !is_isolated && !open.operands.iter().any(|operand| operand.name == mention.name)
+            }
+            Binding::Likely => is_defined,
+            Binding::Weak => is_defined || is_isolated,
+        };
+        if is_use {
+            open.operands.push(self.operand(Mention { number: 0, ..mention }));
+        }
+        if !is_use || binding == Binding::Strong {
+            open.bindings.push((mention, open.argument_count));
+        }
+        open.argument_count += 1;
+    }
+
+    fn enter_region(&mut self, open: &mut OpenOperation, row: RowRef<'a>, part: Part, rows: &mut Rows<'a>) {
+        let (shape, depth) = (self.context.shape(part.shape), self.job.setting.depth + self.regions.len() as u32);
+        let kind = self.context.kind(shape.kind);
+        let may_be_graph = kind.has(Traits::GRAPH_REGIONS) || !kind.is_described() && !kind.has(Traits::FUNCTION);
+        let brace = self.local(row.span()).end - 1;
+        let region = self.add_region(Some(open.op), brace, may_be_graph);
+        match open.last_region.replace(region) {
+            Some(previous) => self.body.regions[previous].next = region.into(),
+            None => self.body.operations[open.op].first_region = region.into(),
+        }
+        open.is_inside = depth <= MAX_NESTING && !kind.has(Traits::ISOLATED);
+        if open.is_inside {
+            self.open_region(region, !kind.is_described() || shape.form == Form::Broken);
+            for &(mention, place) in &open.bindings {
+                open.arguments.push((self.body.values.next_key(), place));
+                self.add_argument(mention.name, mention.span, Type::UNKNOWN, Binding::from_number(mention.number));
+            }
+            return;
+        }
+        let close = rows.skip_region();
+        let interior = Span::new(row.span().end, close.map_or(self.chunks.text_length(), |close| close.span().start));
+        if depth > MAX_NESTING {
+            self.body.braces.too_deep = true;
+            return self.report(
+                Code::Limit,
+                Span::new(brace, brace + 1),
+                format!("nesting is limited to {MAX_NESTING} levels"),
+            );
+        }
+        let ending = Ending::of(close, open.indent);
+        let setting = Setting {
+            owner: Some(self.resolve_aliases(part.shape)),
+            depth,
+            aliases_before: self.aliases_before,
+            ending,
+            ..self.job.setting
+        };
+        self.jobs.push(Job {
+            placement: Placement { origin: row.span().start, interior },
+            first_row: Some(row.position),
+            setting,
+        });
+        self.body.regions[region].hole = Some(self.body.holes.len() as u32);
+        self.body.regions[region].span.end = brace + 2 + u32::from(ending != Ending::Unclosed);
+        self.body.holes.push(region);
+        self.shift = interior.end.wrapping_sub(brace + 2);
+    }
+
+    #[inline]
+    fn finish(&mut self, open: &mut OpenOperation, end: u32) {
+        let shape = self.joined(&open.parts);
+        let shape = self.resolve_aliases(shape);
+        let (op, meaning) = (open.op, self.context.meaning(shape));
+        let (first_use, first_value, first_successor) =
+            (self.body.uses.len(), self.body.values.len(), self.body.successors.len());
+        let is_broken = meaning.signature.form == Form::Broken;
+        match meaning.operand_order.as_deref().filter(|order| order.len() == open.operands.len()) {
+            Some(order) => order.iter().for_each(|&place| self.add_use(op, open.operands[place as usize], is_broken)),
+            None => open.operands.iter().for_each(|&operand| self.add_use(op, operand, is_broken)),
+        }
+        let mut types = &meaning.signature.result_types[..];
+        for result in &open.results {
+            let count = result.number.min((types.len() as u32).max(MAX_UNTYPED_GROUP));
+            self.define(result.name, result.span, Definition::Result(op), types, count, Binding::Certain);
+            types = types.get(count as usize..).unwrap_or_default();
+        }
+        for successor in &open.successors {
+            self.regions
+                .last_mut()
+                .into_iter()
+                .for_each(|region| region.branches.push((self.body.successors.len(), successor.name)));
+            self.body.successors.push(SuccessorData { block: None.into(), span: successor.span });
+        }
+        let next = self.body.operations.len() as u32;
+        let data = &mut self.body.operations[op];
+        (data.shape, data.span.end, data.next) = (shape, end, next);
+        data.operands = Ids::new(first_use, self.body.uses.len());
+        data.results = Ids::new(first_value, self.body.values.len());
+        data.successors = first_successor as u32..self.body.successors.len() as u32;
+        if open.last_region.is_some() {
+            self.finish_regions(open, meaning);
+        }
+        if !meaning.signature.symbol_references.is_empty() {
+            self.body.symbol_users.push(op);
+        }
+        if meaning.symbol.is_some() {
+            self.define_symbol(op, meaning);
+        }
+    }
+
+    #[inline]
+    fn joined(&self, parts: &[Shape]) -> Shape {
+        let [first, _, ..] = *parts else { return parts[0] };
+        let all = || parts.iter().map(|&part| self.context.shape(part));
+        let form = [Form::Broken, Form::ByShape].into_iter().find(|&form| all().any(|part| part.form == form));
+        let items: SmallVec<[_; 32]> = all().flat_map(|part| part.items.iter().copied()).collect();
+        self.context.intern_shape(
+            self.context.shape(first).kind,
+            form.unwrap_or(self.context.shape(first).form),
+            &items,
+        )
+    }
+
+    fn finish_regions(&mut self, open: &OpenOperation, meaning: &Meaning) {
+        for &(value, place) in &open.arguments {
+            self.body.values[value].ty = meaning.argument_types.get(place).copied().unwrap_or(Type::UNKNOWN);
+        }
+        let mut next = self.body[open.op].first_region.expand();
+        for &index in &meaning.region_indices {
+            let Some(region) = next else { break };
+            self.body.regions[region].index = index;
+            self.body.regions[region].may_be_graph = may_hold_graphs(&meaning.signature);
+            next = self.body[region].next.expand();
+        }
+    }
+
+    fn define_symbol(&mut self, op: Operation, meaning: &Meaning) {
+        let Some(name) = meaning.symbol else { return };
+        let (context, region) = (self.context, self.body.region_of(op));
+        let first = *self.body.symbols.entry((region, name)).or_insert(op);
+        if first == op || !meaning.signature.has(Traits::SYMBOL) {
+            return;
+        }
+        if !context.signature(self.body[first].shape).has(Traits::SYMBOL) {
+            self.body.symbols.insert((region, name), op);
+            return;
+        }
+        let owner = self.body[region].owner.expand().map(|owner| self.body[owner].shape).or(self.job.setting.owner);
+        let is_table = owner.map_or(self.job.setting.section == SectionKind::Plain, |owner| {
+            context.kind(context.shape(owner).kind).has(Traits::SYMBOL_TABLE)
+        });
+        if is_table {
+            let error = Diagnostic::new(
+                Code::Redefinition,
+                self.body.symbol_span(op, name),
+                format!("`{}` is already defined", context.interner.print_symbol(name)),
+            );
+            self.body.diagnostics.push(error.with_related(self.body.symbol_span(first, name), "first defined here"));
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Finds what is at a position in the file.
+
+use ir_analyzer_syntax::{AliasTarget, Attr, AttrData, Mention, MentionKind, Name, Span};
+
+use crate::parse::RowKind;
+use crate::{Block, BodyId, BodyRef, Document, Operation, Region, Section, Symbol, Use, Value};
+
+/// What a name in the text defines or refers to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// At `%x:2`, the first of the group.
+    Value {
+        body: BodyId,
+        value: Value,
+        operand: Option<Use>,
+    },
+    Block {
+        body: BodyId,
+        block: Block,
+    },
+    Symbol(Symbol),
+    /// An operation's name.
+    Operation {
+        body: BodyId,
+        op: Operation,
+    },
+    TypeAlias(Name),
+    AttributeAlias(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AliasDefinition {
+    /// The name, at its definition.
+    pub mention: Mention,
+    pub span: Span,
+    /// As written, so it may hold other aliases.
+    pub target: AliasTarget,
+}
+
+impl Document {
+    /// What the name under a cursor at `offset` stands for, and that name's span. `None` if it is undefined.
+    pub fn target_at(&self, offset: u32) -> Option<(Target, Span)> {
+        let on_cursor = || self.mentions_in(Span::empty_at(offset));
+        let Some(mention) = on_cursor().find(|mention| mention.span.contains(offset)).or_else(|| on_cursor().next())
+        else {
+            let body = self.body_at(offset);
+            let op = body.operation_at(offset).filter(|&op| body.name_span(op).touches(offset))?;
+            return Some((Target::Operation { body: body.id, op }, body.name_span(op)));
+        };
+        Some((self.target_of(mention)?, mention.span))
+    }
+
+    pub fn target_of(&self, mention: Mention) -> Option<Target> {
+        let body = self.body_at(mention.span.start);
+        let op = body.operation_at(mention.span.start);
+        match mention.kind {
+            MentionKind::TypeAlias => Some(Target::TypeAlias(mention.name)),
+            MentionKind::AttributeAlias => Some(Target::AttributeAlias(mention.name)),
+            MentionKind::Symbol => body.symbol_named_at(op?, mention).map(Target::Symbol),
+            MentionKind::Successor => {
+                let branch = op.and_then(|op| {
+                    body.successor_spans(op).zip(body.successors(op)).find(|(span, _)| *span == mention.span)
+                });
+                let block = branch.map_or_else(|| body.block_at(mention.span.start), |(_, block)| block)?;
+                Some(Target::Block { body: body.id, block })
+            }
+            MentionKind::Result | MentionKind::Argument | MentionKind::Operand => body.value_named_at(op, mention.span),
+        }
+    }
+
+    /// Every name that meets `span`, in the order of the text. A block's label counts as a successor, and a name in an
+    /// operation read by shape may be marked as an argument though it is a use: [`Document::target_of`] tells.
+    pub fn mentions_in(&self, span: Span) -> impl Iterator<Item = Mention> {
+        let rows = self.chunks.rows_from(span.start).take_while(move |row| row.span().start <= span.end);
+        rows.flat_map(|row| row.mentions()).filter(move |mention| mention.span.meets(span))
+    }
+
+    pub fn alias_definitions(&self, span: Span) -> impl Iterator<Item = AliasDefinition> {
+        self.chunks.section_rows().filter(move |row| span.meets(row.span())).filter_map(|row| match row.kind {
+            RowKind::Alias(target) => {
+                Some(AliasDefinition { mention: row.mentions().next()?, span: row.span(), target })
+            }
+            _ => None,
+        })
+    }
+
+    pub fn section_at(&self, offset: u32) -> &Section {
+        self.body_at(offset).section()
+    }
+
+    /// The innermost body whose text holds `offset`. An isolated operation's header belongs to the body around it.
+    pub fn body_at(&self, offset: u32) -> BodyRef<'_> {
+        self.body(self.layout.body_holding(Span::empty_at(offset)))
+    }
+}
+
+impl BodyRef<'_> {
+    /// The innermost operation of this body whose text holds `offset`.
+    pub fn operation_at(self, offset: u32) -> Option<Operation> {
+        let local = self.local_offset(offset);
+        let started = self.operations.values().as_slice().partition_point(|op| op.span.start <= local);
+        let last = self.operations().get(started.checked_sub(1)?);
+        std::iter::successors(last, |&op| self.parent(op)).find(|&op| self[op].span.touches(local))
+    }
+
+    /// The operations of this body that start in `span`.
+    pub fn operations_in(self, span: Span) -> crate::Ids<Operation> {
+        let before = |offset: u32| {
+            let local = self.local_offset(offset);
+            self.operations.values().as_slice().partition_point(|op| op.span.start < local)
+        };
+        self.operations().slice(before(span.start)..before(span.end))
+    }
+
+    /// The innermost block of this body that `offset` is in, or follows in its region.
+    pub fn block_at(self, offset: u32) -> Option<Block> {
+        let local = self.local_offset(offset);
+        let inside = |region: &Region| {
+            self[*region].span.start < local && local < self[*region].span.end && self[*region].hole.is_none()
+        };
+        let mut around = std::iter::successors(self.operation_at(offset), |&op| self.parent(op));
+        let blocks = self.blocks_of(around.find_map(|op| self.regions_of(op).find(inside)).unwrap_or(Region::ROOT));
+        blocks.get(blocks.partition_point(|&block| self[block].header_span.start <= local).saturating_sub(1)).copied()
+    }
+
+    fn value_named_at(self, op: Option<Operation>, span: Span) -> Option<Target> {
+        let among = |body: BodyRef, mut values: crate::Ids<Value>| {
+            values.find(|&value| body.value_span(value) == span).map(|value| Target::Value {
+                body: body.id,
+                value,
+                operand: None,
+            })
+        };
+        let in_header = |op: Operation| {
+            let bound = self.regions_of(op).find_map(|region| {
+                let (body, region) = self.nested_body(region).map_or((self, region), |nested| (nested, Region::ROOT));
+                among(body, body.arguments(body.entry_block(region)?))
+            });
+            bound.or_else(|| among(self, self.results(op))).or_else(|| {
+                let operand = self.operands(op).find(|&operand| self.use_span(operand) == span)?;
+                Some(Target::Value { body: self.id, value: self.used_value(operand)?, operand: Some(operand) })
+            })
+        };
+        op.and_then(in_header).or_else(|| among(self, self.arguments(self.block_at(span.start)?)))
+    }
+
+    fn symbol_named_at(self, op: Operation, mention: Mention) -> Option<Symbol> {
+        let own = Symbol { body: self.id, op };
+        if self.symbol_name(op) == Some(mention.name) && self.symbol_name_span(op) == mention.span {
+            return Some(own);
+        }
+        let depth = mention.number as usize;
+        let path_of = |&reference: &Attr| match self.interner().attr_data(reference) {
+            AttrData::SymbolRef(path) if path.get(depth) == Some(&mention.name) => Some(&path[..=depth]),
+            _ => None,
+        };
+        let written = self.signature(op).symbol_references.iter().find_map(path_of);
+        self.resolve_path(op, written.unwrap_or(&[mention.name])).symbol()
+    }
+}

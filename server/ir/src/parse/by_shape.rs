@@ -1,0 +1,327 @@
+//! Reads a custom form whose grammar we lack, or one that has an error: values, blocks, symbols, regions and brackets.
+//!
+//! It gives an error only where the text is wrong in every dialect.
+
+use ir_analyzer_dialects::format::Group;
+use ir_analyzer_dialects::{Form, Traits};
+use ir_analyzer_syntax::TokenKind::{self, *};
+use ir_analyzer_syntax::{AttrData, Cursor, MentionKind, Parsed, Span, SyntaxErrorKind, Type, TypeData};
+
+use super::Parser;
+use super::lookahead::Brace;
+use super::operation::Stop;
+use super::stack::Resume;
+use crate::shape::{ArgumentType, Item, Kind};
+
+/// How much the text around a `%name` suggests that it names a block argument. It is the `number` of an argument's mention.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Binding {
+    /// A format or a label says so.
+    Certain,
+    /// `(%a: i32)` or `%a = %initial`
+    Strong,
+    /// `(%a : i32)`, `%a in ...` or `... as %a`
+    Likely,
+    Weak,
+}
+
+impl Binding {
+    pub fn from_number(number: u32) -> Binding {
+        [Binding::Certain, Binding::Strong, Binding::Likely].get(number as usize).copied().unwrap_or(Binding::Weak)
+    }
+}
+
+struct Reader {
+    is_broken: bool,
+    /// Open round and square brackets. Half-open intervals mix the two, so they are not told apart.
+    depth: u32,
+    /// Open braces that are no regions.
+    braces: u32,
+    outermost: Option<Span>,
+    previous: TokenKind,
+    follows_as: bool,
+    /// The types after the last `:` or `->`, as long as nothing else has followed them.
+    trailing: Trailing,
+    values: usize,
+}
+
+#[derive(Default)]
+struct Trailing {
+    before_arrow: Vec<Type>,
+    after_arrow: Option<Vec<Type>>,
+    is_open: bool,
+}
+
+impl Parser<'_> {
+    pub(super) fn by_shape(&mut self, kind: Kind, depth: u32, is_broken: bool, is_first: bool) -> Parsed<Stop> {
+        let form = if is_broken { Form::Broken } else { Form::ByShape };
+        let (first_mention, first_item) = (self.cursor.mentions.len(), self.items.len());
+        let names_symbol = is_first && self.leading_symbol(kind);
+        let mut reader = Reader {
+            is_broken,
+            depth,
+            braces: 0,
+            outermost: None,
+            previous: Word,
+            follows_as: false,
+            trailing: Trailing::default(),
+            values: 0,
+        };
+        while !self.at_end_of(&reader) {
+            if self.opens_region(&reader) {
+                self.cursor.bump();
+                self.items.push(Item::Region(0));
+                // A label names the arguments itself.
+                if self.cursor.at(BlockName) {
+                    self.demote_to_operands(first_mention, first_item, Binding::Certain);
+                }
+                return Ok(Stop {
+                    form,
+                    resume: Some(Resume::ByShape { depth: if is_broken { 0 } else { reader.depth }, is_broken }),
+                });
+            }
+            self.shape_token(&mut reader)?;
+        }
+        if !is_broken && reader.depth + reader.braces > 0 {
+            return Err(reader.outermost.map_or_else(
+                || self.cursor.expected("a closing bracket"),
+                |span| self.cursor.error(span, "this bracket is never closed"),
+            ));
+        }
+        // A declaration such as `foo.extern @f(%a: i32)` names arguments that no region has.
+        self.demote_to_operands(
+            first_mention,
+            first_item,
+            if names_symbol { Binding::Likely } else { Binding::Certain },
+        );
+        if !is_broken {
+            self.trailing_types(kind, reader);
+        }
+        Ok(Stop { form, resume: None })
+    }
+
+    /// `private @name`, right after the name of an operation without results, may define a symbol.
+    fn leading_symbol(&mut self, kind: Kind) -> bool {
+        let (interner, data) = (&self.context.interner, self.context.kind(kind));
+        let is_symbol = data.has(Traits::SYMBOL);
+        if !is_symbol && (data.is_described() || matches!(self.items.first(), Some(Item::Results(_)))) {
+            return false;
+        }
+        let (checkpoint, mut visibility) = (self.cursor.checkpoint(), None);
+        while self.cursor.at(Word) && !self.cursor.token().starts_line {
+            visibility = visibility
+                .or(Some(self.cursor.spelling()).filter(|word| matches!(*word, "private" | "public" | "nested")));
+            self.cursor.bump();
+        }
+        let is_named = self.cursor.at(SymbolName);
+        if is_named {
+            let name = self.cursor.mention(MentionKind::Symbol, 0);
+            self.items.push(Item::Named(interner.name("sym_name"), interner.intern_attr(AttrData::String(name))));
+            self.items.extend(
+                visibility.map(|word| Item::Named(interner.name("sym_visibility"), interner.string_attr(word))),
+            );
+        }
+        if !is_named || !is_symbol {
+            self.cursor.rewind(checkpoint);
+        }
+        is_named
+    }
+
+    fn at_end_of(&mut self, reader: &Reader) -> bool {
+        let token = self.cursor.token();
+        let is_nested = reader.depth + reader.braces > 0;
+        // These cannot end an operation, so what follows goes on with it.
+        let must_go_on = matches!(reader.previous, Comma | Colon | Arrow | Equal);
+        match token.kind {
+            RBrace if reader.is_broken && !token.starts_line && self.indent.is_some() => false,
+            RBrace if reader.is_broken && token.starts_line && self.column() < self.indent => true,
+            RBrace => reader.braces == 0,
+            ValueName if !token.starts_line && (is_nested || must_go_on) => false,
+            Word if !is_nested && !reader.is_broken && self.at_final_location() => true,
+            Word | String if reader.is_broken => {
+                self.at_likely_operation()
+                    && (!is_nested || self.column() <= self.indent.map(|indent| indent + 2).max(Some(2)))
+            }
+            Word | String => !is_nested && !must_go_on && self.at_likely_operation(),
+            _ => self.at_certain_statement(),
+        }
+    }
+
+    fn at_final_location(&mut self) -> bool {
+        if !self.cursor.at_word("loc") {
+            return false;
+        }
+        let checkpoint = self.cursor.checkpoint();
+        let is_final =
+            self.cursor.trailing_location().is_ok() && !self.cursor.at(LBrace) && self.at_possible_statement();
+        self.cursor.rewind(checkpoint);
+        is_final
+    }
+
+    fn opens_region(&mut self, reader: &Reader) -> bool {
+        match self.cursor.kind() {
+            LBrace if reader.braces == 0 || reader.is_broken => match self.brace() {
+                Brace::Region => true,
+                Brace::Either => {
+                    self.cursor.peek().starts_line
+                        || self.cursor.peek().kind == RBrace
+                            && self.cursor.token().span.start > self.cursor.previous_end()
+                }
+                Brace::Other => reader.is_broken && self.cursor.peek().starts_line,
+                Brace::Dictionary => false,
+            },
+            // A missing quote has swallowed the rest of a header.
+            UnclosedString => reader.is_broken && self.cursor.spelling().ends_with(" {"),
+            _ => false,
+        }
+    }
+
+    fn shape_token(&mut self, reader: &mut Reader) -> Parsed<()> {
+        let token = self.cursor.token();
+        let follows_as = std::mem::replace(&mut reader.follows_as, self.cursor.at_word("as") || token.kind == Arrow);
+        let (is_outermost, mut kind) = (reader.depth + reader.braces == 0, token.kind);
+        if is_outermost && self.trailing_type(reader) {
+            reader.previous = RParen;
+            return Ok(());
+        }
+        match token.kind {
+            ValueName => self.value(reader, follows_as)?,
+            BlockName => self.successor(0)?,
+            UnclosedString if !reader.is_broken => return Err(self.cursor.expected("")),
+            LBrace
+                if self
+                    .cursor
+                    .attempt(Cursor::dictionary)
+                    .map(|entries| self.items.extend(entries.into_iter().map(|(name, value)| Item::Named(name, value))))
+                    .is_some() =>
+            {
+                reader.previous = RBrace;
+                return Ok(());
+            }
+            LParen | LBracket | LBrace => {
+                *(if token.kind == LBrace { &mut reader.braces } else { &mut reader.depth }) += 1;
+                reader.outermost = if is_outermost { Some(token.span) } else { reader.outermost };
+                self.cursor.bump();
+            }
+            RParen | RBracket if reader.depth == 0 && !reader.is_broken => {
+                return Err(self.cursor.error(token.span, "this bracket closes nothing"));
+            }
+            RParen | RBracket | RBrace => {
+                let open = if token.kind == RBrace { &mut reader.braces } else { &mut reader.depth };
+                *open = open.saturating_sub(1);
+                self.cursor.bump();
+            }
+            Word | SymbolName | HashName | BangName if self.cursor.at_attribute() => {
+                self.embedded_attribute(reader.is_broken)?;
+                kind = RParen;
+            }
+            _ => drop(self.cursor.bump()),
+        }
+        reader.previous = kind;
+        if is_outermost {
+            match token.kind {
+                Colon => reader.trailing = Trailing { is_open: true, ..Trailing::default() },
+                Arrow => (reader.trailing.after_arrow, reader.trailing.is_open) = (Some(Vec::new()), true),
+                Comma if reader.trailing.is_open => {}
+                _ => reader.trailing = Trailing::default(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a type or attribute whole, so that its brackets, aliases and symbols are understood.
+    fn embedded_attribute(&mut self, is_broken: bool) -> Parsed<()> {
+        let (checkpoint, is_keyword) = (self.cursor.checkpoint(), self.cursor.at(Word));
+        match self.cursor.attribute_of(Some(Type::UNKNOWN)) {
+            Ok(attr) => self.note_references(attr),
+            Err(error)
+                if !is_broken && (error.kind == SyntaxErrorKind::Limit || !is_keyword && !self.cursor.at(Colon)) =>
+            {
+                return Err(error);
+            }
+            // Trying again from each of a thousand nested keywords would take quadratic time.
+            Err(error) if error.kind == SyntaxErrorKind::Limit => {
+                while !self.cursor.token().starts_line {
+                    self.cursor.bump();
+                }
+            }
+            Err(_) => {
+                self.cursor.rewind(checkpoint);
+                self.cursor.bump();
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, reader: &mut Reader, follows_as: bool) -> Parsed<()> {
+        reader.values += 1;
+        let (token, next) = (self.cursor.token(), self.cursor.peek());
+        if next.kind == HashName && next.span.start == token.span.end {
+            return self.cursor.operand();
+        }
+        let in_brackets = reader.depth > 0;
+        let binding = match next.kind {
+            Colon if in_brackets && next.span.start == token.span.end => Binding::Strong,
+            Equal if self.cursor.after(next).kind != Equal && self.cursor.after(next).kind != Greater => {
+                Binding::Strong
+            }
+            Colon if in_brackets => Binding::Likely,
+            _ if follows_as || self.text_of(next) == "in" => Binding::Likely,
+            _ => Binding::Weak,
+        };
+        self.cursor.mention(MentionKind::Argument, binding as u32);
+        let checkpoint = self.cursor.checkpoint();
+        let is_typed = in_brackets && !matches!(reader.previous, Equal) && self.cursor.eat(Colon);
+        let ty = is_typed.then(|| self.cursor.ty().ok()).flatten();
+        self.cursor.rewind(checkpoint);
+        self.items.push(Item::Argument(ArgumentType::Given(ty.unwrap_or(Type::UNKNOWN))));
+        Ok(())
+    }
+
+    /// Reads the type here if it may be one of the operation's last.
+    fn trailing_type(&mut self, reader: &mut Reader) -> bool {
+        if !reader.trailing.is_open || !matches!(reader.previous, Colon | Arrow | Comma) || !self.cursor.at_type() {
+            return false;
+        }
+        let trailing = &mut reader.trailing;
+        let Some(types) = self.cursor.attempt(|cursor| {
+            if trailing.after_arrow.is_some() { cursor.result_types() } else { Ok(vec![cursor.ty()?]) }
+        }) else {
+            return false;
+        };
+        trailing.after_arrow.as_mut().unwrap_or(&mut trailing.before_arrow).extend(types);
+        true
+    }
+
+    /// Gives the results the types that the text shows beyond doubt.
+    fn trailing_types(&mut self, kind: Kind, reader: Reader) {
+        let Trailing { before_arrow, after_arrow, .. } = reader.trailing;
+        let data = self.context.kind(kind);
+        let results = match (after_arrow, &*before_arrow) {
+            (Some(results), _) => results,
+            (None, &[only]) => match self.context.interner.type_data(only) {
+                TypeData::Function { inputs, results } if inputs.len() == reader.values => results.to_vec(),
+                _ if data.has(Traits::SAME_TYPE | Traits::CONSTANT) => vec![only],
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        };
+        self.items.extend(results.into_iter().map(|ty| Item::Type(Group::AllResults, ty)));
+    }
+
+    /// Turns the names read by shape into uses, except those that bind at least as strongly as `kept`.
+    fn demote_to_operands(&mut self, first_mention: usize, first_item: usize, kept: Binding) {
+        let mut candidates =
+            self.cursor.mentions[first_mention..].iter_mut().filter(|mention| mention.kind == MentionKind::Argument);
+        let mut is_kept = || {
+            candidates.next().is_some_and(|mention| {
+                let is_kept = Binding::from_number(mention.number) <= kept;
+                if !is_kept {
+                    (mention.kind, mention.number) = (MentionKind::Operand, 0);
+                }
+                is_kept
+            })
+        };
+        self.items.extract_if(first_item.., |item| matches!(item, Item::Argument(_)) && !is_kept()).for_each(drop);
+    }
+}

@@ -1,0 +1,214 @@
+//! Parses a run of statements into a chunk.
+//!
+//! Invariant: a chunk depends only on its own text, on a stated stretch after it, and on the open operations that its
+//! [`StackEffect`] records. Its spans count from its first byte, so an edit above it changes nothing in it. Names are not
+//! resolved here: that would tie one chunk to another.
+//!
+//! A region is a hole. The row of an operation ends at `{`, and another row goes on from the matching `}`.
+
+mod by_shape;
+mod custom;
+mod generic;
+mod lookahead;
+mod operation;
+mod pieces;
+mod stack;
+mod statement;
+
+use cranelift_entity::packed_option::PackedOption;
+use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Mention, Span, SyntaxError, TokenKind};
+
+pub(crate) use by_shape::Binding;
+pub(crate) use stack::{Frame, StackEffect};
+
+use crate::context::Context;
+use crate::shape::{Item, Shape};
+use stack::Stack;
+
+const MAX_ROWS: usize = 256;
+/// A longer statement gets a chunk of its own, so that an edit beside it does not read it again.
+const MAX_BYTES: u32 = 32 * 1024;
+
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    /// It ends with its last token. The space and comments after that belong to the next chunk.
+    pub length: u32,
+    /// How many bytes from its start the parser looked at.
+    pub reach: u32,
+    pub rows: Box<[Row]>,
+    pub mentions: Box<[Mention]>,
+    /// Each with the index of its row.
+    pub errors: Box<[(u32, SyntaxError)]>,
+    pub effect: StackEffect,
+    pub concerns_sections: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub kind: RowKind,
+    pub span: Span,
+    /// Its column, if it starts a line.
+    pub indent: Option<u16>,
+    /// Where its run of the chunk's mentions ends.
+    pub mentions_end: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RowKind {
+    /// An operation, up to its end or its first `{`. The name's span counts from the row's start.
+    Operation {
+        part: Part,
+        name: Span,
+    },
+    /// From a `}` to the operation's end or its next `{`.
+    Continuation(Part),
+    /// Closes a region that lacks its `}`.
+    Abandon,
+    /// The shape holds the types of the arguments.
+    Label(Shape),
+    Alias(AliasTarget),
+    SplitMarker,
+    DumpHeader,
+    StrayBrace,
+    /// Resources, or text that is no statement.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub shape: Shape,
+    pub location: PackedOption<Attr>,
+    pub opens_region: bool,
+}
+
+impl RowKind {
+    pub fn ends_section(self) -> bool {
+        matches!(self, RowKind::SplitMarker | RowKind::DumpHeader)
+    }
+
+    pub fn concerns_sections(self) -> bool {
+        self.ends_section() || matches!(self, RowKind::Alias(_))
+    }
+
+    pub fn part(self) -> Option<Part> {
+        match self {
+            RowKind::Operation { part, .. } | RowKind::Continuation(part) => Some(part),
+            _ => None,
+        }
+    }
+
+    pub fn closes_region(self) -> bool {
+        matches!(self, RowKind::Continuation(_) | RowKind::Abandon)
+    }
+}
+
+/// Where to parse.
+pub(crate) struct Input<'a> {
+    /// A stretch of the file. Offsets count from its start.
+    pub text: &'a str,
+    pub ends_file: bool,
+    pub start: u32,
+    /// The open operations, outermost first.
+    pub stack: &'a [Frame],
+    /// Whether more may be open than `stack` has. The parser then stops at a `}` that closes one of those.
+    pub is_guess: bool,
+    /// Where a reusable chunk starts. The parser stops there, or at the first statement's end after it.
+    pub stop: u32,
+}
+
+/// The text ended before the parser had seen all that it needs.
+pub(crate) struct NeedsMoreText;
+
+/// One chunk, or two if the last statement is long. None if there is no statement left to read.
+pub(crate) fn parse_chunks(context: &Context, input: &Input) -> Result<Vec<Chunk>, NeedsMoreText> {
+    let cursor = Cursor::new(&context.interner, input.text, input.start);
+    let mut parser = Parser {
+        context,
+        cursor,
+        stack: Stack::new(input.stack, input.is_guess),
+        rows: Vec::new(),
+        errors: Vec::new(),
+        items: Vec::new(),
+        indent: None,
+    };
+    let (mut chunks, mut start) = (Vec::new(), input.start);
+    loop {
+        let (before, reach, rows) = (parser.cursor.previous_end(), parser.cursor.reach(), parser.rows.len());
+        let is_done = parser.cursor.at(TokenKind::End) || !parser.statement();
+        if !input.ends_file && parser.cursor.reach() as usize > input.text.len() {
+            return Err(NeedsMoreText);
+        }
+        let end = parser.cursor.previous_end();
+        let is_long = end - before > MAX_BYTES;
+        if is_long && rows > 0 && parser.rows.len() == rows + 1 && parser.rows[rows].leaves_stack_alone() {
+            let effect = parser.stack.split();
+            chunks.push(parser.take_chunk(rows, Span::new(start, before), reach, effect));
+            start = before;
+        }
+        // Running on to a near chunk saves leaving a crumb before it.
+        let slack = if input.stop.saturating_sub(end) < (end - start) / 2 { 2 } else { 1 };
+        if is_done
+            || is_long
+            || end >= input.stop
+            || parser.rows.len() >= slack * MAX_ROWS
+            || end - start >= slack as u32 * MAX_BYTES
+        {
+            if !parser.rows.is_empty() {
+                let effect = parser.stack.split();
+                chunks.push(parser.take_chunk(parser.rows.len(), Span::new(start, end), parser.cursor.reach(), effect));
+            }
+            return Ok(chunks);
+        }
+    }
+}
+
+impl Row {
+    fn leaves_stack_alone(&self) -> bool {
+        matches!(
+            self.kind,
+            RowKind::Operation { part: Part { opens_region: false, .. }, .. } | RowKind::Alias(_) | RowKind::Other
+        )
+    }
+}
+
+struct Parser<'a> {
+    context: &'a Context,
+    cursor: Cursor<'a>,
+    stack: Stack<'a>,
+    rows: Vec<Row>,
+    errors: Vec<(u32, SyntaxError)>,
+    /// Of the statement being read.
+    items: Vec<Item>,
+    indent: Option<u16>,
+}
+
+impl Parser<'_> {
+    /// Moves the first `count` rows into a chunk.
+    fn take_chunk(&mut self, count: usize, span: Span, reach: u32, effect: StackEffect) -> Chunk {
+        let mentions_end = self.rows[count - 1].mentions_end;
+        let rows: Box<[Row]> =
+            self.rows.drain(..count).map(|row| Row { span: row.span.minus(span.start), ..row }).collect();
+        let mentions = self
+            .cursor
+            .mentions
+            .drain(..mentions_end as usize)
+            .map(|mention| Mention { span: mention.span.minus(span.start), ..mention })
+            .collect();
+        let errors = self.errors.extract_if(.., |(row, _)| (*row as usize) < count);
+        let errors =
+            errors.map(|(row, error)| (row, SyntaxError { span: error.span.minus(span.start), ..error })).collect();
+        self.rows.iter_mut().for_each(|row| row.mentions_end -= mentions_end);
+        self.errors.iter_mut().for_each(|(row, _)| *row -= count as u32);
+        let concerns_sections = rows.iter().any(|row| row.kind.concerns_sections());
+        Chunk { length: span.len(), reach: reach - span.start, rows, mentions, errors, effect, concerns_sections }
+    }
+
+    fn push_row(&mut self, kind: RowKind, span: Span) {
+        self.rows.push(Row { kind, span, indent: self.indent, mentions_end: self.cursor.mentions.len() as u32 });
+    }
+
+    /// Gives the next row an error.
+    fn report(&mut self, error: SyntaxError) {
+        self.errors.push((self.rows.len() as u32, error));
+    }
+}

@@ -1,0 +1,113 @@
+//! Resolves symbol references across bodies.
+
+use ir_analyzer_dialects::{Signature, Traits};
+use ir_analyzer_syntax::{Attr, AttrData, Interner, Name, Span};
+
+use crate::context::Context;
+use crate::layout::Layout;
+use crate::{BodyId, BodyRef, Operation, Region};
+
+/// An operation that defines a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol {
+    pub body: BodyId,
+    pub op: Operation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resolution {
+    Found(Symbol),
+    /// Found through or among operations that we do not know, so it may be another.
+    Likely(Symbol),
+    Missing,
+    /// Not found, but an operation that we do not know may define it.
+    Unknown,
+}
+
+impl Resolution {
+    pub fn symbol(self) -> Option<Symbol> {
+        match self {
+            Resolution::Found(symbol) | Resolution::Likely(symbol) => Some(symbol),
+            Resolution::Missing | Resolution::Unknown => None,
+        }
+    }
+}
+
+impl BodyRef<'_> {
+    /// What the symbol reference `reference` means in `op`.
+    pub fn resolve(self, op: Operation, reference: Attr) -> Resolution {
+        match self.interner().attr_data(reference) {
+            AttrData::SymbolRef(path) => self.resolve_path(op, path),
+            _ => Resolution::Unknown,
+        }
+    }
+
+    pub fn resolve_path(self, op: Operation, path: &[Name]) -> Resolution {
+        resolve(&self.document.context, &self.document.layout, Symbol { body: self.id, op }, path)
+    }
+
+    /// The symbol that `op` defines. An unknown operation that starts with `@name` may define it or use it, and counts as both.
+    pub fn symbol_name(self, op: Operation) -> Option<Name> {
+        self.document.context.meaning(self[op].shape).symbol
+    }
+
+    /// The `@name` with which `op` defines its symbol, or else the operation's own name.
+    pub fn symbol_name_span(self, op: Operation) -> Span {
+        self.symbol_name(op).map_or_else(|| self.name_span(op), |name| self.absolute(self.symbol_span(op, name)))
+    }
+
+    /// The symbols that are defined directly in `region`, in no order.
+    pub fn symbols_in(self, region: Region) -> impl Iterator<Item = (Name, Operation)> {
+        self.body.symbols.iter().filter(move |((holder, _), _)| *holder == region).map(|(&(_, name), &op)| (name, op))
+    }
+}
+
+pub(crate) fn defined_symbol(interner: &Interner, signature: &Signature) -> Option<Name> {
+    let is_described = signature.def.as_ref().is_some_and(|def| def.is_described);
+    if is_described && !signature.has(Traits::SYMBOL) {
+        return None;
+    }
+    match interner.attr_data(signature.attribute(interner, "sym_name")?) {
+        AttrData::String(name) => Some(*name),
+        _ => None,
+    }
+}
+
+/// Looks in the nearest symbol table around `user`, and on the way there in every region that may be one.
+pub(crate) fn resolve(context: &Context, layout: &Layout, user: Symbol, path: &[Name]) -> Resolution {
+    let signature = |place: Symbol| context.signature(layout.body(place.body)[place.op].shape);
+    let (mut place, mut is_certain) = (user, true);
+    loop {
+        let body = layout.body(place.body);
+        let region = body.region_of(place.op);
+        let owner = body.parent(place.op).map(|op| Symbol { op, ..place }).or_else(|| layout.owner(place.body));
+        let is_table = owner.is_none_or(|owner| signature(owner).has(Traits::SYMBOL_TABLE));
+        if let Some(&op) = path.first().and_then(|&name| body.symbols.get(&(region, name))) {
+            return descend(context, layout, Symbol { op, ..place }, &path[1..], is_certain && is_table);
+        }
+        match owner.filter(|_| !is_table) {
+            Some(owner) => {
+                is_certain &= signature(owner).def.as_ref().is_some_and(|def| def.is_described)
+                    || signature(owner).has(Traits::FUNCTION);
+                place = owner;
+            }
+            None => return if is_certain { Resolution::Missing } else { Resolution::Unknown },
+        }
+    }
+}
+
+fn descend(context: &Context, layout: &Layout, mut symbol: Symbol, path: &[Name], mut is_certain: bool) -> Resolution {
+    let is_known = |place: Symbol| context.signature(layout.body(place.body)[place.op].shape).has(Traits::SYMBOL);
+    for &name in path {
+        is_certain &= is_known(symbol);
+        let body = layout.body(symbol.body);
+        let inner = body.regions_of(symbol.op).find_map(|region| {
+            let nested = body[region].hole.and_then(|hole| layout.node(symbol.body).children.get(hole as usize));
+            let (id, region) = nested.map_or((symbol.body, region), |id| (id, Region::ROOT));
+            Some(Symbol { body: id, op: *layout.body(id).symbols.get(&(region, name))? })
+        });
+        let Some(inner) = inner else { return if is_certain { Resolution::Missing } else { Resolution::Unknown } };
+        symbol = inner;
+    }
+    if is_certain && is_known(symbol) { Resolution::Found(symbol) } else { Resolution::Likely(symbol) }
+}

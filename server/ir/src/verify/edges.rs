@@ -1,0 +1,158 @@
+//! Checks that what a branch, return or yield hands on is what the other end takes.
+
+use ir_analyzer_dialects::{Form, RegionFlow, Signature, Traits};
+use ir_analyzer_syntax::{Span, Type};
+use smallvec::SmallVec;
+
+use super::{Verifier, lists_differ};
+use crate::{Block, Code, Diagnostic, Operation, Region};
+
+type Types = SmallVec<[Type; 4]>;
+
+impl Verifier<'_> {
+    #[inline]
+    pub(super) fn edges(&mut self, op: Operation, signature: &Signature) {
+        let body = self.body;
+        for (index, block) in body.successors(op).enumerate().filter_map(|(index, block)| Some((index, block?))) {
+            let name = || body[block].label.expand().map_or("", |label| self.interner.text(label));
+            if body.entry_block(body[block].region) == Some(block) && signature.form != Form::ByShape {
+                self.report(
+                    Code::InvalidOperation,
+                    op,
+                    format!("branches to `^{}`, but nothing may branch to an entry block", name()),
+                );
+            } else if let Some(range) = signature.successor_operands.as_ref().and_then(|ranges| ranges.get(index)) {
+                let passed = &signature.operand_types[range.start as usize..range.end as usize];
+                let taken = self.argument_types(block);
+                if lists_differ(self.interner, passed, &taken) {
+                    self.mismatch(
+                        op,
+                        "passes",
+                        passed,
+                        &format!("`^{}` takes", name()),
+                        &taken,
+                        body[block].label_span,
+                    );
+                }
+            }
+        }
+    }
+
+    pub(super) fn region_edges(&mut self, region: Region, owner: &Signature) {
+        let (body, index) = (self.body, self.body[region].index);
+        let Some(entry) = body.entry_block(region) else { return };
+        if let Some(function) = owner.function.as_deref().filter(|_| region == Region::ROOT) {
+            // Some functions name further arguments after their signature.
+            let arguments = self.argument_types(entry);
+            self.entry_takes(
+                entry,
+                &arguments[..arguments.len().min(function.inputs.len())],
+                &function.inputs,
+                "the function's type says",
+            );
+            return self.yields(region, 0, &function.results, "the function returns");
+        }
+        let flow = owner.def.as_ref().and_then(|def| def.flow.as_ref());
+        let Some((flow, op)) =
+            flow.zip(body[region].owner.expand()).filter(|_| owner.problem.is_none() && owner.operand_ends.is_some())
+        else {
+            return;
+        };
+        let (arguments, results) = (self.argument_types(entry), &owner.result_types);
+        let gives = format!("`{}` gives", self.interner.text(owner.name));
+        match flow {
+            RegionFlow::While if index == 0 => {
+                self.entry_takes(entry, &arguments, &owner.operand_types, "the operands are");
+                self.yields(region, 1, results, &gives);
+            }
+            RegionFlow::While => {
+                self.entry_takes(entry, &arguments, results, &gives);
+                self.yields(region, 0, &owner.operand_types, "the loop carries");
+            }
+            RegionFlow::For { initial, .. } => {
+                let carried = owner.types(initial);
+                self.entry_takes(
+                    entry,
+                    &arguments[arguments.len().saturating_sub(carried.len())..],
+                    carried,
+                    "the loop carries",
+                );
+                self.yields(region, 0, results, &gives);
+            }
+            RegionFlow::If { .. }
+                if !results.is_empty()
+                    && body.region_at(op, 1).is_none_or(|other| body.blocks_of(other).is_empty()) =>
+            {
+                self.report(Code::InvalidOperation, op, "has results, so it needs an `else` region");
+            }
+            _ => self.yields(region, 0, results, &gives),
+        }
+    }
+
+    /// Checks the operands of the region's terminators, without the first `skipped`.
+    fn yields(&mut self, region: Region, skipped: usize, expected: &[Type], whose: &str) {
+        let body = self.body;
+        let place = body[region].owner.expand().map_or(Span::new(0, 1), |op| body[op].name_span);
+        for &block in body.blocks_of(region) {
+            let last = body.last_operation(block).map(|op| (op, self.signature(op)));
+            match last {
+                Some((op, signature))
+                    if signature.has(Traits::RETURN) || skipped > 0 && signature.has(Traits::TERMINATOR) =>
+                {
+                    let given = signature
+                        .operand_types
+                        .get(skipped..)
+                        .filter(|_| signature.operand_ends.is_some() && signature.problem.is_none());
+                    if let Some(given) = given.filter(|given| lists_differ(self.interner, given, expected)) {
+                        self.mismatch(op, "hands on", given, whose, expected, place);
+                    }
+                }
+                Some((_, signature)) if signature.has(Traits::TERMINATOR) || !super::is_described(signature) => {}
+                _ => {
+                    if let Some(op) = body[region]
+                        .owner
+                        .expand()
+                        .filter(|&op| !expected.is_empty() && self.has_implicit_terminator(op))
+                    {
+                        self.report(
+                            Code::InvalidOperation,
+                            op,
+                            format!("needs its region to end by yielding {}", self.interner.print_types(expected)),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn has_implicit_terminator(&self, op: Operation) -> bool {
+        let signature = self.signature(op);
+        signature.form == Form::Custom && signature.def.as_ref().is_some_and(|def| def.implicit_terminator.is_some())
+    }
+
+    fn entry_takes(&mut self, entry: Block, taken: &[Type], expected: &[Type], whose: &str) {
+        if lists_differ(self.interner, taken, expected) {
+            let data = &self.body[entry];
+            let brace = self.body[data.region].span.start;
+            let span = if data.label.is_some() { data.label_span } else { Span::new(brace, brace + 1) };
+            let message = format!(
+                "this block takes {}, but {whose} {}",
+                self.interner.print_types(taken),
+                self.interner.print_types(expected)
+            );
+            self.found.push(Diagnostic::new(Code::TypeMismatch, span, message));
+        }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, op: Operation, verb: &str, given: &[Type], whose: &str, expected: &[Type], place: Span) {
+        let message =
+            format!("{verb} {}, but {whose} {}", self.interner.print_types(given), self.interner.print_types(expected));
+        self.report(Code::TypeMismatch, op, message);
+        self.relate(place, "declared here");
+    }
+
+    fn argument_types(&self, block: Block) -> Types {
+        self.body.arguments(block).map(|argument| self.body[argument].ty).collect()
+    }
+}

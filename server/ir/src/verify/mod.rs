@@ -1,0 +1,112 @@
+//! The checks that look beyond one operation.
+
+mod braces;
+mod edges;
+mod structure;
+mod symbols;
+mod uses;
+
+use ir_analyzer_dialects::{Form, Signature};
+use ir_analyzer_syntax::{Interner, Span, Type};
+
+pub(crate) use braces::braces;
+pub(crate) use symbols::symbol_uses;
+
+use crate::context::Context;
+use crate::link::Setting;
+use crate::{Body, Code, Diagnostic, Operation, Region, SectionKind, Symbol};
+
+/// An error that depends on other bodies. Its span is local.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+    pub callee: Option<Symbol>,
+}
+
+/// Runs the checks that need nothing but the body.
+pub(crate) fn body(context: &Context, body: &mut Body, setting: Setting) {
+    let mut verifier =
+        Verifier { context, interner: &context.interner, body, setting, dominators: None, found: Vec::new() };
+    for op in body.operations() {
+        let signature = context.signature(body[op].shape);
+        if signature.form != Form::Broken && verifier.own_text(op, signature) {
+            verifier.uses(op, signature);
+            verifier.placement(op, signature);
+            verifier.edges(op, signature);
+        }
+    }
+    body.regions().filter(|&region| body[region].hole.is_none()).for_each(|region| verifier.region(region));
+    let mut found = verifier.found;
+    body.diagnostics.append(&mut found);
+}
+
+struct Verifier<'a> {
+    context: &'a Context,
+    interner: &'a Interner,
+    body: &'a Body,
+    setting: Setting,
+    dominators: Option<crate::Dominators>,
+    found: Vec<Diagnostic>,
+}
+
+impl<'a> Verifier<'a> {
+    /// Reports what is wrong with the operation wherever it stands. Returns whether other checks are worth running.
+    #[inline]
+    fn own_text(&mut self, op: Operation, signature: &Signature) -> bool {
+        if signature.def.is_none()
+            && let Some(correction) = &self.context.kind(self.context.shape(self.body[op].shape).kind).correction
+        {
+            self.report(
+                Code::MisspelledOperation,
+                op,
+                format!("is not a known operation; did you mean `{correction}`?"),
+            );
+        }
+        let Some(problem) = &signature.problem else { return true };
+        self.report(
+            if problem.is_type_mismatch { Code::TypeMismatch } else { Code::InvalidOperation },
+            op,
+            &problem.message,
+        );
+        false
+    }
+
+    fn signature(&self, op: Operation) -> &'a Signature {
+        self.context.signature(self.body[op].shape)
+    }
+
+    /// The signature of the operation that owns `region`. For the root of a body, it covers only the text up to the region.
+    fn owner(&self, region: Region) -> Option<&'a Signature> {
+        self.body[region]
+            .owner
+            .expand()
+            .map(|op| self.body[op].shape)
+            .or(self.setting.owner)
+            .map(|shape| self.context.signature(shape))
+    }
+
+    /// Whether `op` stands at the top of a dump, cut off from the operations around it.
+    fn is_cut_off(&self, op: Operation) -> bool {
+        self.setting.section != SectionKind::Plain && self.owner(self.body.region_of(op)).is_none()
+    }
+
+    #[cold]
+    fn report(&mut self, code: Code, op: Operation, message: impl AsRef<str>) {
+        let name = self.interner.text(self.signature(op).name);
+        self.found.push(Diagnostic::new(code, self.body[op].name_span, format!("`{name}` {}", message.as_ref())));
+    }
+
+    fn relate(&mut self, span: Span, message: &str) {
+        self.found.last_mut().into_iter().for_each(|last| last.related = Some((span, message.to_owned())));
+    }
+}
+
+fn is_described(signature: &Signature) -> bool {
+    signature.def.as_ref().is_some_and(|def| def.is_described) && signature.form != Form::Broken
+}
+
+fn lists_differ(interner: &Interner, a: &[Type], b: &[Type]) -> bool {
+    a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| interner.types_differ(a, b))
+}

@@ -1,0 +1,79 @@
+//! Checks where operations stand, and how blocks end.
+
+use ir_analyzer_dialects::{Form, Signature, Traits};
+
+use super::{Verifier, is_described};
+use crate::diagnostic::counted;
+use crate::{Block, Code, Diagnostic, Operation, Region};
+
+impl Verifier<'_> {
+    #[inline]
+    pub(super) fn placement(&mut self, op: Operation, signature: &Signature) {
+        let body = self.body;
+        let ends_block =
+            signature.has(Traits::TERMINATOR) || signature.form != Form::ByShape && body.successors(op).len() > 0;
+        if ends_block && body.last_operation(body[op].block) != Some(op) {
+            return self.report(Code::InvalidOperation, op, "must be the last operation of its block");
+        }
+        let Some(def) = signature.def.as_deref().filter(|def| !def.parents.is_empty() && !self.is_cut_off(op)) else {
+            return;
+        };
+        let owner = self.owner(body.region_of(op));
+        let parent = owner.map_or("builtin.module", |owner| self.interner.text(owner.name));
+        // Another version of MLIR may allow a parent that ours does not have.
+        if owner.is_none_or(is_described) && !def.parents.iter().any(|allowed| allowed == parent) {
+            self.report(
+                Code::InvalidOperation,
+                op,
+                format!("must stand directly in `{}`, not in `{parent}`", def.parents.join("` or `")),
+            );
+        }
+    }
+
+    pub(super) fn region(&mut self, region: Region) {
+        let Some(owner) = self.owner(region).filter(|owner| owner.form != Form::Broken) else { return };
+        let blocks = self.body.blocks_of(region);
+        if let Some(def) = owner.def.as_deref().filter(|def| def.is_described && owner.form != Form::ByShape) {
+            let index = if region == Region::ROOT {
+                (def.regions.len() == 1).then_some(0)
+            } else {
+                Some(self.body[region].index as usize)
+            };
+            let most = index.and_then(|index| def.regions.get(index)?.max_blocks);
+            if let Some(&extra) = most.and_then(|most| blocks.get(most.max(1) as usize)) {
+                let message = format!(
+                    "this region of `{}` can have only {}",
+                    def.name,
+                    counted(most.unwrap_or(1) as usize, "block")
+                );
+                return self.found.push(Diagnostic::new(Code::InvalidOperation, self.body[extra].label_span, message));
+            }
+        }
+        let may_end_openly = blocks.len() == 1 && (!is_described(owner) || owner.has(Traits::NO_TERMINATOR));
+        let implicit = owner.def.as_ref().and_then(|def| def.implicit_terminator.as_deref());
+        if !may_end_openly && (implicit.is_none() || owner.form == Form::Generic) && owner.form != Form::ByShape {
+            blocks.iter().for_each(|&block| self.terminator(block));
+        }
+        self.region_edges(region, owner);
+    }
+
+    fn terminator(&mut self, block: Block) {
+        let Some(last) = self.body.last_operation(block) else {
+            let data = &self.body[block];
+            let span = if data.label.is_some() {
+                data.label_span
+            } else {
+                ir_analyzer_syntax::Span::new(self.body[data.region].span.start, self.body[data.region].span.start + 1)
+            };
+            return self.found.push(Diagnostic::new(
+                Code::InvalidOperation,
+                span,
+                "this block is empty, but needs a terminator",
+            ));
+        };
+        let signature = self.signature(last);
+        if is_described(signature) && !signature.has(Traits::TERMINATOR) {
+            self.report(Code::InvalidOperation, last, "ends its block, but is not a terminator");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Checks that symbols exist, and that calls fit their callees.
+
+use ir_analyzer_dialects::{Signature, Traits};
+use ir_analyzer_syntax::AttrData;
+
+use super::{Finding, lists_differ};
+use crate::context::Context;
+use crate::layout::Layout;
+use crate::symbols::resolve;
+use crate::{BodyId, Code, Resolution, SectionKind, Symbol};
+
+pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec<Finding> {
+    let (interner, body, node) = (&context.interner, layout.body(id), layout.node(id));
+    let section = &layout.sections[node.section as usize];
+    let may_lack_symbols = section.kind != SectionKind::Plain || layout.node(section.body).is_garbled;
+    let mut findings = Vec::new();
+    for &op in body.symbol_users().iter().filter(|_| !node.is_garbled) {
+        let signature = context.signature(body[op].shape);
+        let Some(def) = signature.def.as_deref().filter(|def| {
+            signature.operand_ends.is_some() && (def.call.is_some() || signature.has(Traits::SYMBOL_USER))
+        }) else {
+            continue;
+        };
+        for &(name, reference) in &signature.attributes {
+            let (AttrData::SymbolRef(path), name) = (interner.attr_data(reference), interner.text(name)) else {
+                continue;
+            };
+            let span = || body.symbol_span(op, path[0]);
+            match resolve(context, layout, Symbol { body: id, op }, path) {
+                Resolution::Missing if !may_lack_symbols && def.slot(name).is_some() => {
+                    findings.push(Finding {
+                        code: Code::UndefinedSymbol,
+                        span: span(),
+                        message: format!("`{}` is not defined", interner.print_attr(reference)),
+                        callee: None,
+                    });
+                }
+                Resolution::Found(callee)
+                    if def.call.as_ref().is_some_and(|call| call.callee == name) && signature.problem.is_none() =>
+                {
+                    let fault =
+                        call_fault(context, signature, context.signature(layout.body(callee.body)[callee.op].shape));
+                    let message = fault.map(|fault| format!("`{}` {fault}", interner.print_attr(reference)));
+                    findings.extend(message.map(|message| Finding {
+                        code: Code::TypeMismatch,
+                        span: span(),
+                        message,
+                        callee: Some(callee),
+                    }));
+                }
+                _ => {}
+            }
+        }
+    }
+    findings
+}
+
+fn call_fault(context: &Context, call: &Signature, callee: &Signature) -> Option<String> {
+    let (interner, def) = (&context.interner, call.def.as_ref()?);
+    // Across dialects, a call may wrap its arguments and results.
+    let function = callee
+        .function
+        .as_deref()
+        .filter(|_| callee.def.as_ref().is_some_and(|callee| callee.dialect() == def.dialect()))?;
+    let passed = def.call.as_ref()?.arguments.as_ref().map_or(&call.operand_types[..], |group| call.types(group));
+    let fixed = if function.variadic { &passed[..passed.len().min(function.inputs.len())] } else { passed };
+    if lists_differ(interner, fixed, &function.inputs) {
+        return Some(format!(
+            "takes {}, but is given {}",
+            interner.print_types(&function.inputs),
+            interner.print_types(passed)
+        ));
+    }
+    let (given, expected) = (&function.results, &call.result_types);
+    lists_differ(interner, given, expected).then(|| {
+        format!("returns {}, but this call expects {}", interner.print_types(given), interner.print_types(expected))
+    })
+}
