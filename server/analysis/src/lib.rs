@@ -2,3 +2,4 @@
 
 pub mod constant;
 pub mod fold;
+pub mod live_range;

@@ -29,7 +29,7 @@ pub use body_ref::BodyRef;
 pub use damage::Change;
 pub use diagnostic::{Code, Diagnostic};
 pub use document::{Document, MAX_FILE_BYTES, Work};
-pub use dominators::Dominators;
+pub use dominators::{Dominators, immediate_dominators};
 pub use layout::BodyId;
 pub use lookup::{AliasDefinition, Target};
 pub use sections::{Section, SectionKind};

@@ -1,0 +1,221 @@
+//! Where in the program one value is still needed: the blocks that it is live into and out of, and its last uses.
+//!
+//! This is the classic notion, so it follows every edge and counts every use, dead or not. A query walks only the value's own
+//! range. The first one that leaves a block indexes the body's edges.
+
+use std::cell::OnceCell;
+
+use ir_analyzer_dialects::RegionFlow;
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+use rustc_hash::FxHashSet;
+
+/// Answers for the values of one body.
+pub struct LiveRanges<'a> {
+    body: BodyRef<'a>,
+    /// Each edge as (target, source), sorted.
+    edges: OnceCell<Vec<(Block, Block)>>,
+}
+
+/// All lists are in the order of the text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LiveRange {
+    /// Blocks of the value's own region, here and in `live_out`. It is never live into the block that defines it.
+    pub live_in: Vec<Block>,
+    pub live_out: Vec<Block>,
+    /// Empty if it has no use, or if every use can be reached again by a branch.
+    pub last_uses: Vec<LastUse>,
+    /// The last operation in the text that the range covers. It covers the regions of a loop too.
+    pub end: Option<Operation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LastUse {
+    Operand(Operation),
+    /// It is used in a region of this operation that may run again, so it lives to the operation's end.
+    Loop(Operation),
+}
+
+impl LastUse {
+    pub fn operation(self) -> Operation {
+        let (LastUse::Operand(op) | LastUse::Loop(op)) = self;
+        op
+    }
+}
+
+impl<'a> LiveRanges<'a> {
+    pub fn new(body: BodyRef<'a>) -> LiveRanges<'a> {
+        LiveRanges { body, edges: OnceCell::new() }
+    }
+
+    pub fn of(&self, value: Value) -> LiveRange {
+        let body = self.body;
+        let home = body.defining_block(value);
+        let mut users: Vec<Operation> = body.uses_of(value).iter().map(|&operand| body.user(operand)).collect();
+        users.sort_unstable();
+        let mut range = LiveRange::default();
+        let mut pending = vec![(body[home].region, &users[..])];
+        while let Some((region, users)) = pending.pop() {
+            let last_users = self.last_users(region, users);
+            let (live_in, live_out) = self.live_blocks(last_users.iter().map(|&(block, _)| block), home);
+            range.end = range.end.max(live_out.iter().filter_map(|&block| body.last_operation(block)).max());
+            for (_, op) in last_users.into_iter().filter(|(block, _)| !live_out.contains(block)) {
+                let nested = body.nested_operations(op).indices();
+                let before = |index: usize| users.partition_point(|user| (user.as_u32() as usize) < index);
+                match &users[before(nested.start)..before(nested.end)] {
+                    [] => range.last_uses.push(LastUse::Operand(op)),
+                    _ if self.may_repeat(op) => range.last_uses.push(LastUse::Loop(op)),
+                    inner => pending.extend(body.regions_of(op).map(|region| (region, inner))),
+                }
+            }
+            if region == body[home].region {
+                (range.live_in, range.live_out) = (sorted(live_in), sorted(live_out));
+            }
+        }
+        range.last_uses.sort_unstable_by_key(|last| last.operation());
+        range.end = range.end.max(range.last_uses.last().map(|last| last.operation()));
+        range
+    }
+
+    /// Each block of `region` that has a user, with its last operation that is or holds one.
+    fn last_users(&self, region: Region, users: &[Operation]) -> Vec<(Block, Operation)> {
+        let body = self.body;
+        let mut found: Vec<(Block, Operation)> = Vec::new();
+        for &user in users.iter().rev() {
+            if let Some(block) = body.block_holding(region, user)
+                && found.last().is_none_or(|&(last, _)| last != block)
+            {
+                let mut around = std::iter::successors(Some(user), |&op| body.parent(op));
+                found.extend(around.find(|&op| body[op].block == block).map(|op| (block, op)));
+            }
+        }
+        found
+    }
+
+    /// The live-in and the live-out blocks, found by walking back from the uses to `home`.
+    fn live_blocks(&self, using: impl Iterator<Item = Block>, home: Block) -> (FxHashSet<Block>, FxHashSet<Block>) {
+        let (mut live_in, mut live_out) = (FxHashSet::default(), FxHashSet::default());
+        let mut pending: Vec<Block> = using.collect();
+        while let Some(block) = pending.pop() {
+            if block != home && live_in.insert(block) {
+                pending.extend(self.predecessors(block).filter(|&source| live_out.insert(source)));
+            }
+        }
+        (live_in, live_out)
+    }
+
+    fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
+        let body = self.body;
+        let index = || {
+            let leaving = |source| {
+                let targets = body.last_operation(source).into_iter().flat_map(|last| body.successors(last));
+                targets.flatten().map(move |target| (target, source))
+            };
+            sorted(body.blocks().flat_map(leaving))
+        };
+        let is_entry = body.entry_block(body[block].region) == Some(block);
+        let edges = if is_entry { &[][..] } else { self.edges.get_or_init(index) };
+        let first = edges.partition_point(|&(target, _)| target < block);
+        edges[first..].iter().take_while(move |&&(target, _)| target == block).map(|&(_, source)| source)
+    }
+
+    fn may_repeat(&self, op: Operation) -> bool {
+        let flow = self.body.signature(op).def.as_ref().and_then(|def| def.flow.as_ref());
+        !matches!(flow, Some(RegionFlow::Once | RegionFlow::If { .. } | RegionFlow::Switch { .. }))
+    }
+}
+
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.sort_unstable();
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+    use ir_analyzer_ir::Document;
+
+    use super::*;
+
+    /// Describes the range of `%v`. Lines count from the function's header, which is 1.
+    fn check(text: &str, expected: Expect) {
+        let document = Document::parse(text);
+        assert_eq!(document.diagnostics(), []);
+        let body = document.bodies().last().unwrap();
+        let range = LiveRanges::new(body).of(body.values().find(|&value| body.value_name(value) == "%v").unwrap());
+        let line = |op| document.text().byte_to_line(body.name_span(op).start as usize);
+        let label = |&block: &Block| body[block].label.expand().map_or("entry", |label| body.interner().text(label));
+        let last = |last: &LastUse| match *last {
+            LastUse::Operand(op) => format!("line {}", line(op)),
+            LastUse::Loop(op) => format!("loop {}", line(op)),
+        };
+        expected.assert_eq(&format!(
+            "in [{}] out [{}] last [{}] end {:?}",
+            range.live_in.iter().map(label).collect::<Vec<_>>().join(" "),
+            range.live_out.iter().map(label).collect::<Vec<_>>().join(" "),
+            range.last_uses.iter().map(last).collect::<Vec<_>>().join(", "),
+            range.end.map(line),
+        ));
+    }
+
+    #[test]
+    fn only_paths_to_a_use_keep_a_value() {
+        check(
+            r#"
+func.func @f(%v: i32, %c: i1) {
+  "t.use"(%v) : (i32) -> ()
+  cf.cond_br %c, ^left, ^right
+^left:
+  cf.br ^reads
+^right:
+  return
+^reads:
+  "t.use"(%v) : (i32) -> ()
+  return
+}"#,
+            expect!["in [left reads] out [entry left] last [line 9] end Some(9)"],
+        );
+    }
+
+    #[test]
+    fn a_back_edge_keeps_a_value_past_its_use() {
+        check(
+            r#"
+func.func @f(%v: i32, %c: i1) {
+  cf.br ^head
+^head:
+  "t.use"(%v) : (i32) -> ()
+  cf.cond_br %c, ^latch, ^exit
+^latch:
+  cf.br ^head
+^exit:
+  return
+}"#,
+            expect!["in [head latch] out [entry head latch] last [] end Some(7)"],
+        );
+    }
+
+    #[test]
+    fn a_use_in_a_loop_lasts_to_its_end_and_one_in_a_branch_does_not() {
+        check(
+            r#"
+func.func @f(%v: i32, %c: i1, %n: index) {
+  scf.if %c {
+    "t.use"(%v) : (i32) -> ()
+    "t.other"() : () -> ()
+  } else {
+    scf.for %i = %n to %n step %n {
+      "t.use"(%v) : (i32) -> ()
+    }
+  }
+  return
+}"#,
+            expect!["in [] out [] last [line 3, loop 6] end Some(6)"],
+        );
+    }
+
+    #[test]
+    fn an_unused_value_has_no_range() {
+        check("func.func @f(%v: i32) {\n  return\n}", expect!["in [] out [] last [] end None"]);
+    }
+}
