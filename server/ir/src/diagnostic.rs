@@ -37,6 +37,19 @@ impl Diagnostic {
 }
 
 impl Code {
+    pub const ALL: [Code; 10] = [
+        Code::Syntax,
+        Code::UndefinedValue,
+        Code::UndefinedBlock,
+        Code::UndefinedSymbol,
+        Code::Redefinition,
+        Code::TypeMismatch,
+        Code::Dominance,
+        Code::InvalidOperation,
+        Code::Limit,
+        Code::MisspelledOperation,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Code::Syntax => "syntax",
