@@ -1,1 +1,13 @@
 //! Editor features for MLIR text, in offsets and text edits.
+
+mod definition;
+pub mod diagnostics;
+#[cfg(test)]
+mod fixture;
+mod outline;
+mod references;
+
+pub use definition::definition;
+pub use diagnostics::{Diagnostic, Severity};
+pub use outline::{OutlineItem, OutlineKind, outline};
+pub use references::references;

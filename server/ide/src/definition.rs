@@ -1,0 +1,57 @@
+//! Goes from a name to where it is defined.
+
+use ir_analyzer_ir::{Document, Target};
+use ir_analyzer_syntax::{MentionKind, Name, Span};
+
+/// The name at its definition, for the value, block, symbol or alias under the cursor.
+pub fn definition(document: &Document, offset: u32) -> Option<Span> {
+    let alias = |kind: MentionKind, name: Name| {
+        let section = document.body(document.section_at(offset).body).span();
+        let mut names = document.alias_definitions(section).map(|alias| alias.mention);
+        names.find(|mention| (mention.kind, mention.name) == (kind, name)).map(|mention| mention.span)
+    };
+    match document.target_at(offset)?.0 {
+        Target::Value { body, value, .. } => Some(document.body(body).value_span(value)),
+        Target::Block { body, block } => document.body(body).label_span(block),
+        Target::Symbol(symbol) => Some(document.body(symbol.body).symbol_name_span(symbol.op)),
+        Target::TypeAlias(name) => alias(MentionKind::TypeAlias, name),
+        Target::AttributeAlias(name) => alias(MentionKind::AttributeAlias, name),
+        Target::Operation { .. } => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture;
+
+    fn found(text: &str) -> Option<String> {
+        let (document, offset) = fixture::with_cursor(text);
+        definition(&document, offset).map(|span| fixture::show(&document, span))
+    }
+
+    #[test]
+    fn value_is_found_in_its_own_function() {
+        let text = "func.func @f(%a: i1) { return }\nfunc.func @g(%a: i1) -> i1 { return %a$0 : i1 }";
+        assert_eq!(found(text).unwrap(), "2:14 %a");
+    }
+
+    #[test]
+    fn blocks_and_symbols_may_come_later() {
+        assert_eq!(found("func.func @f() {\n  cf.br ^e$0nd\n^end:\n  return\n}").unwrap(), "3:1 ^end");
+        assert_eq!(
+            found("func.func @f() { call @$0g() : () -> () return }\nfunc.func private @g()").unwrap(),
+            "2:19 @g"
+        );
+    }
+
+    #[test]
+    fn alias_is_found_in_its_own_section() {
+        assert_eq!(found("!t = i1\n// -----\n#t = 1\n!t = i2\nfunc.func private @f(!t$0)").unwrap(), "4:1 !t");
+    }
+
+    #[test]
+    fn undefined_name_has_none() {
+        assert_eq!(found("func.func @f() -> i1 { return %a$0 : i1 }"), None);
+    }
+}

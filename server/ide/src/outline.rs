@@ -1,0 +1,133 @@
+//! Lists a file's modules, functions and other symbols.
+
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{BodyRef, Document, Operation};
+use ir_analyzer_syntax::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutlineItem {
+    /// `@name`, or the operation's name for a module that has none.
+    pub name: String,
+    /// A function's type, or else the operation's name.
+    pub detail: String,
+    pub kind: OutlineKind,
+    pub span: Span,
+    pub name_span: Span,
+    /// The place in the list of the item that holds this one.
+    pub parent: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutlineKind {
+    Module,
+    Function,
+    Global,
+}
+
+/// In the order of the text, so each item comes after its parent.
+pub fn outline(document: &Document) -> Vec<OutlineItem> {
+    let mut items: Vec<OutlineItem> =
+        document.bodies().flat_map(|body| body.operations().filter_map(move |op| item(body, op))).collect();
+    items.sort_by_key(|item| item.span.start);
+    let mut open: Vec<(usize, Span)> = Vec::new();
+    for (index, item) in items.iter_mut().enumerate() {
+        while open.pop_if(|(_, outer)| !outer.covers(item.span)).is_some() {}
+        item.parent = open.last().map(|&(parent, _)| parent);
+        open.push((index, item.span));
+    }
+    items
+}
+
+fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
+    let (signature, symbol, interner) = (body.signature(op), body.symbol_name(op), body.interner());
+    let has_region = body.regions_of(op).next().is_some();
+    let kind = match symbol {
+        _ if signature.has(Traits::FUNCTION) => OutlineKind::Function,
+        _ if signature.has(Traits::SYMBOL_TABLE) => OutlineKind::Module,
+        None => return None,
+        Some(_) if signature.has(Traits::SYMBOL) => OutlineKind::Global,
+        // An unknown operation that has operands or results more likely uses its `@name` than defines it.
+        Some(_) if !body.results(op).is_empty() || !body.operands(op).is_empty() => return None,
+        Some(_) if has_region => OutlineKind::Function,
+        Some(_) if is_in_symbol_table(body, op) => OutlineKind::Global,
+        Some(_) => return None,
+    };
+    let operation = || body.operation_name(op).to_owned();
+    let function_type = signature.function.as_ref().map(|ty| interner.function_type(&ty.inputs, &ty.results));
+    let (span, name_span) = (body.operation_span(op), body.symbol_name_span(op));
+    Some(OutlineItem {
+        name: symbol.map_or_else(operation, |name| interner.print_symbol(name)),
+        detail: function_type.map_or_else(operation, |ty| interner.print_type(ty)),
+        kind,
+        span: span.union(name_span),
+        name_span,
+        parent: None,
+    })
+}
+
+fn is_in_symbol_table(body: BodyRef, op: Operation) -> bool {
+    let parent = body.parent(op).map(|parent| (body, parent)).or_else(|| body.owner());
+    parent.is_none_or(|(body, parent)| body.signature(parent).has(Traits::SYMBOL_TABLE))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+
+    use super::*;
+
+    fn check(text: &str, wanted: Expect) {
+        let items = outline(&Document::parse(text));
+        let line = |item: &OutlineItem| {
+            let depth = std::iter::successors(item.parent, |&parent| items[parent].parent).count();
+            format!("{}{:?} {} {}\n", "  ".repeat(depth), item.kind, item.name, item.detail)
+        };
+        wanted.assert_eq(&items.iter().map(line).collect::<String>());
+    }
+
+    #[test]
+    fn symbols_nest() {
+        check(
+            r#"
+module {
+  memref.global @g : memref<1xi8>
+  module @inner { func.func private @"a b"(i1) -> i8 }
+  func.func @f() { return }
+}"#,
+            expect![[r#"
+                Module builtin.module builtin.module
+                  Global @g memref.global
+                  Module @inner builtin.module
+                    Function @"a b" (i1) -> i8
+                  Function @f () -> ()
+            "#]],
+        );
+    }
+
+    #[test]
+    fn unknown_operation_that_uses_a_symbol_is_left_out() {
+        check(
+            "
+my.global @g : i32
+my.func @f(%a: i32) {
+  %r = my.call @f(%a) : (i32) -> i32
+  my.touch @g
+}",
+            expect![[r#"
+                Global @g my.global
+                Function @f my.func
+            "#]],
+        );
+    }
+
+    #[test]
+    fn syntax_error_hides_no_neighbour() {
+        check(
+            "func.func @f() {\n  %a = arith.addi ,\n  return\n}\nfunc.func @g() {\n  return\n}",
+            expect![[r#"
+            Function @f () -> ()
+            Function @g () -> ()
+        "#]],
+        );
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds every use of a name.
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_ir::{Block, BodyRef, Document, Target, Value};
+use ir_analyzer_syntax::Span;
+
+use crate::definition;
+
+/// The uses of what is under the cursor, in the order of the text. An operation's name stands for all its results.
+pub fn references(document: &Document, offset: u32, with_definition: bool) -> Vec<Span> {
+    let Some((target, span)) = document.target_at(offset) else { return Vec::new() };
+    let mut found = match target {
+        Target::Value { body, value, operand: Some(_) } => uses(document.body(body), [value]),
+        Target::Value { body, value, operand: None } => uses(document.body(body), group(document.body(body), value)),
+        Target::Operation { body, op } => uses(document.body(body), document.body(body).results(op)),
+        Target::Block { body, block } => branches(document.body(body), block),
+        Target::Symbol(_) | Target::TypeAlias(_) | Target::AttributeAlias(_) => mentions(document, target, span),
+    };
+    let defined = definition(document, offset);
+    found.retain(|&span| Some(span) != defined);
+    found.extend(defined.filter(|_| with_definition));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// The values that one name defines, such as both of `%x:2`, given the first.
+pub(crate) fn group(body: BodyRef<'_>, first: Value) -> impl Iterator<Item = Value> {
+    let later = body.values().slice(first.index() + 1..usize::MAX);
+    std::iter::once(first).chain(later.take_while(move |&value| body[value].number > 0))
+}
+
+fn uses(body: BodyRef, values: impl IntoIterator<Item = Value>) -> Vec<Span> {
+    values.into_iter().flat_map(|value| body.body.uses_of(value)).map(|&operand| body.use_span(operand)).collect()
+}
+
+fn branches(body: BodyRef, block: Block) -> Vec<Span> {
+    let operations = body.blocks_of(body[block].region).iter().flat_map(|&other| body.operations_of(other));
+    let edges = operations.flat_map(|op| body.successor_spans(op).zip(body.body.successors(op)));
+    edges.filter(|&(_, successor)| successor == Some(block)).map(|(span, _)| span).collect()
+}
+
+fn mentions(document: &Document, target: Target, one: Span) -> Vec<Span> {
+    let name = document.mentions_in(one).find(|mention| mention.span == one).map(|mention| mention.name);
+    let section = document.body(document.section_at(one.start).body).span();
+    let namesakes = document.mentions_in(section).filter(|mention| Some(mention.name) == name);
+    namesakes.filter(|&mention| document.target_of(mention) == Some(target)).map(|mention| mention.span).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture;
+
+    fn found(text: &str, with_definition: bool) -> String {
+        let (document, offset) = fixture::with_cursor(text);
+        fixture::show_all(&document, references(&document, offset, with_definition))
+    }
+
+    #[test]
+    fn group_stands_for_all_its_values_and_a_use_for_one() {
+        let text = "%x:2 = \"a.b\"() : () -> (i1, i1)\n\"a.c\"(%x#0) : (i1) -> ()\n\"a.c\"(%x#1) : (i1) -> ()";
+        assert_eq!(found(&text.replace("%x:", "%$0x:"), false), "2:7 %x\n3:7 %x\n");
+        assert_eq!(found(&text.replace("%x#1", "%$0x#1"), true), "1:1 %x\n3:7 %x\n");
+    }
+
+    #[test]
+    fn block_lists_each_edge() {
+        let text = "func.func @f(%c: i1) {\n  cf.cond_br %c, ^a, ^a\n^a$0:\n  return\n}";
+        assert_eq!(found(text, false), "2:18 ^a\n2:22 ^a\n");
+    }
+
+    #[test]
+    fn symbol_is_not_confused_with_a_namesake() {
+        let text = "
+func.func @f$0() { call @f() : () -> () return }
+module { func.func @f() { call @f() : () -> () return } }";
+        assert_eq!(found(text, true), "1:11 @f\n1:23 @f\n");
+    }
+
+    #[test]
+    fn alias_is_found_in_other_aliases() {
+        assert_eq!(found("!t$0 = i1\n#t = 1\n!u = tuple<!t>\nfunc.func private @f(!t)", false), "3:12 !t\n4:22 !t\n");
+    }
+}

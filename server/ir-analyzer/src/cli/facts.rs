@@ -1,0 +1,78 @@
+//! `ir-analyzer facts`: all that is known about a file, as JSON.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use ir_analyzer_analysis::live_range::LiveRanges;
+use ir_analyzer_ide::diagnostics;
+use ir_analyzer_ir::{BodyRef, Operation, Value};
+use ir_analyzer_syntax::{Span, Type};
+use serde::Serialize;
+
+use super::report::Record;
+use super::source;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// `-` is standard input
+    file: PathBuf,
+}
+
+type Position = [usize; 2];
+
+#[derive(Serialize)]
+struct Facts<'a> {
+    diagnostics: Vec<Record<'a>>,
+    operations: Vec<OperationFacts<'a>>,
+    values: Vec<ValueFacts>,
+}
+
+#[derive(Serialize)]
+struct OperationFacts<'a> {
+    at: Position,
+    name: &'a str,
+}
+
+#[derive(Serialize)]
+struct ValueFacts {
+    at: Position,
+    index: u32,
+    r#type: Option<String>,
+    uses: Vec<Position>,
+    live_in: Vec<Position>,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let (document, name) = (source::parse(&options.file)?, source::name(&options.file));
+    let found = diagnostics::errors(&document);
+    let diagnostics = found.iter().map(|diagnostic| Record::new(&document, &name, diagnostic)).collect();
+    let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new() };
+    for body in document.bodies() {
+        let ranges = LiveRanges::new(body);
+        all.operations.extend(body.operations().map(|op| operation_facts(body, op)));
+        all.values.extend(body.values().map(|value| value_facts(body, &ranges, value)));
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, &all).map_err(io::Error::from)?;
+    writeln!(out)?;
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn operation_facts<'a>(body: BodyRef<'a>, op: Operation) -> OperationFacts<'a> {
+    let at = source::position(body.document, body.name_span(op).start);
+    OperationFacts { at, name: body.operation_name(op) }
+}
+
+fn value_facts(body: BodyRef, ranges: &LiveRanges, value: Value) -> ValueFacts {
+    let (document, ty) = (body.document, body[value].ty);
+    let start = |span: Span| source::position(document, span.start);
+    ValueFacts {
+        at: start(body.value_span(value)),
+        index: body[value].number,
+        r#type: (ty != Type::UNKNOWN).then(|| body.interner().print_type(ty)),
+        uses: body.uses_of(value).iter().map(|&operand| start(body.use_span(operand))).collect(),
+        live_in: ranges.of(value).live_in.into_iter().filter_map(|block| body.label_span(block)).map(start).collect(),
+    }
+}
