@@ -46,9 +46,13 @@ impl BodyRef<'_> {
         resolve(&self.document.context, &self.document.layout, Symbol { body: self.id, op }, path)
     }
 
-    /// The symbol that `op` defines. An unknown operation that starts with `@name` may define it or use it, and counts as both.
+    /// The symbol that `op` defines. An unknown operation that starts with `@name` counts as using it, and also as defining
+    /// it if nothing has a better claim.
     pub fn symbol_name(self, op: Operation) -> Option<Name> {
-        self.document.context.meaning(self[op].shape).symbol
+        let name = self.document.context.meaning(self[op].shape).symbol?;
+        (self.signature(op).has(Traits::SYMBOL)
+            || self.resolve_path(op, &[name]).symbol() == Some(Symbol { body: self.id, op }))
+        .then_some(name)
     }
 
     /// The `@name` with which `op` defines its symbol, or else the operation's own name.
@@ -76,14 +80,21 @@ pub(crate) fn defined_symbol(interner: &Interner, signature: &Signature) -> Opti
 /// Looks in the nearest symbol table around `user`, and on the way there in every region that may be one.
 pub(crate) fn resolve(context: &Context, layout: &Layout, user: Symbol, path: &[Name]) -> Resolution {
     let signature = |place: Symbol| context.signature(layout.body(place.body)[place.op].shape);
-    let (mut place, mut is_certain) = (user, true);
+    let (mut place, mut is_certain, mut fallback) = (user, true, None);
     loop {
         let body = layout.body(place.body);
         let region = body.region_of(place.op);
         let owner = body.parent(place.op).map(|op| Symbol { op, ..place }).or_else(|| layout.owner(place.body));
         let is_table = owner.is_none_or(|owner| signature(owner).has(Traits::SYMBOL_TABLE));
         if let Some(&op) = path.first().and_then(|&name| body.symbols.get(&(region, name))) {
-            return descend(context, layout, Symbol { op, ..place }, &path[1..], is_certain && is_table);
+            let found = descend(context, layout, Symbol { op, ..place }, &path[1..], is_certain && is_table);
+            if is_table
+                || found.symbol().is_some()
+                    && (signature(Symbol { op, ..place }).has(Traits::SYMBOL) || body[op].first_region.is_some())
+            {
+                return found;
+            }
+            fallback = found.symbol().or(fallback);
         }
         match owner.filter(|_| !is_table) {
             Some(owner) => {
@@ -91,7 +102,8 @@ pub(crate) fn resolve(context: &Context, layout: &Layout, user: Symbol, path: &[
                     || signature(owner).has(Traits::FUNCTION);
                 place = owner;
             }
-            None => return if is_certain { Resolution::Missing } else { Resolution::Unknown },
+            None if is_certain => return Resolution::Missing,
+            None => return fallback.map_or(Resolution::Unknown, Resolution::Likely),
         }
     }
 }

@@ -30,7 +30,10 @@ impl Linker<'_> {
         let Some((opening, meaning)) = opening.zip(meaning) else { return };
         let arguments =
             opening.mentions().filter(|mention| mention.kind == MentionKind::Argument).zip(&meaning.argument_types);
-        for (mention, &ty) in arguments.filter(|(mention, _)| Binding::from_number(mention.number) < Binding::Weak) {
+        let is_broken = meaning.signature.form == ir_analyzer_dialects::Form::Broken;
+        for (mention, &ty) in
+            arguments.filter(|(mention, _)| is_broken || Binding::from_number(mention.number) < Binding::Weak)
+        {
             self.add_argument(mention.name, self.local(mention.span), ty, Binding::from_number(mention.number));
         }
     }

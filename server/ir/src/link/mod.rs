@@ -220,6 +220,7 @@ impl<'a> Linker<'a> {
             Some(_) => "is defined only further down",
             // A dump of less than the module leaves out the aliases of its locations.
             None if self.job.setting.section == SectionKind::Dump => return,
+            None if mention.number > 0 => return,
             None => "is not defined",
         };
         self.report(

@@ -12,7 +12,7 @@ use crate::layout::Placement;
 use crate::parse::{Binding, Part};
 use crate::shape::Shape;
 use crate::signature::Meaning;
-use crate::{Code, Definition, Diagnostic, Ids, Operation, OperationData, Region, SectionKind, Value};
+use crate::{Code, Definition, Diagnostic, Ids, Operation, OperationData, Region, Value};
 
 /// Where the types are not listed, `%x:4000000000` would otherwise cost gigabytes.
 const MAX_UNTYPED_GROUP: u32 = 1024;
@@ -24,6 +24,7 @@ pub(super) struct OpenOperation {
     parts: SmallVec<[Shape; 2]>,
     results: SmallVec<[Mention; 1]>,
     operands: SmallVec<[Operand; 4]>,
+    possible_operands: Vec<Operand>,
     successors: SmallVec<[Mention; 1]>,
     /// Names for the next region, each with its place among the operation's arguments.
     bindings: Vec<(Mention, usize)>,
@@ -53,13 +54,14 @@ impl<'a> Linker<'a> {
             first_region: None.into(),
         });
         self.body.blocks[block].last = op.into();
-        let (parts, results, operands, successors, bindings, arguments) = Default::default();
+        let (parts, results, operands, possible_operands, successors, bindings, arguments) = Default::default();
         let open = OpenOperation {
             op,
             indent: row.indent,
             parts,
             results,
             operands,
+            possible_operands,
             successors,
             bindings,
             arguments,
@@ -106,6 +108,12 @@ impl<'a> Linker<'a> {
         }
         if !part.opens_region {
             self.body.operations[open.op].location = part.location;
+            // With no region to bind them, these may yet turn out to be uses of values further down.
+            let unbound = open.bindings.iter().filter(|(mention, _)| {
+                Binding::from_number(mention.number) != Binding::Certain && !self.values.is_in_scope(mention.name)
+            });
+            open.possible_operands =
+                unbound.map(|&(mention, _)| self.operand(Mention { number: 0, ..mention })).collect();
             return self.finish(&mut open, self.local(row.span()).end);
         }
         inherited.retain(|(mention, _)| Binding::from_number(mention.number) != Binding::Certain);
@@ -139,7 +147,7 @@ impl<'a> Linker<'a> {
             Binding::Strong => {
                 is_defined && !is_isolated && !open.operands.iter().any(|operand| operand.name == mention.name)
             }
-            Binding::Likely => is_defined,
+            Binding::Likely | Binding::Label => is_defined,
             Binding::Weak => is_defined || is_isolated,
         };
         if is_use {
@@ -211,6 +219,7 @@ impl<'a> Linker<'a> {
             Some(order) => order.iter().for_each(|&place| self.add_use(op, open.operands[place as usize], is_broken)),
             None => open.operands.iter().for_each(|&operand| self.add_use(op, operand, is_broken)),
         }
+        open.possible_operands.iter().for_each(|&operand| self.add_use(op, operand, true));
         let mut types = &meaning.signature.result_types[..];
         for result in &open.results {
             let count = result.number.min((types.len() as u32).max(MAX_UNTYPED_GROUP));
@@ -270,19 +279,26 @@ impl<'a> Linker<'a> {
     fn define_symbol(&mut self, op: Operation, meaning: &Meaning) {
         let Some(name) = meaning.symbol else { return };
         let (context, region) = (self.context, self.body.region_of(op));
-        let first = *self.body.symbols.entry((region, name)).or_insert(op);
-        if first == op || !meaning.signature.has(Traits::SYMBOL) {
+        let owner = self.body[region].owner.expand().map(|owner| self.body[owner].shape).or(self.job.setting.owner);
+        let owner = owner.map(|owner| context.kind(context.shape(owner).kind));
+        let is_table = owner.is_none_or(|owner| owner.has(Traits::SYMBOL_TABLE));
+        // An unknown operation that names a symbol in a function's body uses it.
+        let is_in_code = !is_table && owner.is_some_and(|owner| owner.is_described() || owner.has(Traits::FUNCTION));
+        let standing = |op: Operation| {
+            (context.signature(self.body[op].shape).has(Traits::SYMBOL), self.body[op].first_region.is_some())
+        };
+        let (is_certain, has_region) = standing(op);
+        if is_in_code && !is_certain && !has_region {
             return;
         }
-        if !context.signature(self.body[first].shape).has(Traits::SYMBOL) {
+        let rival = self.body.symbols.get(&(region, name)).map(|&first| (first, standing(first)));
+        let Some((first, (is_first_certain, _))) =
+            rival.filter(|&(_, theirs)| theirs.0 || theirs >= (is_certain, has_region))
+        else {
             self.body.symbols.insert((region, name), op);
             return;
-        }
-        let owner = self.body[region].owner.expand().map(|owner| self.body[owner].shape).or(self.job.setting.owner);
-        let is_table = owner.map_or(self.job.setting.section == SectionKind::Plain, |owner| {
-            context.kind(context.shape(owner).kind).has(Traits::SYMBOL_TABLE)
-        });
-        if is_table {
+        };
+        if is_table && is_certain && is_first_certain {
             let error = Diagnostic::new(
                 Code::Redefinition,
                 self.body.symbol_span(op, name),

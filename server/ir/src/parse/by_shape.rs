@@ -23,11 +23,16 @@ pub(crate) enum Binding {
     /// `(%a : i32)`, `%a in ...` or `... as %a`
     Likely,
     Weak,
+    /// A use if it is defined, and otherwise nothing.
+    Label,
 }
 
 impl Binding {
     pub fn from_number(number: u32) -> Binding {
-        [Binding::Certain, Binding::Strong, Binding::Likely].get(number as usize).copied().unwrap_or(Binding::Weak)
+        [Binding::Certain, Binding::Strong, Binding::Likely, Binding::Weak]
+            .get(number as usize)
+            .copied()
+            .unwrap_or(Binding::Label)
     }
 }
 
@@ -43,6 +48,7 @@ struct Reader {
     /// The types after the last `:` or `->`, as long as nothing else has followed them.
     trailing: Trailing,
     values: usize,
+    strongest: Binding,
 }
 
 #[derive(Default)]
@@ -66,6 +72,7 @@ impl Parser<'_> {
             follows_as: false,
             trailing: Trailing::default(),
             values: 0,
+            strongest: Binding::Weak,
         };
         while !self.at_end_of(&reader) {
             if self.opens_region(&reader) {
@@ -88,11 +95,16 @@ impl Parser<'_> {
                 |span| self.cursor.error(span, "this bracket is never closed"),
             ));
         }
+        if is_broken && is_first && self.lacks_opening_brace(kind) {
+            self.items.push(Item::Region(0));
+            return Ok(Stop { form, resume: Some(Resume::ByShape { depth: 0, is_broken }) });
+        }
         // A declaration such as `foo.extern @f(%a: i32)` names arguments that no region has.
+        let is_declaration = names_symbol && reader.strongest < Binding::Weak;
         self.demote_to_operands(
             first_mention,
             first_item,
-            if names_symbol { Binding::Likely } else { Binding::Certain },
+            if is_declaration { Binding::Weak } else { Binding::Certain },
         );
         if !is_broken {
             self.trailing_types(kind, reader);
@@ -145,6 +157,18 @@ impl Parser<'_> {
             Word | String => !is_nested && !must_go_on && self.at_likely_operation(),
             _ => self.at_certain_statement(),
         }
+    }
+
+    /// Whether the broken header of an operation that has regions is followed by indented lines.
+    fn lacks_opening_brace(&self, kind: Kind) -> bool {
+        let has_regions = self.context.kind(kind).def.as_ref().is_some_and(|def| !def.regions.is_empty());
+        // The last byte stands in for the brace.
+        let ends_in_ascii = self.cursor.source().is_char_boundary(self.cursor.previous_end() as usize - 1);
+        has_regions
+            && ends_in_ascii
+            && self.indent.is_some()
+            && self.column() > self.indent
+            && !self.cursor.kind().ends_section()
     }
 
     fn at_final_location(&mut self) -> bool {
@@ -269,7 +293,10 @@ impl Parser<'_> {
             _ if follows_as || self.text_of(next) == "in" => Binding::Likely,
             _ => Binding::Weak,
         };
-        self.cursor.mention(MentionKind::Argument, binding as u32);
+        reader.strongest = reader.strongest.min(binding);
+        // In `-> %name as type`, the name may be no value at all, and only label the result.
+        let is_label = self.text_of(next) == "as" && !in_brackets && (follows_as || reader.previous == Word);
+        self.cursor.mention(MentionKind::Argument, if is_label { Binding::Label } else { binding } as u32);
         let checkpoint = self.cursor.checkpoint();
         let is_typed = in_brackets && !matches!(reader.previous, Equal) && self.cursor.eat(Colon);
         let ty = is_typed.then(|| self.cursor.ty().ok()).flatten();
@@ -315,7 +342,7 @@ impl Parser<'_> {
             self.cursor.mentions[first_mention..].iter_mut().filter(|mention| mention.kind == MentionKind::Argument);
         let mut is_kept = || {
             candidates.next().is_some_and(|mention| {
-                let is_kept = Binding::from_number(mention.number) <= kept;
+                let is_kept = Binding::from_number(mention.number) <= kept || mention.number == Binding::Label as u32;
                 if !is_kept {
                     (mention.kind, mention.number) = (MentionKind::Operand, 0);
                 }

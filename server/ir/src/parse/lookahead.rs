@@ -44,9 +44,11 @@ impl<'a> Parser<'a> {
     fn defines_results_at(&mut self, token: Token) -> bool {
         self.after_results(token).is_some_and(|name| match name.kind {
             String => self.cursor.after(name).kind == LParen,
+            Word if self.text_of(name).contains('.') => true,
             Word => {
-                self.text_of(name).contains('.')
-                    || token.starts_line && self.undotted_kind(self.text_of(name)).is_some()
+                token.starts_line
+                    && (matches!(self.stack.names(), Names::Unknown(_))
+                        || self.undotted_kind(self.text_of(name)).is_some())
             }
             _ => false,
         })

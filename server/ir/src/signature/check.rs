@@ -89,7 +89,8 @@ impl Checker<'_> {
 
     fn traits(&self) -> Checked {
         let interner = self.interner;
-        let checks: [(Traits, Traits, &str, &dyn Fn(Type, Type) -> bool); 3] = [
+        type Differ<'a> = &'a dyn Fn(Type, Type) -> bool;
+        let checks: [(Traits, Traits, &str, Differ); 3] = [
             (Traits::SAME_TYPE, Traits::SAME_OPERAND_TYPES, "type", &|a, b| {
                 interner.types_differ(a, b)
                     && (!self.is_tensor(a)

@@ -83,7 +83,8 @@ fn apply_rules(interner: &Interner, def: &OpDef, signature: &mut Signature) -> b
             TypeRule::Alike(..) => {}
             TypeRule::Pairwise(a, b) => {
                 for (from, to) in [(*a, *b), (*b, *a)] {
-                    assign(signature, to, &signature.slot_types(from).to_vec());
+                    let types = signature.slot_types(from).to_vec();
+                    assign(signature, to, &types);
                 }
             }
             TypeRule::Derived { from, to, transform } => {

@@ -31,10 +31,10 @@ impl Cursor<'_> {
             }
             let piece = match token.kind {
                 BangName if self.at_alias() => Some(Piece::Type(
-                    self.interner.intern_type(TypeData::Alias(self.mention(MentionKind::TypeAlias, 0))),
+                    self.interner.intern_type(TypeData::Alias(self.mention(MentionKind::TypeAlias, 1))),
                 )),
                 HashName if self.at_alias() => Some(Piece::Attr(
-                    self.interner.intern_attr(AttrData::Alias(self.mention(MentionKind::AttributeAlias, 0))),
+                    self.interner.intern_attr(AttrData::Alias(self.mention(MentionKind::AttributeAlias, 1))),
                 )),
                 SymbolName => {
                     Some(Piece::Attr(self.interner.intern_attr(AttrData::SymbolRef(self.symbol_path()?.into()))))

@@ -44,6 +44,7 @@ pub struct Mention {
     /// With the sigil, and without any `#1` or `:2`.
     pub span: Span,
     /// The size of a result group, the result that a use picks, or a symbol's place in its `::` path.
+    /// For an alias, 1 inside a dialect's type or attribute, where it may be something else.
     pub number: u32,
 }
 

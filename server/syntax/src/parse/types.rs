@@ -118,7 +118,7 @@ impl<'a> Cursor<'a> {
             "vector" => TypeData::Vector { shape: shape.unwrap_or_default(), scalable: dimensions.scalable, element },
             "tensor" => TypeData::Tensor { shape, element, encoding: self.type_attribute()? },
             _ => {
-                let start = self.token.span.end;
+                let start = self.peek().span.start;
                 let (first, second) = (self.type_attribute()?, self.type_attribute()?);
                 self.check_layout(shape.as_deref(), first, self.since(start))?;
                 return Ok(self.interner.memref_type(shape.as_deref(), element, first, second));

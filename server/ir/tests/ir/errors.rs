@@ -1,0 +1,183 @@
+use expect_test::expect;
+
+use crate::{check_clean, check_errors};
+
+#[test]
+fn undefined_and_redefined_names() {
+    check_errors(
+        r#"func.func @f(%a: !lost) {
+  %a = arith.constant 1 : i32
+  %b = arith.addi %c, %c : i32
+  call @g() : () -> ()
+  cf.br ^away
+^twice:
+  return
+^twice:
+  return
+}
+func.func private @f()"#,
+        expect![[r#"
+            1:18 undefined-symbol: the alias `!lost` is not defined
+            2:3 redefinition: `%a` is already defined (1:14 first defined here)
+            3:19 undefined-value: `%c` is not defined here
+            4:8 undefined-symbol: `@g` is not defined
+            5:9 undefined-block: `^away` is not a block of this region
+            8:1 redefinition: `^twice` is already defined (6:1 first defined here)
+            11:19 redefinition: `@f` is already defined (1:11 first defined here)
+        "#]],
+    );
+}
+
+#[test]
+fn a_use_must_have_its_definitions_type() {
+    check_errors(
+        "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i64\n  return\n}",
+        expect![[r#"
+        2:19 type-mismatch: `%a` has type `i32`, but is used here as `i64` (1:14 defined here)
+        2:23 type-mismatch: `%a` has type `i32`, but is used here as `i64` (1:14 defined here)
+    "#]],
+    );
+}
+
+#[test]
+fn spellings_of_one_type_agree() {
+    check_clean(
+        r#"func.func @f(%m: memref<4xf32, affine_map<(i) -> (i)>, 0>, %s: !llvm.struct<(ptr, i8)>) {
+  "use"(%m, %s) : (memref<4 x f32>, !llvm.struct<(!llvm.ptr,i8)>) -> ()
+  return
+}"#,
+    );
+}
+
+#[test]
+fn definitions_must_dominate_uses() {
+    check_errors(
+        r#"func.func @f(%c: i1) -> i32 {
+  %early = arith.addi %late, %late : i32
+  %late = arith.constant 1 : i32
+  cf.cond_br %c, ^left, ^join
+^left:
+  %one = arith.constant 1 : i32
+  cf.br ^join
+^join:
+  return %one : i32
+^never:
+  return %one : i32
+}"#,
+        expect![[r#"
+            2:23 dominance: `%late` is used before it is defined (3:3 defined here)
+            2:30 dominance: `%late` is used before it is defined (3:3 defined here)
+            9:10 dominance: `%one` is not defined on every path to this use (6:3 defined here)
+        "#]],
+    );
+}
+
+#[test]
+fn edges_must_fit_both_ends() {
+    check_errors(
+        r#"func.func private @g(i8) -> i8
+func.func @f(%c: i1, %a: i32) -> i64 {
+  %r = scf.if %c -> i64 {
+    scf.yield %a : i32
+  } else {
+    %x = func.call @g(%a) : (i32) -> i64
+    scf.yield %x : i64
+  }
+  cf.br ^end
+^end(%unfed: i32):
+  return %a : i32
+}"#,
+        expect![[r#"
+            4:5 type-mismatch: `scf.yield` hands on (i32), but `scf.if` gives (i64) (3:8 declared here)
+            6:20 type-mismatch: `@g` takes (i8), but is given (i32) (1:19 declared here)
+            9:3 type-mismatch: `cf.br` passes (), but `^end` takes (i32) (10:1 declared here)
+            11:3 type-mismatch: `func.return` hands on (i32), but the function returns (i64) (2:1 declared here)
+        "#]],
+    );
+}
+
+#[test]
+fn operations_are_held_to_their_descriptions() {
+    check_errors(
+        r#"func.func @f(%a: f32, %i: i32) {
+  %0 = arith.addi %a, %a : f32
+  %1 = "arith.addi"(%i) : (i32) -> i32
+  %2, %3 = arith.addi %i, %i : i32
+  %4 = "arith.constant"() : () -> i32
+  %5 = arith.adid %i, %i : i32
+  scf.yield
+  %6 = arith.constant 1 : i8
+}"#,
+        expect![[r#"
+            2:8 type-mismatch: `arith.addi` needs `lhs` to be a signless integer, index or a vector or tensor of (signless integers or index), but it is `f32`
+            3:8 invalid-operation: `arith.addi` needs 2 operands, but has 1
+            4:12 invalid-operation: `arith.addi` has 1 result, but 2 are named
+            5:8 invalid-operation: `arith.constant` needs the attribute `value`
+            6:8 misspelled-operation: `arith.adid` is not a known operation; did you mean `arith.addi`?
+            7:3 invalid-operation: `scf.yield` must be the last operation of its block
+            8:8 invalid-operation: `arith.constant` ends its block, but is not a terminator
+        "#]],
+    );
+}
+
+#[test]
+fn a_dump_may_lack_callees_and_hold_tool_output() {
+    check_errors(
+        r#"tool: starting 2 passes
+// -----// IR Dump After First (first) //----- //
+func.func @f() {
+  call @elsewhere() : () -> ()
+  return
+}
+in.mlir:3:1: remark: looked here
+func.func @f() {
+^
+// -----// IR Dump After Second (second) //----- //
+func.func @f() {
+  return %gone : i32
+}"#,
+        expect![[r#"
+            12:3 type-mismatch: `func.return` hands on (i32), but the function returns () (11:1 declared here)
+            12:10 undefined-value: `%gone` is not defined here
+        "#]],
+    );
+}
+
+#[test]
+fn nesting_has_a_limit() {
+    let parse_on_a_large_stack = || {
+        let regions = |depth: usize| {
+            format!(
+                "func.func @g() {{\n{}{}return }}\n",
+                "scf.execute_region {\n".repeat(depth),
+                "scf.yield }\n".repeat(depth)
+            )
+        };
+        let types = |depth: usize| format!("func.func private @g({}i32{})", "tuple<".repeat(depth), ">".repeat(depth));
+        check_clean(&regions(990));
+        check_clean(&types(990));
+        check_errors(
+            &regions(20_000),
+            expect![[r#"
+            1001:20 limit: nesting is limited to 1000 levels
+        "#]],
+        );
+        check_errors(
+            &types(20_000),
+            expect![[r#"
+            1:6028 limit: nesting is limited to 1000 levels
+        "#]],
+        );
+    };
+    std::thread::Builder::new().stack_size(16 << 20).spawn(parse_on_a_large_stack).unwrap().join().unwrap();
+}
+
+#[test]
+fn doubling_aliases_cost_only_their_text() {
+    let aliases: String = (1..200).map(|n| format!("!t{n} = tuple<!t{}, !t{}>\n", n - 1, n - 1)).collect();
+    let document = ir_analyzer_ir::Document::parse(&format!(
+        "!t0 = i1\n{aliases}%a = \"make\"() : () -> !t199\n\"use\"(%a) : (!t198) -> ()"
+    ));
+    let [error] = &document.diagnostics()[..] else { panic!("one error") };
+    assert!(error.message.len() < 3 * ir_analyzer_syntax::MAX_PRINTED_BYTES);
+}
