@@ -9,7 +9,7 @@ pub(super) fn attribute(constraint: Record, name: String, format: &str) -> Attri
     let wrappers: Vec<Record> = constraint.chain(if is_property { "baseProperty" } else { "baseAttr" }).collect();
     let optional = wrappers.iter().any(|it| it.flag("isOptional") || !it.text("defaultValue").is_empty());
     let base = wrappers.last().copied().unwrap_or(constraint);
-    let is_qualified = format.split_whitespace().collect::<String>().contains(&format!("qualified(${name})"));
+    let is_qualified = cpp::mentions(format, &format!("qualified(${name})"));
     let syntax = if is_property {
         property_syntax(base)
     } else if base.is("AttrDef") && is_qualified {
@@ -37,11 +37,12 @@ fn attribute_syntax(attribute: Record) -> Option<AttributeSyntax> {
         "ArrayAttr" => AttributeSyntax::Array,
         "TypeAttr" => AttributeSyntax::Type,
         "SymbolRefAttr" | "FlatSymbolRefAttr" => AttributeSyntax::SymbolRef,
-        _ => {
+        "BoolAttr" | "FloatAttr" | "IntegerAttr" | "StringAttr" => {
             let call = attribute.record("valueType").map(|ty| ty.text("builderCall"));
             let ty = call.and_then(|call| types::built_type(call, &Classes::default()));
             ty.map_or(AttributeSyntax::Any, AttributeSyntax::Typed)
         }
+        _ => AttributeSyntax::Any,
     })
 }
 

@@ -56,6 +56,11 @@ pub(super) fn format_grammar(format: &str) -> String {
     pieces.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Whether `format` holds `piece`, however it is spaced.
+pub(super) fn mentions(format: &str, piece: &str) -> bool {
+    format.split_whitespace().collect::<String>().contains(piece)
+}
+
 /// The string that `getDefaultDialect` returns, if `code` defines it.
 pub(super) fn default_dialect(code: &str) -> Option<String> {
     let code: String = code.split_whitespace().collect();

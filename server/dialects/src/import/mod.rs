@@ -31,8 +31,38 @@ pub fn import(json: &str) -> Result<Vec<OpDef>, String> {
 #[derive(Default)]
 struct Classes {
     operations: FxHashMap<String, String>,
-    /// With whether the type has parameters.
-    types: FxHashMap<String, (String, bool)>,
+    types: FxHashMap<String, (String, Parameters)>,
+}
+
+/// Upstream types whose `TypeDef`, if they have one, the files that use them leave out.
+const NATIVE_TYPES: &[(&str, &str, Parameters)] = &[
+    ("gpu::AsyncTokenType", "gpu.async.token", Parameters::None),
+    ("gpu::SparseDnTensorHandleType", "gpu.sparse.dntensor_handle", Parameters::None),
+    ("gpu::SparseSpGEMMOpHandleType", "gpu.sparse.spgemmop_handle", Parameters::None),
+    ("gpu::SparseSpMatHandleType", "gpu.sparse.spmat_handle", Parameters::None),
+    ("LLVM::LLVMArrayType", "llvm.array", Parameters::InAngles),
+    ("LLVM::LLVMPointerType", "llvm.ptr", Parameters::InAngles),
+    ("LLVM::LLVMStructType", "llvm.struct", Parameters::InAngles),
+    ("LLVM::LLVMTokenType", "llvm.token", Parameters::None),
+];
+
+/// How a dialect type writes what follows its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parameters {
+    None,
+    InAngles,
+    Otherwise,
+}
+
+impl Parameters {
+    fn of(ty: Record) -> Parameters {
+        let format = ty.text("assemblyFormat").trim_start_matches(|c: char| c.is_whitespace() || "(`".contains(c));
+        match ty.dag("parameters").next() {
+            None => Parameters::None,
+            Some(_) if format.is_empty() || format.starts_with('<') => Parameters::InAngles,
+            Some(_) => Parameters::Otherwise,
+        }
+    }
 }
 
 impl Classes {
@@ -43,14 +73,16 @@ impl Classes {
         });
         let types = Record::instances(records, "TypeDef").filter_map(|ty| {
             let name = ty.dialect_item_name().filter(|name| !name.starts_with("builtin."))?;
-            Some((cpp::normalize(ty.text("cppType")), (name, ty.dag("parameters").next().is_some())))
+            Some((cpp::normalize(ty.text("cppType")), (name, Parameters::of(ty))))
         });
         let mut operations: FxHashMap<_, _> = operations.collect();
         // Dialects name these two without including their definitions.
         for (class, name) in [("ModuleOp", "builtin.module"), ("func::FuncOp", "func.func")] {
             operations.entry(class.to_owned()).or_insert(name.to_owned());
         }
-        Classes { operations, types: types.collect() }
+        let native =
+            NATIVE_TYPES.iter().map(|&(class, name, parameters)| (class.to_owned(), (name.to_owned(), parameters)));
+        Classes { operations, types: native.chain(types).collect() }
     }
 
     /// Looks `class` up as C++ does from inside `namespace`.
@@ -92,7 +124,12 @@ fn operation(op: Record, classes: &Classes) -> Option<OpDef> {
                 continue;
             }
             let groups = if is_result { &mut def.results } else { &mut def.operands };
-            groups.push(ValueGroup { name, effects, ..value_group(constraint, classes) });
+            let (group, parameters) = value_group(constraint, classes);
+            // The format leaves out the type's name, and we cannot tell where the rest of it ends.
+            let is_stripped = cpp::mentions(format, &format!("type(${name})"))
+                && !cpp::mentions(format, &format!("qualified(type(${name}))"));
+            def.syntax.take_if(|_| parameters == Parameters::Otherwise && is_stripped);
+            groups.push(ValueGroup { name, effects, ..group });
         }
     }
     for (position, (region, name)) in op.dag("regions").enumerate() {
@@ -115,7 +152,7 @@ fn member_name(name: &str, kind: &str, position: usize) -> String {
     if name.is_empty() { format!("{kind}{position}") } else { name.to_owned() }
 }
 
-fn value_group(constraint: Record, classes: &Classes) -> ValueGroup {
+fn value_group(constraint: Record, classes: &Classes) -> (ValueGroup, Parameters) {
     let arity = if constraint.is("VariadicOfVariadic") {
         Arity::Nested { sizes: constraint.text("segmentAttrName").to_owned() }
     } else if constraint.is("Variadic") {
@@ -127,13 +164,15 @@ fn value_group(constraint: Record, classes: &Classes) -> ValueGroup {
     };
     let single = constraint.record("baseType").filter(|_| arity != Arity::One).unwrap_or(constraint);
     let class = classes.types.get(&cpp::normalize(single.text("cppType")));
-    ValueGroup {
+    let parameters = class.map_or(Parameters::None, |(_, parameters)| *parameters);
+    let group = ValueGroup {
         arity,
         constraint: predicates::constraint(constraint.record("predicate"), classes),
         fixed_type: types::built_type(single.text("builderCall"), classes),
-        dialect_type: class.filter(|(_, has_parameters)| *has_parameters).map(|(name, _)| name.clone()),
+        dialect_type: class.filter(|_| parameters == Parameters::InAngles).map(|(name, _)| name.clone()),
         ..ValueGroup::default()
-    }
+    };
+    (group, parameters)
 }
 
 fn region_def(region: Record, name: String) -> RegionDef {

@@ -83,8 +83,7 @@ impl Reader<'_> {
     }
 
     fn class(&self, class: &str) -> Option<TypeConstraint> {
-        let native = || types::NATIVE_TYPES.iter().find(|(known, _)| *known == class).map(|(_, name)| *name);
-        let dialect = self.classes.types.get(class).map(|(name, _)| name.as_str()).or_else(native);
+        let dialect = self.classes.types.get(class).map(|(name, _)| name.as_str());
         let builtin = builtin_class(class).map(Class).or_else(|| types::scalar_class(class).map(Exactly));
         // Every quantized type is a dialect's, which is all that it takes to rule out the builtin ones.
         let quantized = (class == "quant::QuantizedType").then(|| {

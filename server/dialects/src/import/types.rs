@@ -36,26 +36,12 @@ pub(super) fn built_type(builder_call: &str, classes: &Classes) -> Option<String
         }
         ("LLVM::LLVMPointerType", "0") => Some("!llvm.ptr".to_owned()),
         ("LLVM::LLVMPointerType", _) => Some(format!("!llvm.ptr<{}>", arguments.parse::<u32>().ok()?)),
-        (_, "" | "$_builder.getContext()") => scalar_class(class).or_else(|| {
-            let defined = classes.types.get(class).map(|(name, _)| name.as_str());
-            let native = || NATIVE_TYPES.iter().find(|(known, _)| *known == class).map(|(_, name)| *name);
-            Some(format!("!{}", defined.or_else(native)?))
-        }),
+        (_, "" | "$_builder.getContext()") => {
+            scalar_class(class).or_else(|| Some(format!("!{}", classes.types.get(class)?.0)))
+        }
         _ => None,
     }
 }
-
-/// Upstream types whose `TypeDef`, if they have one, the files that use them leave out.
-pub(super) const NATIVE_TYPES: &[(&str, &str)] = &[
-    ("gpu::AsyncTokenType", "gpu.async.token"),
-    ("gpu::SparseDnTensorHandleType", "gpu.sparse.dntensor_handle"),
-    ("gpu::SparseSpGEMMOpHandleType", "gpu.sparse.spgemmop_handle"),
-    ("gpu::SparseSpMatHandleType", "gpu.sparse.spmat_handle"),
-    ("LLVM::LLVMArrayType", "llvm.array"),
-    ("LLVM::LLVMPointerType", "llvm.ptr"),
-    ("LLVM::LLVMStructType", "llvm.struct"),
-    ("LLVM::LLVMTokenType", "llvm.token"),
-];
 
 /// The keyword of the builtin type that is the only instance of `class`.
 pub(super) fn scalar_class(class: &str) -> Option<String> {
