@@ -1,5 +1,23 @@
 //! Sparse dataflow analyses and slices over MLIR text.
+//!
+//! [`Dataflow::run`] finds the constants, the reachable blocks and the live values of a document. It builds on three parts that
+//! also work alone: the [`Flow`] of each body, the [`CallGraph`], and the [`solver`], whose page shows how to add an analysis.
 
+mod call_graph;
 pub mod constant;
+mod dataflow;
+mod facts;
+pub mod flow;
 pub mod fold;
 pub mod live_range;
+mod liveness;
+mod memo;
+mod propagation;
+pub mod solver;
+
+pub use call_graph::{CallGraph, CallSite, Callers};
+pub use constant::Constant;
+pub use dataflow::{Dataflow, Options, Step, Work};
+pub use facts::BodyFacts;
+pub use flow::Flow;
+pub use liveness::{DeadReason, Reason};

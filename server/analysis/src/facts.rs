@@ -1,0 +1,108 @@
+//! What the analyses found in one body.
+
+use std::sync::Arc;
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_ir::{Block, Body, Operation, Use, Value};
+
+use crate::flow::{EdgeId, Target};
+use crate::liveness::Need;
+use crate::propagation::Constants;
+use crate::{Callers, Constant, DeadReason, Flow, Reason};
+
+/// Holds no position and no id of another body. In a garbled body all is reachable and live, and nothing is constant.
+#[derive(Debug)]
+pub struct BodyFacts {
+    pub(crate) flow: Arc<Flow>,
+    pub(crate) callers: Callers,
+    pub(crate) constants: Arc<Constants>,
+    pub(crate) needs: Arc<Vec<Need>>,
+}
+
+impl BodyFacts {
+    pub fn flow(&self) -> &Arc<Flow> {
+        &self.flow
+    }
+
+    /// False for a garbled body, whose answers only say "change nothing".
+    pub fn is_analysed(&self) -> bool {
+        !self.flow.is_garbled()
+    }
+
+    /// If they are [`Callers::Known`], the facts here may rest on the call sites.
+    pub fn callers(&self) -> Callers {
+        self.callers
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        !self.is_analysed() || self.constants.reachability.has_block(block)
+    }
+
+    pub fn is_taken(&self, edge: EdgeId) -> bool {
+        !self.is_analysed() || self.constants.reachability.has_edge(edge)
+    }
+
+    /// For each edge out of `op`, where it leads and whether control can take it. For a branch, these are its successors.
+    /// A reachable operation takes none if its condition comes from a call that never returns.
+    pub fn targets(&self, op: Operation) -> impl Iterator<Item = (Target, bool)> {
+        self.flow.edges_from(op).map(|(id, edge)| (edge.to, self.is_taken(id)))
+    }
+
+    /// If `op` has several edges and takes just one, its place among [`BodyFacts::targets`] and where it leads.
+    pub fn only_target(&self, op: Operation) -> Option<(usize, Target)> {
+        let mut taken = self.targets(op).enumerate().filter(|(_, (_, is_taken))| *is_taken);
+        let (index, (target, _)) = taken.next()?;
+        (taken.next().is_none() && self.targets(op).nth(1).is_some()).then_some((index, target))
+    }
+
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        let values = &self.constants.values;
+        Some(&values[values.binary_search_by_key(&value, |(value, _)| *value).ok()?].1)
+    }
+
+    /// Every value that has a constant, in the order of their ids.
+    pub fn constants(&self) -> impl ExactSizeIterator<Item = (Value, &Constant)> {
+        self.constants.values.iter().map(|(value, constant)| (*value, constant))
+    }
+
+    /// A value in an unreachable block is not live.
+    pub fn is_live(&self, value: Value) -> bool {
+        !self.is_analysed() || self.reason(value).is_some()
+    }
+
+    /// Why `value` is live. [`crate::Dataflow::chain`] follows this to its end.
+    pub fn reason(&self, value: Value) -> Option<Reason> {
+        self.needs[value.index()].reason()
+    }
+
+    /// Why `value` is not live.
+    pub fn dead_reason(&self, body: &Body, value: Value) -> Option<DeadReason> {
+        if self.is_live(value) {
+            return None;
+        }
+        let is_reachable = |&operand: &Use| self.is_reachable(body[body.user(operand)].block);
+        Some(match body.uses_of(value) {
+            _ if !self.is_reachable(body.defining_block(value)) => DeadReason::Unreachable,
+            [] => DeadReason::NoUses,
+            uses if uses.iter().any(is_reachable) => DeadReason::OnlyDeadUses,
+            _ => DeadReason::OnlyUnreachableUses,
+        })
+    }
+
+    /// Whether `op` can go once nothing uses its results.
+    pub fn is_erasable(&self, op: Operation) -> bool {
+        self.is_analysed() && self.flow.is_erasable(op)
+    }
+
+    /// Whether `op` is erasable and has no live result. Dead or unreachable code may still use those.
+    pub fn is_dead(&self, body: &Body, op: Operation) -> bool {
+        self.is_erasable(op) && !body.results(op).any(|result| self.is_live(result))
+    }
+
+    pub(crate) fn is_same(&self, other: &BodyFacts) -> bool {
+        Arc::ptr_eq(&self.flow, &other.flow)
+            && self.callers == other.callers
+            && self.constants == other.constants
+            && self.needs == other.needs
+    }
+}

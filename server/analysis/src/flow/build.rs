@@ -1,0 +1,253 @@
+//! Builds a flow: each operation's effects, and the edges of branches, calls and returns.
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_dialects::{Effects, Form, Selector, Signature, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Use, Value};
+
+use super::{Call, Edge, Faults, Flow, Guard, Marks, Returns, Role, Target};
+
+pub(super) struct Builder<'a> {
+    pub body: BodyRef<'a>,
+    pub flow: Flow,
+    edges: Vec<Edge>,
+}
+
+pub(super) fn build(body: BodyRef<'_>, faults: Faults) -> Flow {
+    let marks = vec![Marks::empty(); body.operations().len()];
+    let flow = Flow { marks, roles: vec![Role::Input; body.uses().len()], faults, ..Flow::default() };
+    let mut builder = Builder { body, flow, edges: Vec::new() };
+    let movers = builder.mark_operations();
+    builder.mark_nested_effects();
+    if builder.flow.is_garbled() {
+        builder.flow.returns = Returns::Unknown;
+    } else {
+        builder.mark_cycles();
+        movers.into_iter().for_each(|op| builder.connect(op));
+        builder.connect_root();
+    }
+    builder.finish()
+}
+
+impl Builder<'_> {
+    /// Returns the operations that move control: branches, calls and those with regions.
+    fn mark_operations(&mut self) -> Vec<Operation> {
+        let (body, mut movers) = (self.body, Vec::new());
+        let may_lack_operands = body.has_errors();
+        for op in body.operations() {
+            let signature = body.signature(op);
+            let is_faulty = signature.form == Form::Broken
+                || signature.problem.is_some()
+                || may_lack_operands && body.operands(op).any(|operand| body.used_value(operand).is_none());
+            let is_branch = body.successors(op).len() > 0;
+            let marks = &mut self.flow.marks[op.index()];
+            marks.set(Marks::FAULTY | Marks::HOLDS_FAULT, is_faulty);
+            marks.set(Marks::EFFECT, is_faulty || signature.def.is_none() || signature.effects.must_stay());
+            marks.set(Marks::PINNED, is_branch || signature.has(Traits::TERMINATOR | Traits::SYMBOL));
+            if signature.has(Traits::FUNCTION) {
+                self.flow.functions.push(op);
+            }
+            let is_call = signature.def.as_ref().is_some_and(|def| def.call.is_some());
+            if is_branch || is_call || body.regions_of(op).next().is_some() {
+                movers.push(op);
+            }
+        }
+        for op in &self.flow.faults.operations {
+            self.flow.marks[op.index()] |= Marks::FAULTY | Marks::HOLDS_FAULT | Marks::EFFECT;
+        }
+        movers
+    }
+
+    fn mark_nested_effects(&mut self) {
+        let (body, marks) = (self.body, &mut self.flow.marks);
+        let mut owners: Vec<Operation> = body.regions().filter_map(|region| body[region].owner.expand()).collect();
+        owners.sort_unstable();
+        owners.dedup();
+        for op in owners.into_iter().rev() {
+            let mut inner = Marks::empty();
+            for region in body.regions_of(op) {
+                let children = body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block));
+                children.for_each(|child| inner |= marks[child.index()]);
+                // What another body does is not known here.
+                if body.nested_body(region).is_some() {
+                    marks[op.index()] |= Marks::EFFECT;
+                }
+            }
+            let has_effect = inner.intersects(Marks::EFFECT | Marks::NESTED_EFFECT);
+            let inherits = body.signature(op).effects.contains(Effects::NESTED) || inner.contains(Marks::HOLDS_FAULT);
+            marks[op.index()].set(Marks::NESTED_EFFECT, has_effect && inherits);
+            marks[op.index()] |= inner & Marks::HOLDS_FAULT;
+        }
+    }
+
+    /// A cycle of uses would wait on itself for ever. Each has a use above its definition, so cut there.
+    fn mark_cycles(&mut self) {
+        let body = self.body;
+        if !body.regions().any(|region| body[region].may_be_graph) {
+            return;
+        }
+        let definition = |operand| body.defining_operation(body.used_value(operand)?);
+        let is_later = |defined: Operation, user: Operation| {
+            (defined >= user || body.nested_operations(defined).contains(user))
+                && body[body.region_of(defined)].may_be_graph
+        };
+        let later = |operand| definition(operand).filter(|&defined| is_later(defined, body.user(operand)));
+        let used_early: Vec<Operation> = body.uses().filter_map(later).collect();
+        if used_early.is_empty() {
+            return;
+        }
+        let mut may_wait = vec![false; body.operations().len()];
+        for op in body.operations() {
+            let waits_on = |defined: Operation| is_later(defined, op) || may_wait[defined.index()];
+            may_wait[op.index()] =
+                body.regions_of(op).next().is_some() || body.operands(op).filter_map(definition).any(waits_on);
+        }
+        for op in used_early.into_iter().filter(|op| may_wait[op.index()]) {
+            self.flow.marks[op.index()] |= Marks::CYCLIC;
+        }
+    }
+
+    fn connect(&mut self, op: Operation) {
+        if self.body.successors(op).len() > 0 {
+            self.connect_branch(op);
+        }
+        if self.body.regions_of(op).next().is_some() {
+            self.connect_regions(op);
+        } else if !self.flow.is_faulty(op) {
+            self.connect_call(op);
+        }
+    }
+
+    fn connect_branch(&mut self, op: Operation) {
+        let (body, signature) = (self.body, self.body.signature(op));
+        let is_sound = !self.flow.is_faulty(op);
+        let selector = signature.def.as_ref().and_then(|def| def.selector.as_ref()).filter(|_| is_sound);
+        let guards = selector.and_then(|selector| match selector {
+            Selector::Condition(condition) => Guard::of_condition(body, op, condition),
+            Selector::Switch { operand, cases } => Guard::of_switch(body, op, operand, cases),
+        });
+        let mut guards = guards.filter(|guards| guards.len() == body.successors(op).len()).into_iter().flatten();
+        let passed = |index: usize, block: Block| {
+            let range = signature.successor_operands.as_ref()?.get(index)?;
+            let operands = body.operands(op).slice(range.start as usize..range.end as usize);
+            (is_sound && operands.len() == body.arguments(block).len()).then_some(operands)
+        };
+        for (index, block) in body.successors(op).enumerate() {
+            let guard = guards.next().unwrap_or(Guard::Always);
+            if let Some(block) = block {
+                self.add_edge(op, Target::Block(block), passed(index, block), guard);
+            }
+        }
+        if is_sound && signature.def.as_ref().is_some_and(|def| def.call.is_none()) && !self.flow.has_effects(op) {
+            self.steer(op, body.operands(op));
+        }
+    }
+
+    fn connect_call(&mut self, op: Operation) {
+        let (body, signature) = (self.body, self.body.signature(op));
+        let Some(call) = signature.def.as_ref().and_then(|def| def.call.as_ref()) else { return };
+        let operands = body.operands(op);
+        let range = call.arguments.as_ref().map_or(Some(0..operands.len()), |group| signature.group(group));
+        let callee = match (signature.form, &*signature.symbol_references) {
+            (Form::ByShape, &[only]) => Some(only),
+            _ => signature.attribute(body.interner(), &call.callee),
+        };
+        let callee = callee.filter(|_| range.is_some());
+        self.flow.calls.push(Call { op, callee, arguments: operands.slice(range.unwrap_or(0..0)) });
+        self.flow.marks[op.index()] |= Marks::CALL;
+        self.assign(operands, Role::Argument);
+    }
+
+    fn connect_root(&mut self) {
+        let body = self.body;
+        let blocks = body.blocks_of(Region::ROOT);
+        self.flow.entries = self.entries_of(Region::ROOT).to_vec();
+        let mut is_clear = !blocks.is_empty() && !self.flow.faults.has_loose_error;
+        let mut dialect = None;
+        for &block in blocks {
+            let last = body.last_operation(block).filter(|&last| !self.flow.is_faulty(last));
+            is_clear &= last.is_some();
+            let Some(last) = last.filter(|&last| body.successors(last).len() == 0) else { continue };
+            let (signature, operands) = (body.signature(last), body.operands(last));
+            dialect = dialect.or(dialect_of(signature));
+            if signature.has(Traits::RETURN) {
+                let returns = Returns::Values(operands.len());
+                is_clear &= [Returns::Never, returns].contains(&self.flow.returns);
+                self.flow.returns = returns;
+                self.assign(operands, Role::Returned);
+                self.add_edge(last, Target::Caller, Some(operands), Guard::Always);
+            } else {
+                is_clear &= signature.has(Traits::TERMINATOR) && operands.is_empty();
+            }
+        }
+        // Some dialects return from inside a region.
+        let may_return = |op: Operation| {
+            let signature = body.signature(op);
+            signature.has(Traits::TERMINATOR)
+                && dialect_of(signature) == dialect
+                && body.successors(op).len() == 0
+                && !body.operands(op).is_empty()
+                && body.parent(op).is_some()
+        };
+        if !is_clear || body.blocks().filter_map(|block| body.last_operation(block)).any(may_return) {
+            self.flow.returns = Returns::Unknown;
+        }
+    }
+
+    fn finish(mut self) -> Flow {
+        self.edges.sort_by_key(|edge| edge.from);
+        let mut flow = self.flow;
+        flow.edges = self.edges.into_iter().collect();
+        flow.incoming = flow.edges.keys().collect();
+        flow.incoming.sort_by_key(|&id| flow.edges[id].to);
+        flow.controls.sort_unstable();
+        flow
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// The entry block, or all blocks if an error may hide a branch.
+    pub fn entries_of(&self, region: Region) -> &'a [Block] {
+        let body: &'a ir_analyzer_ir::Body = self.body.body;
+        let blocks = body.blocks_of(region);
+        let may_hide_branch = |&block: &Block| {
+            let is_suspect = |op: Operation| {
+                self.flow.is_faulty(op)
+                    && (body.last_operation(block) == Some(op) || self.body.signature(op).has(Traits::TERMINATOR))
+            };
+            body.operations_of(block).any(is_suspect)
+        };
+        let is_open = blocks.len() > 1
+            && self.body.has_errors()
+            && (self.flow.faults.has_loose_error || blocks.iter().any(may_hide_branch));
+        if is_open { blocks } else { &blocks[..blocks.len().min(1)] }
+    }
+
+    /// `operands` become the last values of the target.
+    pub fn add_edge(&mut self, from: Operation, to: Target, operands: Option<Ids<Use>>, guard: Guard) {
+        let operands = operands.unwrap_or(self.body.operands(from).slice(0..0));
+        let values: Ids<Value> = match to {
+            Target::Block(block) => self.body.arguments(block),
+            Target::Results(op) => self.body.results(op),
+            Target::Caller => self.body.values().slice(0..0),
+        };
+        let inputs = values.slice(values.len().saturating_sub(operands.len())..values.len());
+        self.assign(operands, Role::Forwarded);
+        self.flow.marks[from.index()] |= Marks::HAS_EDGES;
+        self.edges.push(Edge { from, to, operands, inputs, guard });
+    }
+
+    /// Makes those of `operands` that have no role yet steer `op`.
+    pub fn steer(&mut self, op: Operation, operands: Ids<Use>) {
+        let free = operands.filter(|operand| self.flow.roles[operand.index()] == Role::Input);
+        self.flow.controls.extend(free.map(|operand| (op, operand)));
+        self.assign(operands, Role::Control);
+    }
+
+    fn assign(&mut self, operands: Ids<Use>, role: Role) {
+        self.flow.roles[operands.indices()].iter_mut().filter(|old| **old == Role::Input).for_each(|old| *old = role);
+    }
+}
+
+fn dialect_of(signature: &Signature) -> Option<&str> {
+    signature.def.as_ref().map(|def| def.dialect())
+}

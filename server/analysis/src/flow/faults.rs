@@ -1,0 +1,67 @@
+//! Where a body has errors. No fact may rest on a guess at what that text was meant to be.
+
+use ir_analyzer_dialects::Form;
+use ir_analyzer_ir::{BodyRef, Code, Operation};
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Faults {
+    pub is_garbled: bool,
+    pub operations: Vec<Operation>,
+    /// An error lies between operations, as in a block's header.
+    pub has_loose_error: bool,
+    /// Some text belongs to no operation, and may be meant as a call.
+    pub has_loose_text: bool,
+}
+
+impl Faults {
+    pub fn of(body: BodyRef<'_>) -> Faults {
+        let mut faults = Faults { is_garbled: body.is_garbled(), ..Faults::default() };
+        if faults.is_garbled || !body.has_errors() {
+            return faults;
+        }
+        for error in body.diagnostics().into_iter().filter(|diagnostic| diagnostic.code.is_error()) {
+            // Of two definitions, either may be the one that is meant.
+            let first = error.related.filter(|_| error.code == Code::Redefinition).map(|(span, _)| span);
+            for span in first.into_iter().chain([error.span]) {
+                faults.add(body, span.start, error.code == Code::Syntax);
+            }
+        }
+        faults.operations.sort_unstable();
+        faults.operations.dedup();
+        faults
+    }
+
+    fn add(&mut self, body: BodyRef<'_>, offset: u32, is_syntax: bool) {
+        let before = last_starting_by(body, offset);
+        let around = || std::iter::successors(before, |&op| body.parent(op));
+        let is_broken = |op: Operation| body.signature(op).form == Form::Broken;
+        // A syntax error is often noticed only at the token after the operation.
+        let previous = offset.checked_sub(1).and_then(|offset| last_starting_by(body, offset));
+        if is_syntax && around().chain(previous).any(is_broken) {
+            return;
+        }
+        let holder = around().find(|&op| offset < body.operation_span(op).end);
+        let is_in_region = |op| {
+            let mut spans = body.regions_of(op).map(|region| body.region_span(region));
+            spans.any(|span| span.start < offset && offset < span.end)
+        };
+        self.operations.extend(holder);
+        if holder.is_none_or(is_in_region) {
+            self.has_loose_error = true;
+            self.has_loose_text |= is_syntax;
+        }
+    }
+}
+
+fn last_starting_by(body: BodyRef<'_>, offset: u32) -> Option<Operation> {
+    let (mut low, mut high) = (0, body.operations().len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if body.operation_span(body.operations().get(middle)?).start <= offset {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    body.operations().get(low.checked_sub(1)?)
+}

@@ -1,0 +1,89 @@
+//! When control takes an edge, in terms of the bounds of integers.
+
+use ir_analyzer_ir::{BodyRef, Operation, Use};
+use ir_analyzer_syntax::Type;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Guard {
+    Always,
+    NonZero(Use),
+    Equals(Use, i64),
+    /// The values are sorted and distinct.
+    NoneOf(Use, Box<[i64]>),
+    /// A loop with these bounds runs at least once.
+    Enters {
+        lower: Use,
+        upper: Use,
+    },
+    Skips {
+        lower: Use,
+        upper: Use,
+    },
+}
+
+/// What an analysis knows of an integer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Known {
+    /// It has not been computed on any path yet.
+    NotYet,
+    /// Signed and inclusive.
+    Between(i64, i64),
+    Anything,
+}
+
+impl Guard {
+    pub fn may_hold(&self, known: impl Fn(Use) -> Known) -> bool {
+        let test = |operand: Use, test: &dyn Fn(i64, i64) -> bool| match known(operand) {
+            Known::NotYet => false,
+            Known::Between(low, high) => test(low, high),
+            Known::Anything => true,
+        };
+        match *self {
+            Guard::Always => true,
+            Guard::NonZero(operand) => test(operand, &|low, high| (low, high) != (0, 0)),
+            Guard::Equals(operand, case) => test(operand, &|low, high| (low..=high).contains(&case)),
+            Guard::NoneOf(operand, ref cases) => test(operand, &|low, high| {
+                let covered = cases.partition_point(|&case| case <= high) - cases.partition_point(|&case| case < low);
+                covered as u64 <= high.abs_diff(low)
+            }),
+            Guard::Enters { lower, upper } | Guard::Skips { lower, upper } => match (known(lower), known(upper)) {
+                (Known::NotYet, _) | (_, Known::NotYet) => false,
+                // A loop may compare with or without sign, which agree only from 0 up.
+                (Known::Between(least_start @ 0.., most_start), Known::Between(least_end @ 0.., most_end)) => {
+                    if matches!(self, Guard::Enters { .. }) { least_start < most_end } else { most_start >= least_end }
+                }
+                _ => true,
+            },
+        }
+    }
+
+    /// The guards of the two ways out of `op`, by its operand `condition`.
+    pub(super) fn of_condition(body: BodyRef<'_>, op: Operation, condition: &str) -> Option<Vec<Guard>> {
+        let condition = single_operand(body, op, condition)?;
+        Some(vec![Guard::NonZero(condition), Guard::Equals(condition, 0)])
+    }
+
+    /// The guard of the default way out of `op`, then one for each member of its attribute `cases`.
+    pub(super) fn of_switch(body: BodyRef<'_>, op: Operation, selector: &str, cases: &str) -> Option<Vec<Guard>> {
+        let (interner, selector) = (body.interner(), single_operand(body, op, selector)?);
+        let cases = body.signature(op).attribute(interner, cases);
+        let written = cases.map_or(Some(Vec::new()), |cases| interner.integers(cases))?;
+        let ty = body[body.used_value(selector)?].ty;
+        let signed = |case: i64| match interner.bit_width(ty) {
+            // 255 and -1 are the same `i8`.
+            Some(width @ 1..=64) => Some(case << (64 - width) >> (64 - width)),
+            Some(_) => Some(case),
+            None => Some(case).filter(|&case| ty == Type::INDEX && i32::try_from(case).is_ok()),
+        };
+        let cases = written.into_iter().map(signed).collect::<Option<Vec<i64>>>()?;
+        let mut distinct = cases.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let each = cases.into_iter().map(|case| Guard::Equals(selector, case));
+        Some([Guard::NoneOf(selector, distinct.into())].into_iter().chain(each).collect())
+    }
+}
+
+pub(super) fn single_operand(body: BodyRef<'_>, op: Operation, group: &str) -> Option<Use> {
+    body.operands(op).get(body.signature(op).group(group).filter(|range| range.len() == 1)?.start)
+}

@@ -1,0 +1,267 @@
+//! How control and values move within one body: along branches, through regions, and to and from calls.
+//!
+//! Invariant: a flow depends only on its body and on where that has errors. Whatever is not understood forwards nothing, so its
+//! operands count as used and the values that it reaches as unknown.
+
+mod build;
+mod faults;
+mod guard;
+mod regions;
+
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use ir_analyzer_ir::{Block, Body, BodyRef, Definition, Ids, Operation, Use, Value};
+use ir_analyzer_syntax::Attr;
+
+use faults::Faults;
+pub(crate) use guard::{Guard, Known};
+
+#[derive(Debug, Default)]
+pub struct Flow {
+    marks: Vec<Marks>,
+    roles: Vec<Role>,
+    /// Sorted by source.
+    edges: PrimaryMap<EdgeId, Edge>,
+    /// Sorted by target.
+    incoming: Vec<EdgeId>,
+    /// Each branch or region operation with an operand that steers it, sorted.
+    controls: Vec<(Operation, Use)>,
+    calls: Vec<Call>,
+    functions: Vec<Operation>,
+    entries: Vec<Block>,
+    returns: Returns,
+    faults: Faults,
+}
+
+/// What an operand is to its operation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// The operation computes with it, or does something that we do not know.
+    #[default]
+    Input,
+    /// It only becomes a block argument or the result of a region operation.
+    Forwarded,
+    /// It steers a branch or a region operation: a condition, a selector or a bound.
+    Control,
+    /// It belongs to a call.
+    Argument,
+    /// It leaves the body.
+    Returned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EdgeId(u32);
+entity_impl!(EdgeId);
+
+/// One way for control to leave a branch, a region operation or the terminator of a region.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub from: Operation,
+    pub to: Target,
+    /// Operands of `from`. They become `inputs`, one for one.
+    pub operands: Ids<Use>,
+    /// Values of the target. This edge does not say what its others are, such as an induction variable.
+    /// Empty for [`Target::Caller`], and for results that have no names.
+    pub inputs: Ids<Value>,
+    pub(crate) guard: Guard,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Block(Block),
+    /// What follows a region operation.
+    Results(Operation),
+    /// Out of the body.
+    Caller,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub op: Operation,
+    /// The symbol reference. `None` if the call is indirect.
+    pub callee: Option<Attr>,
+    /// The operands that become the callee's arguments.
+    pub arguments: Ids<Use>,
+}
+
+/// What the edges to [`Target::Caller`] say of a body's results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Returns {
+    #[default]
+    Never,
+    /// Each hands over this many, and there is no other way to.
+    Values(usize),
+    Unknown,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default)]
+    struct Marks: u16 {
+        const HAS_EDGES = 1 << 0;
+        const STRUCTURED = 1 << 1;
+        const CALL = 1 << 2;
+        const EFFECT = 1 << 3;
+        const NESTED_EFFECT = 1 << 4;
+        /// A terminator or a symbol.
+        const PINNED = 1 << 5;
+        const FAULTY = 1 << 6;
+        const HOLDS_FAULT = 1 << 7;
+        /// It may depend on its own results, as in a graph region.
+        const CYCLIC = 1 << 8;
+    }
+}
+
+impl Flow {
+    /// Takes one pass over the body, and runs no analysis.
+    pub fn new(body: BodyRef<'_>) -> Flow {
+        build::build(body, Faults::of(body))
+    }
+
+    /// Whether this flow, made from the same `Arc<Body>`, still holds. An edit elsewhere can give a body errors.
+    pub fn is_current(&self, body: BodyRef<'_>) -> bool {
+        self.faults == Faults::of(body)
+    }
+
+    pub fn role(&self, operand: Use) -> Role {
+        self.roles[operand.index()]
+    }
+
+    /// The uses that become `value`, a block argument or the result of a region operation.
+    pub fn sources<'a>(&'a self, body: &Body, value: Value) -> impl Iterator<Item = (EdgeId, Use)> + use<'a> {
+        let edges = self.edges_to(Target::of(body, value));
+        edges.filter_map(move |(id, edge)| Some((id, edge.operands.get(edge.inputs.index_of(value)?)?)))
+    }
+
+    /// The values that `operand` becomes.
+    pub fn destinations<'a>(&'a self, body: &Body, operand: Use) -> impl Iterator<Item = (EdgeId, Value)> + use<'a> {
+        let edges = self.edges_from(body.user(operand));
+        edges.filter_map(move |(id, edge)| Some((id, edge.inputs.get(edge.operands.index_of(operand)?)?)))
+    }
+
+    /// The operands that steer a branch or a structured operation. For a while loop they are on its terminators.
+    pub fn controls(&self, op: Operation) -> impl Iterator<Item = Use> {
+        let rest = &self.controls[self.controls.partition_point(|&(steered, _)| steered < op)..];
+        rest.iter().take_while(move |(steered, _)| *steered == op).map(|&(_, operand)| operand)
+    }
+
+    /// The operation that an operand with [`Role::Control`] steers.
+    pub fn steered_by(&self, body: &Body, operand: Use) -> Operation {
+        let user = body.user(operand);
+        let steers_itself = self.is_structured(user) || body.successors(user).len() > 0;
+        body.parent(user).filter(|_| !steers_itself).unwrap_or(user)
+    }
+
+    /// The induction variables of a structured operation: the arguments of its regions that nothing feeds.
+    pub fn induction_variables<'a>(&'a self, body: &'a Body, op: Operation) -> impl Iterator<Item = Value> {
+        let entries = self.edges_from(op).filter(move |_| self.is_structured(op));
+        entries.flat_map(move |(_, edge)| match edge.to {
+            Target::Block(block) if body.entry_block(body[block].region) == Some(block) => edge.unfed(body),
+            _ => edge.inputs.slice(0..0),
+        })
+    }
+
+    pub fn edge(&self, id: EdgeId) -> &Edge {
+        &self.edges[id]
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// A branch has one for each successor, in their order, unless one of those is undefined.
+    pub fn edges_from(&self, op: Operation) -> impl Iterator<Item = (EdgeId, &Edge)> + Clone {
+        let all = self.edges.values().as_slice();
+        let first = if self.has(op, Marks::HAS_EDGES) { all.partition_point(|edge| edge.from < op) } else { all.len() };
+        let rest = (first..all.len()).map(|index| (EdgeId::new(index), &all[index]));
+        rest.take_while(move |(_, edge)| edge.from == op)
+    }
+
+    pub fn edges_to(&self, target: Target) -> impl Iterator<Item = (EdgeId, &Edge)> + Clone {
+        let rest = &self.incoming[self.incoming.partition_point(|&id| self.edges[id].to < target)..];
+        rest.iter().map(|&id| (id, &self.edges[id])).take_while(move |(_, edge)| edge.to == target)
+    }
+
+    /// Where control enters the body: its entry block, and every block that an error may hide a branch to.
+    pub fn entries(&self) -> &[Block] {
+        &self.entries
+    }
+
+    /// In the order of the text. An operation with an error is not among them.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    /// The place of `op` in [`Flow::calls`].
+    pub fn call_index(&self, op: Operation) -> Option<usize> {
+        self.has(op, Marks::CALL).then(|| self.calls.partition_point(|call| call.op < op))
+    }
+
+    /// Whether edges say all about how `op` runs its regions, and where its results come from.
+    pub fn is_structured(&self, op: Operation) -> bool {
+        self.has(op, Marks::STRUCTURED)
+    }
+
+    /// Whether `op` has an error, so that we cannot tell what it does.
+    pub fn is_faulty(&self, op: Operation) -> bool {
+        self.has(op, Marks::FAULTY)
+    }
+
+    /// Whether `op`, or something that it runs, may do more than read, allocate and give results.
+    pub fn has_effects(&self, op: Operation) -> bool {
+        self.has(op, Marks::EFFECT | Marks::NESTED_EFFECT)
+    }
+
+    /// The first operation that gives `op` its effects, which may be `op` itself.
+    pub fn first_effect(&self, body: &Body, op: Operation) -> Option<Operation> {
+        std::iter::once(op).chain(body.nested_operations(op)).find(|&inner| self.has(inner, Marks::EFFECT))
+    }
+
+    /// Whether `op` can go once nothing uses its results.
+    pub fn is_erasable(&self, op: Operation) -> bool {
+        !self.has(op, Marks::EFFECT | Marks::NESTED_EFFECT | Marks::PINNED | Marks::HOLDS_FAULT)
+    }
+
+    pub fn is_garbled(&self) -> bool {
+        self.faults.is_garbled
+    }
+
+    /// Whether the results of `op` cannot be worked out from its operands.
+    pub(crate) fn is_incomputable(&self, op: Operation) -> bool {
+        self.has(op, Marks::FAULTY | Marks::CYCLIC)
+    }
+
+    pub(crate) fn has_unread_text(&self) -> bool {
+        self.faults.is_garbled || self.faults.has_loose_text
+    }
+
+    pub(crate) fn functions(&self) -> &[Operation] {
+        &self.functions
+    }
+
+    pub(crate) fn returns(&self) -> Returns {
+        self.returns
+    }
+
+    #[inline]
+    fn has(&self, op: Operation, marks: Marks) -> bool {
+        self.marks[op.index()].intersects(marks)
+    }
+}
+
+impl Edge {
+    /// The arguments of the target block that this edge does not feed.
+    pub fn unfed(&self, body: &Body) -> Ids<Value> {
+        let Target::Block(block) = self.to else { return self.inputs.slice(0..0) };
+        let arguments = body.arguments(block);
+        arguments.slice(0..arguments.len() - self.inputs.len())
+    }
+}
+
+impl Target {
+    /// Where the edges that may feed `value` lead.
+    pub fn of(body: &Body, value: Value) -> Target {
+        match body[value].definition {
+            Definition::Result(op) => Target::Results(op),
+            Definition::Argument(block) => Target::Block(block),
+        }
+    }
+}

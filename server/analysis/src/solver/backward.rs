@@ -1,0 +1,209 @@
+//! Solves a backward analysis in the reachable code of one body.
+//!
+//! It works breadth first from the operations that demand something of their own accord, so the first demand on a value comes
+//! by a shortest path.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cranelift_entity::EntityRef;
+use fixedbitset::FixedBitSet;
+use ir_analyzer_ir::{Body, Definition, Operation, Region, Use, Value};
+
+use super::cells::Cells;
+use super::program::{BodySolver, Message, Port};
+use super::{Backward, Lattice, Reachability, Scope};
+use crate::call_graph::Interface;
+use crate::flow::{Role, Target};
+
+pub(crate) struct BackwardSolver<'a, A: Backward> {
+    analysis: &'a A,
+    scope: Scope<'a>,
+    interface: &'a Interface,
+    reachability: &'a Reachability,
+    values: Cells<A::State>,
+    risen: VecDeque<Value>,
+    /// The operations with a result in `risen`. One transfer serves all of those.
+    stale: FixedBitSet,
+    demands: Vec<(Use, A::State)>,
+    outbox: Vec<Message<A::State>>,
+}
+
+impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
+    type State = A::State;
+
+    fn receive(&mut self, message: &Message<A::State>) {
+        let flow = self.scope.flow;
+        match message.port {
+            Port::Own { index } => {
+                for (_, edge) in flow.edges_to(Target::Caller) {
+                    if let Some(operand) = edge.operands.get(index as usize).filter(|_| self.runs(edge.from)) {
+                        self.demand(operand, &self.analysis.returned(operand, &message.state));
+                    }
+                }
+            }
+            Port::Call { call, index } => {
+                let call = &flow.calls()[call as usize];
+                if let Some(operand) = call.arguments.get(index as usize).filter(|_| self.runs(call.op)) {
+                    self.demand(operand, &self.analysis.call(operand, &message.state));
+                }
+            }
+            Port::Entered | Port::Enters { .. } => unreachable!("only the forward solver sends these"),
+        }
+    }
+
+    fn settle(&mut self, cancel: &AtomicBool) -> Option<Vec<Message<A::State>>> {
+        while let Some(value) = self.risen.pop_front() {
+            if cancel.load(Ordering::Relaxed) {
+                return None;
+            }
+            self.visit(value);
+        }
+        Some(std::mem::take(&mut self.outbox))
+    }
+}
+
+impl<'a, A: Backward> BackwardSolver<'a, A> {
+    pub fn new(analysis: &'a A, scope: Scope<'a>, interface: &'a Interface, reachability: &'a Reachability) -> Self {
+        let mut solver = BackwardSolver {
+            analysis,
+            scope,
+            interface,
+            reachability,
+            values: Cells::new(scope.body.values().len()),
+            risen: VecDeque::new(),
+            stale: FixedBitSet::with_capacity(scope.body.operations().len()),
+            demands: Vec::new(),
+            outbox: Vec::new(),
+        };
+        for op in scope.body.operations() {
+            if solver.runs(op) {
+                solver.seed(op);
+            }
+        }
+        solver
+    }
+
+    pub fn into_states(self) -> Vec<A::State> {
+        self.values.states
+    }
+
+    #[inline]
+    fn seed(&mut self, op: Operation) {
+        let (analysis, scope @ Scope { body, flow }) = (self.analysis, self.scope);
+        if flow.is_structured(op) {
+            return self.steer(op, None);
+        }
+        self.transfer(op);
+        for operand in body.operands(op) {
+            let state = match flow.role(operand) {
+                Role::Control if flow.steered_by(&body, operand) == op => analysis.branch_operand(scope, operand),
+                Role::Argument if !self.reaches_callee(op, operand) => analysis.external_call(scope, operand),
+                Role::Returned if !self.interface.own.callers => analysis.exit(scope, operand),
+                _ => continue,
+            };
+            self.demand(operand, &state);
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, value: Value) {
+        let Scope { body, flow } = self.scope;
+        match body[value].definition {
+            Definition::Result(op) if flow.is_structured(op) => {
+                self.feed(value);
+                self.steer(op, Some(value));
+            }
+            Definition::Result(op) => {
+                if self.stale.contains(op.index()) {
+                    self.stale.remove(op.index());
+                    self.transfer(op);
+                }
+                let call = flow.call_index(op).filter(|&call| self.interface.calls[call].callers);
+                if let Some((call, index)) = call.zip(body.results(op).index_of(value)) {
+                    self.send(Port::Call { call: call as u32, index: index as u32 }, value);
+                }
+            }
+            Definition::Argument(block) => {
+                self.feed(value);
+                let is_own = self.interface.own.callers && body.entry_block(Region::ROOT) == Some(block);
+                if let Some(index) = body.arguments(block).index_of(value).filter(|_| is_own) {
+                    self.send(Port::Own { index: index as u32 }, value);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn transfer(&mut self, op: Operation) {
+        let mut demands = std::mem::take(&mut self.demands);
+        let results = &self.values.states[self.scope.body.results(op).indices()];
+        self.analysis.transfer(self.scope, op, results, |operand, state| demands.push((operand, state)));
+        demands.drain(..).for_each(|(operand, state)| self.demand(operand, &state));
+        self.demands = demands;
+    }
+
+    /// Passes the demand on a block argument or region result to the uses that become it.
+    fn feed(&mut self, value: Value) {
+        let Scope { body, flow } = self.scope;
+        for (id, operand) in flow.sources(&body, value) {
+            // A loop cannot be written without the operands that it would give back if it never ran.
+            let from = flow.edge(id).from;
+            if self.reachability.has_edge(id) || flow.is_structured(from) && self.runs(from) {
+                self.demand(operand, &self.analysis.forwarded(operand, value, &self.values.states[value.index()]));
+            }
+        }
+    }
+
+    fn steer(&mut self, op: Operation, result: Option<Value>) {
+        let (analysis, scope) = (self.analysis, self.scope);
+        let body: &Body = &scope.body;
+        let result = result.map(|result| (result, self.values.states[result.index()].clone()));
+        let result = result.as_ref().map(|(value, state)| (*value, state));
+        for operand in scope.flow.controls(op) {
+            if self.runs(body.user(operand)) {
+                self.demand(operand, &analysis.control(scope, op, operand, result));
+            }
+        }
+        for argument in scope.flow.induction_variables(body, op) {
+            self.raise(argument, &analysis.region_argument(scope, op, argument, result));
+        }
+    }
+
+    fn reaches_callee(&self, op: Operation, operand: Use) -> bool {
+        let flow = self.scope.flow;
+        let reaches =
+            |call: usize| self.interface.calls[call].callers && flow.calls()[call].arguments.contains(operand);
+        flow.call_index(op).is_some_and(reaches)
+    }
+
+    fn send(&mut self, port: Port, value: Value) {
+        self.outbox.push(Message { port, state: self.analysis.summarize(&self.values.states[value.index()]) });
+    }
+
+    #[inline]
+    fn runs(&self, op: Operation) -> bool {
+        self.reachability.has_block(self.scope.body[op].block)
+    }
+
+    #[inline]
+    fn demand(&mut self, operand: Use, state: &A::State) {
+        if let Some(value) = self.scope.body.used_value(operand) {
+            self.raise(value, state);
+        }
+    }
+
+    #[inline]
+    fn raise(&mut self, value: Value, state: &A::State) {
+        let body = self.scope.body;
+        if state.is_bottom() || !self.reachability.has_block(body.defining_block(value)) {
+            return;
+        }
+        if self.values.merge(value.index(), state) {
+            self.risen.push_back(value);
+            if let Some(op) = body.defining_operation(value) {
+                self.stale.insert(op.index());
+            }
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Solves a forward analysis in one body, and finds which of its blocks and edges can run.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cranelift_entity::EntityRef;
+use fixedbitset::FixedBitSet;
+use ir_analyzer_ir::{Block, Operation, Region, Use, Value};
+use ir_analyzer_syntax::Type;
+
+use super::cells::Cells;
+use super::program::{BodySolver, Message, Port};
+use super::worklist::Worklist;
+use super::{Forward, Lattice, Operands, Scope};
+use crate::call_graph::Interface;
+use crate::flow::{Edge, EdgeId, Known, Target};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Reachability {
+    blocks: FixedBitSet,
+    edges: FixedBitSet,
+}
+
+impl Reachability {
+    #[inline]
+    pub fn has_block(&self, block: Block) -> bool {
+        self.blocks.contains(block.index())
+    }
+
+    #[inline]
+    pub fn has_edge(&self, edge: EdgeId) -> bool {
+        self.edges.contains(edge.index())
+    }
+}
+
+pub(crate) struct ForwardSolver<'a, A: Forward> {
+    analysis: &'a A,
+    scope: Scope<'a>,
+    interface: &'a Interface,
+    /// What an earlier analysis left reachable.
+    within: Option<&'a Reachability>,
+    values: Cells<A::State>,
+    returned: Cells<A::State>,
+    reachability: Reachability,
+    /// The values that an operation has looked at. Others can rise without waking their users, which spares straight-line code
+    /// the index of uses.
+    seen: FixedBitSet,
+    pending: Worklist,
+    results: Vec<A::State>,
+    outbox: Vec<Message<A::State>>,
+}
+
+impl<A: Forward> BodySolver for ForwardSolver<'_, A> {
+    type State = A::State;
+
+    fn receive(&mut self, message: &Message<A::State>) {
+        let Scope { body, flow } = self.scope;
+        match message.port {
+            Port::Own { index } => {
+                let entry = body.entry_block(Region::ROOT);
+                if let Some(argument) = entry.and_then(|entry| body.arguments(entry).get(index as usize)) {
+                    self.merge(argument, &message.state);
+                }
+            }
+            Port::Call { call, index } => {
+                if let Some(result) = body.results(flow.calls()[call as usize].op).get(index as usize) {
+                    self.merge(result, &self.analysis.call(self.scope, result, &message.state));
+                }
+            }
+            Port::Entered => self.enter(),
+            Port::Enters { .. } => unreachable!("only a caller sends this"),
+        }
+    }
+
+    fn settle(&mut self, cancel: &AtomicBool) -> Option<Vec<Message<A::State>>> {
+        while let Some(index) = self.pending.pop() {
+            if cancel.load(Ordering::Relaxed) {
+                return None;
+            }
+            self.visit(Operation::new(index));
+        }
+        Some(std::mem::take(&mut self.outbox))
+    }
+}
+
+impl<'a, A: Forward> ForwardSolver<'a, A> {
+    pub fn new(analysis: &'a A, scope: Scope<'a>, interface: &'a Interface, within: Option<&'a Reachability>) -> Self {
+        let Scope { body, flow } = scope;
+        let blocks = FixedBitSet::with_capacity(body.blocks().len());
+        let mut solver = ForwardSolver {
+            analysis,
+            scope,
+            interface,
+            within,
+            values: Cells::new(body.values().len()),
+            returned: Cells::new(0),
+            reachability: Reachability { blocks, edges: FixedBitSet::with_capacity(flow.edge_count()) },
+            seen: FixedBitSet::with_capacity(body.values().len()),
+            pending: Worklist::new(body.operations().len()),
+            results: Vec::new(),
+            outbox: Vec::new(),
+        };
+        if !interface.own.callers {
+            solver.enter();
+        }
+        solver
+    }
+
+    pub fn scope(&self) -> Scope<'a> {
+        self.scope
+    }
+
+    pub fn finish(mut self) -> (Vec<A::State>, Reachability) {
+        // A callee tells all its calls what it returns, those that never run included.
+        let Scope { body, flow } = self.scope;
+        for call in flow.calls().iter().filter(|call| !self.reachability.has_block(body[call.op].block)) {
+            self.values.states[body.results(call.op).indices()].fill(A::State::default());
+        }
+        (self.values.states, self.reachability)
+    }
+
+    fn enter(&mut self) {
+        for (index, &block) in self.scope.flow.entries().iter().enumerate() {
+            self.reach(block);
+            if index > 0 || !self.interface.own.callers {
+                self.scope.body.arguments(block).for_each(|argument| self.give_up(argument));
+            }
+        }
+    }
+
+    fn reach(&mut self, block: Block) {
+        if !self.reachability.blocks.put(block.index()) {
+            self.scope.body.operations_of(block).for_each(|op| self.pending.insert(op.index()));
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, op: Operation) {
+        let Scope { body, flow } = self.scope;
+        let mut is_ready = true;
+        for value in body.operands(op).filter_map(|operand| body.used_value(operand)) {
+            self.seen.insert(value.index());
+            is_ready &= !self.values.states[value.index()].is_bottom();
+        }
+        if let Some(index) = flow.call_index(op) {
+            self.visit_call(op, index, is_ready);
+        }
+        if flow.is_incomputable(op) {
+            body.results(op).for_each(|result| self.give_up(result));
+        } else if is_ready && !flow.is_structured(op) && flow.call_index(op).is_none() {
+            self.transfer(op);
+        }
+        for (id, edge) in flow.edges_from(op) {
+            let is_allowed = self.within.is_none_or(|within| within.has_edge(id));
+            if is_allowed && edge.guard.may_hold(|operand| self.known(operand)) {
+                self.reachability.edges.insert(id.index());
+                self.follow(edge);
+            }
+        }
+    }
+
+    #[inline]
+    fn transfer(&mut self, op: Operation) {
+        let values = self.scope.body.results(op);
+        if values.is_empty() {
+            return;
+        }
+        let mut results = std::mem::take(&mut self.results);
+        results.resize(values.len(), A::State::default());
+        self.analysis.transfer(self.scope, op, self.operands(op), &mut results);
+        for (value, state) in values.zip(results.drain(..)) {
+            if self.values.states[value.index()].join(&state) {
+                self.wake_users(value);
+            }
+        }
+        self.results = results;
+    }
+
+    fn visit_call(&mut self, op: Operation, index: usize, is_ready: bool) {
+        let (sharing, call) = (self.interface.calls[index], index as u32);
+        if sharing.callers {
+            self.outbox.push(Message { port: Port::Enters { call }, state: A::State::default() });
+            for (index, operand) in (0..).zip(self.scope.flow.calls()[index].arguments) {
+                let state = self.state(operand);
+                if !state.is_bottom() {
+                    self.outbox.push(Message { port: Port::Call { call, index }, state });
+                }
+            }
+        }
+        if !sharing.results && is_ready {
+            for result in self.scope.body.results(op) {
+                self.merge(result, &self.analysis.external_call(self.scope, result, self.operands(op)));
+            }
+        }
+    }
+
+    fn follow(&mut self, edge: &Edge) {
+        for (operand, input) in edge.operands.zip(edge.inputs) {
+            self.merge(input, &self.state(operand));
+        }
+        match edge.to {
+            Target::Block(block) => {
+                self.reach(block);
+                self.fill_unfed(edge, block);
+            }
+            Target::Caller if self.interface.own.results => {
+                self.returned.reserve(edge.operands.len());
+                for (index, operand) in edge.operands.enumerate() {
+                    if self.returned.merge(index, &self.state(operand)) {
+                        let state = self.returned.states[index].clone();
+                        self.outbox.push(Message { port: Port::Own { index: index as u32 }, state });
+                    }
+                }
+            }
+            Target::Caller | Target::Results(_) => {}
+        }
+    }
+
+    fn fill_unfed(&mut self, edge: &Edge, block: Block) {
+        let Scope { body, flow } = self.scope;
+        let (op, unfed) = (edge.from, edge.unfed(&body));
+        if unfed.is_empty() {
+            return;
+        }
+        if body[body[block].region].owner.expand() != Some(op) {
+            // A loop's way back leaves its induction variables to the way in.
+            if body.successors(op).len() > 0 {
+                unfed.for_each(|argument| self.give_up(argument));
+            }
+        } else if flow.is_faulty(op) || body.entry_block(body[block].region) != Some(block) {
+            unfed.for_each(|argument| self.give_up(argument));
+        } else if flow.controls(op).all(|operand| !self.state(operand).is_bottom()) {
+            for argument in unfed {
+                self.merge(argument, &self.analysis.region_argument(self.scope, argument, self.operands(op)));
+            }
+        }
+    }
+
+    fn known(&self, operand: Use) -> Known {
+        let Some(value) = self.scope.body.used_value(operand) else { return Known::Anything };
+        let state = &self.values.states[value.index()];
+        // An `index` decides only what also holds at 32 bits.
+        let is_portable = |bound: i64| self.scope.body[value].ty != Type::INDEX || i32::try_from(bound).is_ok();
+        match self.analysis.bounds(state) {
+            _ if state.is_bottom() => Known::NotYet,
+            Some((low, high)) if is_portable(low) && is_portable(high) => Known::Between(low, high),
+            _ => Known::Anything,
+        }
+    }
+
+    fn operands(&self, op: Operation) -> Operands<'_, A::State> {
+        Operands { body: &self.scope.body, uses: self.scope.body.operands(op), states: &self.values.states }
+    }
+
+    fn state(&self, operand: Use) -> A::State {
+        let value = self.scope.body.used_value(operand);
+        value.map(|value| self.values.states[value.index()].clone()).unwrap_or_default()
+    }
+
+    fn give_up(&mut self, value: Value) {
+        self.merge(value, &self.analysis.entry(self.scope, value));
+    }
+
+    fn merge(&mut self, value: Value, state: &A::State) {
+        if self.values.merge(value.index(), state) {
+            self.wake_users(value);
+        }
+    }
+
+    #[inline]
+    fn wake_users(&mut self, value: Value) {
+        if !self.seen.contains(value.index()) {
+            return;
+        }
+        let body = self.scope.body;
+        for user in body.uses_of(value).iter().map(|&operand| body.user(operand)) {
+            if self.reachability.has_block(body[user].block) {
+                self.pending.insert(user.index());
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The one sparse solver. An analysis gives a [`Lattice`] and implements [`Forward`] or [`Backward`]; the solver alone knows how
+//! values move through branches, regions and calls, and visits only code that can run.
+//!
+//! It ends if each transfer is monotone, and the lattice has no endless rising chain or else widens.
+//!
+//! # A complete analysis
+//!
+//! This one finds the values that derive from a load.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use ir_analyzer_analysis::Dataflow;
+//! use ir_analyzer_analysis::solver::{Forward, Lattice, Operands, Scope};
+//! use ir_analyzer_dialects::Effects;
+//! use ir_analyzer_ir::{Document, Operation, Value};
+//!
+//! #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+//! enum Taint {
+//!     #[default]
+//!     Unreached,
+//!     Clean,
+//!     Loaded,
+//! }
+//!
+//! impl Lattice for Taint {
+//!     fn join(&mut self, other: &Taint) -> bool {
+//!         let old = std::mem::replace(self, (*self).max(*other));
+//!         old != *self
+//!     }
+//! }
+//!
+//! struct Loads;
+//!
+//! impl Forward for Loads {
+//!     type State = Taint;
+//!
+//!     fn entry(&self, _: Scope<'_>, _: Value) -> Taint {
+//!         Taint::Clean
+//!     }
+//!
+//!     fn transfer(&self, scope: Scope<'_>, op: Operation, operands: Operands<'_, Taint>, results: &mut [Taint]) {
+//!         let reads = scope.body.signature(op).effects.contains(Effects::READ);
+//!         let own = if reads { Taint::Loaded } else { Taint::Clean };
+//!         results.fill(operands.iter().copied().fold(own, Taint::max));
+//!     }
+//! }
+//!
+//! let document = Document::parse(
+//!     "func.func private @twice(%n: i32) -> i32 {
+//!        %sum = arith.addi %n, %n : i32
+//!        return %sum : i32
+//!      }
+//!      func.func @main(%cell: memref<i32>, %x: i32) -> i32 {
+//!        %loaded = memref.load %cell[] : memref<i32>
+//!        %square = arith.muli %x, %x : i32
+//!        %result = call @twice(%loaded) : (i32) -> i32
+//!        return %result : i32
+//!      }",
+//! );
+//! let states = Dataflow::of(&document).forward(&Loads, &AtomicBool::new(false)).unwrap();
+//! let mut loaded = Vec::new();
+//! for body in document.bodies() {
+//!     let values = body.values().filter(|&value| *states.get(body.id, value) == Taint::Loaded);
+//!     loaded.extend(values.map(|value| body.value_name(value)));
+//! }
+//! assert_eq!(loaded, ["%n", "%sum", "%loaded", "%result"]);
+//! ```
+
+mod backward;
+mod cells;
+mod forward;
+mod program;
+mod worklist;
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_ir::{Body, BodyId, BodyRef, Ids, Operation, Use, Value};
+
+use crate::Flow;
+pub(crate) use backward::BackwardSolver;
+pub(crate) use forward::{ForwardSolver, Reachability};
+pub(crate) use program::{Program, Solution, map_bodies};
+
+/// What is known of one value. The default is the bottom: nothing has reached it.
+pub trait Lattice: Clone + Default + PartialEq + Send + Sync {
+    /// How often a state may rise where paths meet before [`Lattice::widen`] is applied to each further rise.
+    const WIDEN_AFTER: Option<u8> = None;
+
+    /// Raises `self` to cover `other` too, and says whether that changed it.
+    fn join(&mut self, other: &Self) -> bool;
+
+    /// Raises `self`, which has just risen from `_previous`, so far that it can do so only a few more times.
+    fn widen(&mut self, _previous: &Self) {}
+
+    fn is_bottom(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// An analysis whose facts move from definitions to uses.
+pub trait Forward: Sync {
+    type State: Lattice;
+
+    /// The state of a value that comes from outside, or from code that we do not understand.
+    fn entry(&self, scope: Scope<'_>, value: Value) -> Self::State;
+
+    /// Fills in `results` for an operation that is neither a call nor structured. No operand is at the bottom.
+    fn transfer(
+        &self,
+        scope: Scope<'_>,
+        op: Operation,
+        operands: Operands<'_, Self::State>,
+        results: &mut [Self::State],
+    );
+
+    /// The signed, inclusive bounds of an integer. They decide which edges are taken.
+    fn bounds(&self, _state: &Self::State) -> Option<(i64, i64)> {
+        None
+    }
+
+    /// The state of the result of a call, given what the callee returns.
+    fn call(&self, _scope: Scope<'_>, _result: Value, returned: &Self::State) -> Self::State {
+        returned.clone()
+    }
+
+    /// The state of the result of a call whose callee we cannot look into. No operand is at the bottom.
+    fn external_call(&self, scope: Scope<'_>, result: Value, _operands: Operands<'_, Self::State>) -> Self::State {
+        self.entry(scope, result)
+    }
+
+    /// The state of a region's argument that nothing feeds, such as an induction variable. `_operands` are those of the region's
+    /// owner, and none that steers it is at the bottom.
+    fn region_argument(&self, scope: Scope<'_>, argument: Value, _operands: Operands<'_, Self::State>) -> Self::State {
+        self.entry(scope, argument)
+    }
+}
+
+/// An analysis whose facts move from uses to definitions. Each hook says what one use demands of its value.
+pub trait Backward: Sync {
+    type State: Lattice;
+
+    /// The demand on a value that escapes.
+    fn exit(&self, scope: Scope<'_>, operand: Use) -> Self::State;
+
+    /// Demands what `op` needs of its operands with [`crate::flow::Role::Input`]. It is called at least once for each reachable
+    /// operation that is not structured, even if all `results` are at the bottom.
+    fn transfer(&self, scope: Scope<'_>, op: Operation, results: &[Self::State], demand: impl FnMut(Use, Self::State));
+
+    /// The demand on an operand that becomes the block argument or region result `_to`.
+    fn forwarded(&self, _operand: Use, _to: Value, state: &Self::State) -> Self::State {
+        state.clone()
+    }
+
+    /// The demand on an operand of a branch that is not forwarded.
+    fn branch_operand(&self, scope: Scope<'_>, operand: Use) -> Self::State {
+        self.exit(scope, operand)
+    }
+
+    /// The demand on an operand that steers the structured `_op`: once without a result, and then for each result that rises.
+    fn control(
+        &self,
+        scope: Scope<'_>,
+        _op: Operation,
+        operand: Use,
+        _result: Option<(Value, &Self::State)>,
+    ) -> Self::State {
+        self.exit(scope, operand)
+    }
+
+    /// The demand on an induction variable of `_op`. It is called when [`Backward::control`] is.
+    fn region_argument(
+        &self,
+        _scope: Scope<'_>,
+        _op: Operation,
+        _argument: Value,
+        _result: Option<(Value, &Self::State)>,
+    ) -> Self::State {
+        Self::State::default()
+    }
+
+    /// The demand on an operand of a call whose callee has unknown callers, or is unknown itself.
+    fn external_call(&self, scope: Scope<'_>, operand: Use) -> Self::State {
+        self.exit(scope, operand)
+    }
+
+    /// What another function is told of a state above the bottom. It must hold no id, since those belong to one body.
+    fn summarize(&self, state: &Self::State) -> Self::State {
+        state.clone()
+    }
+
+    /// The demand on an operand of a call, given the summary of the callee's argument.
+    fn call(&self, _operand: Use, argument: &Self::State) -> Self::State {
+        argument.clone()
+    }
+
+    /// The demand on a returned operand, given the summaries of that result at all calls, joined.
+    fn returned(&self, _operand: Use, result: &Self::State) -> Self::State {
+        result.clone()
+    }
+}
+
+/// The body that a hook is called for.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub body: BodyRef<'a>,
+    pub flow: &'a Flow,
+}
+
+/// The states of the operands of an operation that has no errors.
+pub struct Operands<'a, S> {
+    body: &'a Body,
+    uses: Ids<Use>,
+    states: &'a [S],
+}
+
+impl<'a, S> Operands<'a, S> {
+    /// Panics if there is no such operand.
+    pub fn get(&self, index: usize) -> &'a S {
+        self.of(self.uses.get(index).expect("the operation has this operand"))
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &'a S> {
+        self.uses.map(|operand| self.of(operand))
+    }
+
+    #[inline]
+    fn of(&self, operand: Use) -> &'a S {
+        &self.states[self.body.used_value(operand).expect("an undefined operand is an error").index()]
+    }
+}
+
+/// The state of each value of a document. In unreachable and garbled code it is the bottom.
+pub struct States<S>(pub(crate) Solution<S, Vec<S>>);
+
+impl<S> States<S> {
+    pub fn get(&self, body: BodyId, value: Value) -> &S {
+        &self.0.facts(body)[value.index()]
+    }
+}
