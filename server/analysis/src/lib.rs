@@ -13,6 +13,7 @@ pub mod live_range;
 mod liveness;
 mod memo;
 mod propagation;
+pub mod slice;
 pub mod solver;
 
 pub use call_graph::{CallGraph, CallSite, Callers};

@@ -131,7 +131,7 @@ impl Float {
         Float::from_bits(self.kind, self.format().with_sign(self.bits(), negative)?)
     }
 
-    pub fn neg(self) -> Option<Float> {
+    pub fn negated(self) -> Option<Float> {
         self.with_sign(!self.is_negative())
     }
 

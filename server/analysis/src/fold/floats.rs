@@ -13,7 +13,7 @@ use super::rule::Rule::*;
 use crate::constant::{Constant, Float, Int, Rounding, Scalar};
 
 shared_rows! {
-    neg: Float1(Float::neg), [];
+    neg: Float1(Float::negated), [];
     add: Scalars(|operands, _, options| nearest(operands, options, Float::plus)), [Neutral(NegativeZero)];
     sub: Scalars(|operands, _, options| nearest(operands, options, Float::minus)), [RightNeutral(Zero)];
     mul: Scalars(|operands, _, options| nearest(operands, options, Float::times)), [Neutral(One)];

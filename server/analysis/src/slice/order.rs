@@ -1,0 +1,89 @@
+//! Sorts a slice topologically, as close to the order of the text as that allows.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
+use rustc_hash::FxHashSet;
+
+use super::Member;
+use super::use_def::{inputs, operands};
+
+/// Also drops repeats. A body's members come after those of the body that holds it.
+pub(super) fn topological(document: &Document, mut members: Vec<Member>) -> Vec<Member> {
+    members.sort_unstable();
+    members.dedup();
+    let mut sorted = Vec::with_capacity(members.len());
+    for of_body in members.chunk_by(|a, b| a.0 == b.0) {
+        let body = document.body(of_body[0].0);
+        let mut operations: Vec<Operation> = of_body.iter().map(|&(_, op)| op).collect();
+        if operations.iter().any(|&op| body[op].block != body[operations[0]].block) {
+            let ranks = execution_ranks(body);
+            operations.sort_unstable_by_key(|&op| ranks[op]);
+        }
+        sorted.extend(definitions_first(body, &operations).into_iter().map(|op| (body.id, op)));
+    }
+    sorted
+}
+
+/// Numbers the operations, parents first, with the blocks of each region in reverse postorder.
+fn execution_ranks(body: BodyRef) -> SecondaryMap<Operation, u32> {
+    let (mut ranks, mut seen) = (SecondaryMap::new(), EntitySet::new());
+    let mut push_reversed = |region: Region, pending: &mut Vec<Operation>| {
+        let start = pending.len();
+        for block in reverse_postorder(body, region, &mut seen) {
+            pending.extend(body.operations_of(block));
+        }
+        pending[start..].reverse();
+    };
+    let (mut pending, mut next) = (Vec::new(), 0);
+    push_reversed(Region::ROOT, &mut pending);
+    while let Some(op) = pending.pop() {
+        (ranks[op], next) = (next, next + 1);
+        for region in body.regions_of(op).collect::<Vec<_>>().into_iter().rev() {
+            push_reversed(region, &mut pending);
+        }
+    }
+    ranks
+}
+
+/// Blocks that the entry does not reach come last.
+fn reverse_postorder(body: BodyRef, region: Region, seen: &mut EntitySet<Block>) -> Vec<Block> {
+    let mut order = Vec::new();
+    for &root in body.blocks_of(region) {
+        let (start, mut pending) = (order.len(), vec![(root, false)]);
+        while let Some((block, is_finished)) = pending.pop() {
+            if is_finished {
+                order.push(block);
+            } else if seen.insert(block) {
+                pending.push((block, true));
+                let first = pending.len();
+                let successors = body.last_operation(block).into_iter().flat_map(|last| body.successors(last));
+                pending.extend(successors.flatten().map(|successor| (successor, false)));
+                // What is visited first ends up last, so start with the block that is last in the text.
+                pending[first..].sort_unstable();
+            }
+        }
+        order[start..].reverse();
+    }
+    order
+}
+
+/// Keeps the order of `operations`, except that one used above its definition, as a graph region allows, moves up.
+fn definitions_first(body: BodyRef, operations: &[Operation]) -> Vec<Operation> {
+    let mut unplaced: FxHashSet<Operation> = operations.iter().copied().collect();
+    let mut pending: Vec<(Operation, bool)> = operations.iter().rev().map(|&op| (op, false)).collect();
+    let mut order = Vec::with_capacity(operations.len());
+    while let Some((op, is_ready)) = pending.pop() {
+        if is_ready {
+            order.push(op);
+        } else if unplaced.remove(&op) {
+            pending.push((op, true));
+            let mut need = |value| pending.extend(body.defining_operation(value).map(|source| (source, false)));
+            if body[body.region_of(op)].may_be_graph {
+                inputs(body, op).for_each(&mut need);
+            } else {
+                operands(body, op).for_each(&mut need);
+            }
+        }
+    }
+    order
+}

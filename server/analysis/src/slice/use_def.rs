@@ -1,0 +1,59 @@
+//! MLIR's slices, which step from whole operation to whole operation.
+
+use ir_analyzer_ir::{BodyRef, Document, Operation, Region, Value};
+use rustc_hash::FxHashSet;
+
+use super::{Direction, Member, Root};
+
+/// Without the root, unless a cycle leads back to it.
+pub(super) fn members(document: &Document, root: Root, direction: Direction) -> Vec<Member> {
+    let step = |(id, op): Member, pending: &mut Vec<Member>| match direction {
+        Direction::Forward => push_dependents(document.body(id), op, pending),
+        Direction::Backward => {
+            let body = document.body(id);
+            pending.extend(inputs(body, op).filter_map(|value| Some((id, body.defining_operation(value)?))));
+        }
+    };
+    let mut pending = Vec::new();
+    match (root, direction) {
+        (Root::Value(id, value), Direction::Forward) => pending.extend(users(document.body(id), value)),
+        _ => root.operation(document).into_iter().for_each(|member| step(member, &mut pending)),
+    }
+    let mut found = FxHashSet::default();
+    while let Some(member) = pending.pop() {
+        if found.insert(member) {
+            step(member, &mut pending);
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// The operands of `op`, and the values from above that its regions use.
+pub(super) fn inputs(body: BodyRef, op: Operation) -> impl Iterator<Item = Value> {
+    let nested = body.nested_operations(op);
+    let is_outside = move |&value: &Value| {
+        body[body[body.defining_block(value)].region]
+            .owner
+            .expand()
+            .is_none_or(|owner| owner != op && !nested.contains(owner))
+    };
+    operands(body, op).chain(nested.flat_map(move |inner| operands(body, inner)).filter(is_outside))
+}
+
+pub(super) fn operands(body: BodyRef, op: Operation) -> impl Iterator<Item = Value> {
+    body.operands(op).filter_map(move |operand| body.used_value(operand))
+}
+
+fn users(body: BodyRef, value: Value) -> impl Iterator<Item = Member> {
+    body.body.uses_of(value).iter().map(move |&operand| (body.id, body.user(operand)))
+}
+
+/// The users of its results, and the operations directly in its regions.
+fn push_dependents(body: BodyRef, op: Operation, pending: &mut Vec<Member>) {
+    pending.extend(body.results(op).flat_map(|value| users(body, value)));
+    for region in body.regions_of(op) {
+        let (body, region) = body.nested_body(region).map_or((body, region), |nested| (nested, Region::ROOT));
+        pending
+            .extend(body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block)).map(|op| (body.id, op)));
+    }
+}
