@@ -1,7 +1,9 @@
 //! Editor features for MLIR text, in offsets and text edits.
 
+pub mod actions;
 mod definition;
 pub mod diagnostics;
+pub mod edit;
 #[cfg(test)]
 mod fixture;
 mod outline;

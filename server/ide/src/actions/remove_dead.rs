@@ -1,0 +1,62 @@
+//! "Remove dead": erases an operation whose results are dead, together with the dead operations that use them.
+//!
+//! It is not offered if a result is handed to a block, a call or a loop that stays, since those would have to change too.
+
+use ir_analyzer_dialects::{Form, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Operation};
+use rustc_hash::FxHashSet;
+
+use super::{ActionKind, Provider, Site};
+use crate::edit::{TextEdit, remove_operations};
+
+pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("dead-value"), title, edits };
+
+fn title(site: &Site, op: Operation) -> Option<String> {
+    let others = match removal(site, op)?.len() - 1 {
+        0 => String::new(),
+        1 => " and its dead user".to_owned(),
+        count => format!(" and {count} dead users"),
+    };
+    Some(format!("Remove dead %{}{others}", site.body.interner().text(site.body[site.body.results(op).next()?].name)))
+}
+
+fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
+    removal(site, op).map(|operations| remove_operations(site.body, &operations)).unwrap_or_default()
+}
+
+/// `root` and all that must go with it, or `None` if some of that cannot go.
+fn removal(site: &Site, root: Operation) -> Option<Vec<Operation>> {
+    let body = site.body;
+    // A misspelled use elsewhere may have been meant for this value.
+    if body.has_errors() || body.results(root).is_empty() {
+        return None;
+    }
+    let (mut doomed, mut pending) = (FxHashSet::default(), vec![root]);
+    while let Some(op) = pending.pop() {
+        if !doomed.insert(op) {
+            continue;
+        }
+        if !site.facts.is_dead(&body, op) || !site.is_erasable(op) {
+            return None;
+        }
+        for user in body.results(op).flat_map(|value| body.body.uses_of(value)).map(|&operand| body.user(operand)) {
+            // A terminator goes only with its parent.
+            pending.push(if body.signature(user).has(Traits::TERMINATOR) { body.parent(user)? } else { user });
+        }
+    }
+    let mut operations: Vec<Operation> = doomed.iter().copied().collect();
+    operations.sort_unstable();
+    let blocks: FxHashSet<Block> = operations.iter().map(|&op| body[op].block).collect();
+    let is_emptied = |block: Block| body.operations_of(block).all(|op| doomed.contains(&op));
+    blocks.into_iter().all(|block| may_be_empty(body, block) || !is_emptied(block)).then_some(operations)
+}
+
+/// Without a label or an operation a block vanishes, unless its owner's parser puts one back.
+fn may_be_empty(body: BodyRef, block: Block) -> bool {
+    let owner = body[body[block].region].owner.expand().map(|op| (body, op)).or_else(|| body.owner());
+    owner.is_none_or(|(outer, op)| {
+        let signature = outer.signature(op);
+        let adds_terminator = signature.def.as_ref().is_some_and(|def| def.implicit_terminator.is_some());
+        signature.form == Form::Custom && (adds_terminator || signature.has(Traits::SYMBOL_TABLE))
+    })
+}

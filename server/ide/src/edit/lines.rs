@@ -1,0 +1,47 @@
+//! The white space around a piece of text.
+
+use ir_analyzer_ir::Document;
+use ir_analyzer_syntax::Span;
+
+/// What to delete so that `span` goes: its whole lines if nothing else is on them, else it and the blanks on one side.
+pub(super) fn deletion(document: &Document, span: Span) -> Span {
+    let (start, end) = (blanks_before(document, span.start), blanks_after(document, span.end));
+    let byte = |offset: u32| document.text().get_byte(offset as usize);
+    let line_break = match (byte(end), byte(end + 1)) {
+        (Some(b'\r'), Some(b'\n')) => 2,
+        (Some(b'\r' | b'\n'), _) => 1,
+        (None, _) => 0,
+        _ => return Span::new(span.start, end),
+    };
+    Span::new(start, if start == line_start(document, start) { end + line_break } else { end })
+}
+
+/// A line break, and the indentation of the line that holds `offset`.
+pub(super) fn new_line(document: &Document, offset: u32) -> String {
+    let (text, start) = (document.text(), line_start(document, offset));
+    // The first line has no break before it, so it goes by the one after it.
+    let after_break = if start > 0 { start as usize } else { text.line_to_byte(1) };
+    let byte = |back: usize| after_break.checked_sub(back).map(|offset| text.byte(offset));
+    let line_break = match (byte(2), byte(1)) {
+        (Some(b'\r'), Some(b'\n')) => "\r\n",
+        (_, Some(b'\r')) => "\r",
+        _ => "\n",
+    };
+    format!("{line_break}{}", document.slice(Span::new(start, blanks_after(document, start))))
+}
+
+pub(super) fn blanks_after(document: &Document, offset: u32) -> u32 {
+    offset + document.text().bytes_at(offset as usize).take_while(is_blank).count() as u32
+}
+
+fn blanks_before(document: &Document, offset: u32) -> u32 {
+    offset - document.text().bytes_at(offset as usize).reversed().take_while(is_blank).count() as u32
+}
+
+fn line_start(document: &Document, offset: u32) -> u32 {
+    document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
+}
+
+fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}

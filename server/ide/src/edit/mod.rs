@@ -1,0 +1,49 @@
+//! Text edits, and the pieces that actions build them from.
+//!
+//! Invariant: the edits of one action do not overlap, and change no byte that they need not. New lines end as the file's do.
+
+mod lines;
+mod names;
+mod operations;
+
+use ir_analyzer_syntax::Span;
+pub(crate) use names::FreshNames;
+pub(crate) use operations::{
+    insert_before, location_text, remove_operations, rename_use, replace_operation, type_text,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl TextEdit {
+    pub fn replace(span: Span, text: impl Into<String>) -> TextEdit {
+        TextEdit { span, text: text.into() }
+    }
+
+    /// `text` after `edits`, which are in the order of the text.
+    pub fn apply_all(text: &str, edits: &[TextEdit]) -> String {
+        let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+        for edit in edits {
+            result.extend([&text[copied..edit.span.start as usize], &edit.text]);
+            copied = edit.span.end as usize;
+        }
+        result + &text[copied..]
+    }
+}
+
+/// Sorts the edits, and joins those that meet: editors disagree on the order of two edits at one place.
+pub(crate) fn normalized(mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup_by(|next, previous| {
+        let meets = previous.span.end == next.span.start;
+        if meets {
+            previous.span.end = next.span.end;
+            previous.text += &next.text;
+        }
+        meets
+    });
+    edits
+}

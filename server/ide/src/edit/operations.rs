@@ -1,0 +1,81 @@
+//! Edits that add, replace and remove operations. The caller has checked that their text is read in full and has no error.
+
+use ir_analyzer_ir::{BodyRef, Operation, Use};
+use ir_analyzer_syntax::{MentionKind, Span, TokenKind, Type, comments, lex};
+
+use super::TextEdit;
+use super::lines::{blanks_after, deletion, new_line};
+
+/// Deletes the operations, which may be nested in one another. A comment beside one stays.
+pub(crate) fn remove_operations(body: BodyRef, operations: &[Operation]) -> Vec<TextEdit> {
+    let mut spans: Vec<Span> = operations.iter().map(|&op| body.operation_span(op)).collect();
+    spans.sort_unstable();
+    spans.dedup_by(|next, previous| {
+        let joins = next.start <= blanks_after(body.document, previous.end);
+        if joins {
+            *previous = previous.union(*next);
+        }
+        joins
+    });
+    spans.into_iter().map(|span| TextEdit::replace(deletion(body.document, span), "")).collect()
+}
+
+/// Puts `text` in place of all between the result names and the location. Comments in there move above the operation.
+pub(crate) fn replace_operation(body: BodyRef, op: Operation, text: String) -> Vec<TextEdit> {
+    let end = location(body, op).map_or(body.operation_span(op).end, |(before, _)| before);
+    let span = Span::new(body.name_span(op).start, end);
+    let old = body.document.slice(span);
+    let moved = comments(&old).map(|comment| insert_before(body, op, &old[comment.range()]));
+    moved.chain([TextEdit::replace(span, text)]).collect()
+}
+
+/// Adds `line` above the operation, indented like it.
+pub(crate) fn insert_before(body: BodyRef, op: Operation, line: &str) -> TextEdit {
+    let start = body.operation_span(op).start;
+    TextEdit::replace(Span::empty_at(start), format!("{line}{}", new_line(body.document, start)))
+}
+
+/// Makes the operand name another value. A result number such as `#1` goes with the old name.
+pub(crate) fn rename_use(body: BodyRef, operand: Use, name: &str) -> TextEdit {
+    let span = body.use_span(operand);
+    let rest = body.document.slice(Span::new(span.end, body.operation_span(body.user(operand)).end));
+    let next = lex(&rest, 0);
+    let is_number = rest[next.span.range()].strip_prefix('#').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    TextEdit::replace(Span::new(span.start, span.end + if is_number { next.span.end } else { 0 }), name)
+}
+
+/// The operation's `loc(...)` with a space before it, or nothing.
+pub(crate) fn location_text(body: BodyRef, op: Operation) -> String {
+    location(body, op).map(|(_, span)| format!(" {}", body.document.slice(span))).unwrap_or_default()
+}
+
+/// How the operation spells `ty`: by an alias if it names one.
+pub(crate) fn type_text(body: BodyRef, op: Operation, ty: Type) -> String {
+    let mut mentions = body.document.mentions_in(body.header_span(op));
+    let alias = mentions.find(|mention| {
+        mention.kind == MentionKind::TypeAlias && body.section().aliases().type_alias(mention.name) == Some(ty)
+    });
+    alias.map_or_else(|| body.interner().print_type(ty), |alias| format!("!{}", body.interner().text(alias.name)))
+}
+
+/// The end of the token before the operation's location, and the location's span.
+fn location(body: BodyRef, op: Operation) -> Option<(u32, Span)> {
+    body[op].location.expand()?;
+    let span = body.operation_span(op);
+    let text = body.document.slice(span);
+    let (mut offset, mut depth, mut found) = (0, 0, None);
+    while offset < span.len() {
+        let token = lex(&text, offset);
+        match token.kind {
+            TokenKind::End => break,
+            TokenKind::LParen => depth += 1,
+            TokenKind::RParen => depth -= 1,
+            TokenKind::Word if depth == 0 && &text[token.span.range()] == "loc" => {
+                found = Some((offset, token.span.start))
+            }
+            _ => {}
+        }
+        offset = token.span.end;
+    }
+    found.map(|(before, start)| (span.start + before, Span::new(span.start + start, span.end)))
+}
