@@ -15,6 +15,8 @@ mod memo;
 mod propagation;
 pub mod slice;
 pub mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use call_graph::{CallGraph, CallSite, Callers};
 pub use constant::Constant;

@@ -1,0 +1,183 @@
+use expect_test::expect;
+
+use super::check;
+
+#[test]
+fn constant_comes_from_the_branch_that_runs() {
+    check(
+        "func.func @f(%x: i32) -> i32 {
+          %no = arith.constant false
+          %c = arith.constant 7 : i32
+          cf.cond_br %no, ^other, ^end(%c : i32)
+        ^other:
+          %y = arith.addi %x, %x : i32
+          cf.br ^end(%y : i32)
+        ^end(%r: i32):
+          return %r : i32
+        }",
+        expect![[r#"
+            constant: %r=7
+            dead: %x
+            unreachable: %y"#]],
+    );
+}
+
+#[test]
+fn two_edges_to_one_block_are_apart() {
+    check(
+        "func.func @f(%any: i1) -> (i32, i32) {
+          %yes = arith.constant true
+          %a = arith.constant 1 : i32
+          %b = arith.constant 2 : i32
+          %never = arith.constant 3 : i32
+          cf.cond_br %yes, ^next(%a : i32), ^next(%never : i32)
+        ^next(%first: i32):
+          cf.cond_br %any, ^end(%a : i32), ^end(%b : i32)
+        ^end(%either: i32):
+          return %first, %either : i32, i32
+        }",
+        expect![[r#"
+            constant: %first=1
+            dead: %never"#]],
+    );
+}
+
+#[test]
+fn loop_keeps_only_what_no_trip_changes() {
+    check(
+        "func.func @f(%n: index) -> (i32, i32) {
+          %zero = arith.constant 0 : index
+          %step = arith.constant 1 : index
+          %one = arith.constant 1 : i32
+          %r:2 = scf.for %i = %zero to %n step %step iter_args(%same = %one, %sum = %one) -> (i32, i32) {
+            %square = arith.muli %same, %same : i32
+            %next = arith.addi %sum, %same : i32
+            scf.yield %square, %next : i32, i32
+          }
+          return %r#0, %r#1 : i32, i32
+        }",
+        expect!["constant: %r#0=1 %same=1 %square=1"],
+    );
+}
+
+#[test]
+fn bounds_decide_whether_a_loop_runs() {
+    check(
+        "func.func @f() -> (i32, i32, i32) {
+          %minus = arith.constant -1 : i8
+          %one = arith.constant 1 : i8
+          %four = arith.constant 4 : i8
+          %before = arith.constant 10 : i32
+          %after = arith.constant 20 : i32
+          %ran = scf.for %i = %one to %four step %one iter_args(%a = %before) -> i32 : i8 {
+            scf.yield %after : i32
+          }
+          %skipped = scf.for %j = %four to %four step %one iter_args(%b = %before) -> i32 : i8 {
+            scf.yield %after : i32
+          }
+          %unsigned = scf.for unsigned %k = %one to %minus step %one iter_args(%c = %before) -> i32 : i8 {
+            scf.yield %after : i32
+          }
+          return %ran, %skipped, %unsigned : i32, i32, i32
+        }",
+        expect![[r#"
+            constant: %ran=20 %skipped=10
+            dead: %a %c
+            unreachable: %j %b"#]],
+    );
+}
+
+#[test]
+fn switch_cases_wrap_to_the_width_of_the_flag() {
+    check(
+        "func.func @f() -> i32 {
+          %flag = arith.constant -1 : i8
+          %a = arith.constant 1 : i32
+          %b = arith.constant 2 : i32
+          cf.switch %flag : i8, [default: ^end(%a : i32), 255: ^end(%b : i32), 3: ^end(%a : i32)]
+        ^end(%r: i32):
+          return %r : i32
+        }",
+        expect![[r#"
+            constant: %r=2
+            dead: %a"#]],
+    );
+}
+
+#[test]
+fn index_switch_takes_its_case_or_the_default() {
+    let function = |name: &str, selector: i64| {
+        format!(
+            "func.func @{name}() -> i32 {{
+              %selector = arith.constant {selector} : index
+              %{name} = scf.index_switch %selector -> i32
+              case 0 {{ %zero = arith.constant 10 : i32  scf.yield %zero : i32 }}
+              case 5 {{ %five = arith.constant 15 : i32  scf.yield %five : i32 }}
+              default {{ %other = arith.constant 99 : i32  scf.yield %other : i32 }}
+              return %{name} : i32
+            }}\n"
+        )
+    };
+    check(
+        &[function("hit", 5), function("miss", 6), function("wide", 1 << 32)].concat(),
+        expect![[r#"
+        constant: %hit=15 %miss=99
+        unreachable: %zero %other %zero %five"#]],
+    );
+}
+
+#[test]
+fn while_loop_that_stops_at_once() {
+    check(
+        "func.func @f() -> i32 {
+          %nine = arith.constant 9 : i32
+          %r = scf.while (%n = %nine) : (i32) -> i32 {
+            %more = arith.cmpi slt, %n, %nine : i32
+            scf.condition(%more) %n : i32
+          } do {
+          ^bb0(%m: i32):
+            %twice = arith.addi %m, %m : i32
+            scf.yield %twice : i32
+          }
+          return %r : i32
+        }",
+        expect![[r#"
+            constant: %r=9 %n=9 %more=0
+            unreachable: %m %twice"#]],
+    );
+}
+
+#[test]
+fn unknown_operation_may_run_its_regions_with_anything() {
+    check(
+        r#"func.func @f() -> i32 {
+          %two = arith.constant 2 : i32
+          %r = "some.loop"(%two) ({
+          ^bb0(%item: i32):
+            %four = arith.addi %two, %two : i32
+            "some.jump"(%four)[^next] : (i32) -> ()
+          ^next(%passed: i32):
+            "some.yield"(%item, %passed) : (i32, i32) -> ()
+          }) : (i32) -> i32
+          return %r : i32
+        }"#,
+        expect!["constant: %four=4"],
+    );
+}
+
+#[test]
+fn cycle_in_a_graph_region_is_not_constant_and_hides_nothing() {
+    check(
+        r#"module {
+          %early = arith.addi %late, %late : i8
+          %ring = arith.xori %back, %flag : i1
+          %back = arith.xori %ring, %flag : i1
+          %flag = arith.constant true
+          %one = arith.constant 1 : i8
+          %late = arith.addi %one, %one : i8
+          %picked = scf.if %ring -> i8 { scf.yield %early : i8 } else { scf.yield %one : i8 }
+          "some.probe"(%picked) : (i8) -> ()
+        }"#,
+        expect!["constant: %early=4 %late=2"],
+    );
+}

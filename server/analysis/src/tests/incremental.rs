@@ -1,0 +1,112 @@
+//! A run that reuses an earlier one equals a run from nothing, and does little.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use ir_analyzer_ir::Document;
+use ir_analyzer_syntax::Span;
+
+use super::programs::{FUNCTIONS, LINES, call_chain, header, program, statement};
+use super::{run, summary, valid, values};
+use crate::{Dataflow, Options, Work};
+
+fn everything(dataflow: &Dataflow) -> String {
+    let mut text = summary(dataflow);
+    for (body, value) in values(dataflow.document()) {
+        let facts = dataflow.body(body.id);
+        let chain: Vec<_> = dataflow.chain(body.id, value).take(1000).collect();
+        assert!(chain.len() < 1000, "a chain has a cycle");
+        let is_erasable = body.defining_operation(value).map(|op| facts.is_erasable(op));
+        text += &format!("\n{:?} {:?} {is_erasable:?} {chain:?}", facts.callers(), facts.constant(value));
+    }
+    text
+}
+
+fn replace(dataflow: &Dataflow, old: &str, new: &str) -> Dataflow {
+    let start = dataflow.document().text().to_string().find(old).unwrap() as u32;
+    let document = dataflow.document().edit(Span::new(start, start + old.len() as u32), new);
+    let updated = run(&document, Some(dataflow), Options::default());
+    assert_eq!(everything(&updated), everything(&Dataflow::of(&document)));
+    updated
+}
+
+#[test]
+fn any_edits_equal_a_fresh_run() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut lines = program(rng);
+        let mut dataflow = valid(&lines.join("\n"));
+        let mut undo = None;
+        for _ in 0..30 {
+            let (function, line) = (rng.usize(..FUNCTIONS), rng.usize(..LINES));
+            let first = function * (LINES + 3);
+            let mut break_line = |index: usize, new: String| {
+                undo = Some((index, lines[index].clone()));
+                (index, new)
+            };
+            let (index, new) = match rng.u8(..10) {
+                0 => (first, header(rng, function)),
+                1 => (first, format!("func.func @extra{function}() {{ return }} {}", header(rng, function))),
+                2 => {
+                    let index = rng.usize(..lines.len());
+                    break_line(index, lines[index][..rng.usize(..=lines[index].len())].to_owned())
+                }
+                3..6 if undo.is_some() => undo.take().unwrap(),
+                _ => (first + 1 + line, statement(rng, line)),
+            };
+            let start = lines[..index].iter().map(|line| line.len() as u32 + 1).sum::<u32>();
+            let document = dataflow.document().edit(Span::new(start, start + lines[index].len() as u32), &new);
+            lines[index] = new;
+            let options = Options { interprocedural: rng.u8(..12) > 0 };
+            dataflow = run(&document, Some(&dataflow), options);
+            let fresh = run(&Document::parse(&lines.join("\n")), None, options);
+            assert_eq!(everything(&dataflow), everything(&fresh), "seed {seed}:\n{}", lines.join("\n"));
+        }
+    }
+}
+
+#[test]
+fn fact_on_a_cycle_of_calls_does_not_outlive_its_cause() {
+    let before = valid(
+        "func.func private @same(%n: i32) -> i32 {
+  return %n : i32
+}
+func.func @main() -> i32 {
+  %one = arith.constant 1 : i32
+  %a = call @same(%one) : (i32) -> i32
+  %b = arith.addi %a, %one : i32
+  %c = call @same(%b) : (i32) -> i32
+  return %c : i32
+}",
+    );
+    assert_eq!(summary(&before), "");
+    assert_eq!(summary(&replace(&before, "addi", "muli")), "constant: %n=1 %a=1 %b=1 %c=1");
+}
+
+#[test]
+fn edit_that_changes_no_summary_solves_one_body() {
+    let before = valid(&call_chain(50));
+    let after = replace(&before, "%local20 = ", "%new = arith.addi %n, %n : i32\n  %local20 = ");
+    assert_eq!(after.work(), Work { flows_built: 1, solved_forward: 1, solved_backward: 1 });
+    let changed = after.document().body_ids().filter(|&id| !Arc::ptr_eq(before.body(id), after.body(id)));
+    assert_eq!(changed.count(), 1);
+}
+
+#[test]
+fn new_function_leaves_the_others_alone() {
+    let before = valid(&call_chain(50));
+    let after = replace(&before, "func.func private @f20", "func.func @new() {\n  return\n}\nfunc.func private @f20");
+    assert!(after.work().solved_forward <= 4 && after.work().solved_backward <= 4, "{:?}", after.work());
+}
+
+#[test]
+fn changed_constant_spreads_forward_only() {
+    let after = replace(&valid(&call_chain(50)), "constant 7", "constant 8");
+    assert_eq!(after.work(), Work { flows_built: 1, solved_forward: 51, solved_backward: 1 });
+}
+
+#[test]
+fn cancelled_run_gives_nothing() {
+    let document = Document::parse(&call_chain(3));
+    assert!(Dataflow::run(&document, None, &Options::default(), &true.into()).is_none());
+}
