@@ -1,5 +1,6 @@
 //! Test input: MLIR with `$0` for the cursor, and ways to print what a feature finds in it.
 
+use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::Document;
 use ir_analyzer_syntax::Span;
 
@@ -7,6 +8,10 @@ use ir_analyzer_syntax::Span;
 pub fn with_cursor(text: &str) -> (Document, u32) {
     let (before, after) = text.trim_start_matches('\n').split_once("$0").expect("the fixture has a `$0`");
     (Document::parse(&format!("{before}{after}")), before.len() as u32)
+}
+
+pub fn analyze(text: &str) -> Dataflow {
+    Dataflow::of(&Document::parse(text.trim_start_matches('\n')))
 }
 
 /// `line:column text`, both from 1, with the first line of the span's text.

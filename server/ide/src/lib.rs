@@ -1,4 +1,7 @@
 //! Editor features for MLIR text, in offsets and text edits.
+//!
+//! Each feature is one module. It takes a [`ir_analyzer_ir::Document`], or a [`ir_analyzer_analysis::Dataflow`] only if it
+//! needs one, so that a caller knows what to wait for. Nothing here does I/O or speaks LSP.
 
 pub mod actions;
 mod definition;
@@ -6,10 +9,16 @@ pub mod diagnostics;
 pub mod edit;
 #[cfg(test)]
 mod fixture;
+mod hover;
+mod markup;
 mod outline;
 mod references;
+mod slice;
 
 pub use definition::definition;
-pub use diagnostics::{Diagnostic, Severity};
+pub use diagnostics::{Diagnostic, HintCache, Severity};
+pub use hover::HoverSubject;
+pub use markup::Markup;
 pub use outline::{OutlineItem, OutlineKind, outline};
 pub use references::references;
+pub use slice::slice_at;

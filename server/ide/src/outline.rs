@@ -8,8 +8,8 @@ use ir_analyzer_syntax::Span;
 pub struct OutlineItem {
     /// `@name`, or the operation's name for a module that has none.
     pub name: String,
-    /// A function's type, or else the operation's name.
-    pub detail: String,
+    /// A function's type, or else the operation's name, unless that is the `name`.
+    pub detail: Option<String>,
     pub kind: OutlineKind,
     pub span: Span,
     pub name_span: Span,
@@ -57,7 +57,7 @@ fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
     let (span, name_span) = (body.operation_span(op), body.symbol_name_span(op));
     Some(OutlineItem {
         name: symbol.map_or_else(operation, |name| interner.print_symbol(name)),
-        detail: function_type.map_or_else(operation, |ty| interner.print_type(ty)),
+        detail: function_type.map(|ty| interner.print_type(ty)).or_else(|| symbol.map(|_| operation())),
         kind,
         span: span.union(name_span),
         name_span,
@@ -80,7 +80,7 @@ mod tests {
         let items = outline(&Document::parse(text));
         let line = |item: &OutlineItem| {
             let depth = std::iter::successors(item.parent, |&parent| items[parent].parent).count();
-            format!("{}{:?} {} {}\n", "  ".repeat(depth), item.kind, item.name, item.detail)
+            format!("{}{:?} {} {}\n", "  ".repeat(depth), item.kind, item.name, item.detail.as_deref().unwrap_or("-"))
         };
         wanted.assert_eq(&items.iter().map(line).collect::<String>());
     }
@@ -95,7 +95,7 @@ module {
   func.func @f() { return }
 }"#,
             expect![[r#"
-                Module builtin.module builtin.module
+                Module builtin.module -
                   Global @g memref.global
                   Module @inner builtin.module
                     Function @"a b" (i1) -> i8

@@ -1,7 +1,21 @@
-//! Errors from the IR.
+//! Errors from the IR, and hints from dataflow. A kind of hint is one file and one row of [`HINTS`].
+//!
+//! Finding a hint only notes its [`Site`]. Its message is written if it gets shown.
 
-use ir_analyzer_ir::{Code, Document};
+mod cache;
+mod dead_value;
+mod foldable;
+mod unreachable;
+mod unused_function;
+
+use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_ir::{Block, BodyRef, Code, Document, Operation, Value};
 use ir_analyzer_syntax::Span;
+
+pub use cache::HintCache;
+pub(crate) use dead_value::has_undefined_use;
+
+const HINTS: &[&Hint] = &[&dead_value::HINT, &unreachable::HINT, &unused_function::HINT, &foldable::HINT];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -23,6 +37,41 @@ pub enum Severity {
     Hint,
 }
 
+struct Hint {
+    code: &'static str,
+    is_unnecessary: bool,
+    find: fn(Scope, &mut dyn FnMut(Site)),
+    message: fn(Scope, Site) -> String,
+}
+
+/// A hint may depend only on its body, that body's facts and its surroundings: the cache compares nothing else.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    body: BodyRef<'a>,
+    dataflow: &'a Dataflow,
+    facts: &'a BodyFacts,
+    surroundings: &'a Surroundings,
+}
+
+/// What other bodies decide about a body, beyond its facts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Surroundings {
+    unused_functions: Vec<Operation>,
+    /// Whether liveness here rests on a caller or callee that uses an undefined value.
+    rests_on_undefined_use: bool,
+}
+
+/// The text that a hint marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Site {
+    Operation(Operation),
+    /// The header of the operation that gives this result.
+    Computation(Value),
+    SymbolName(Operation),
+    Value(Value),
+    Block(Block),
+}
+
 /// Errors and warnings, in the order of the text. They need no dataflow.
 pub fn errors(document: &Document) -> Vec<Diagnostic> {
     let convert = |found: ir_analyzer_ir::Diagnostic| Diagnostic {
@@ -36,9 +85,17 @@ pub fn errors(document: &Document) -> Vec<Diagnostic> {
     document.diagnostics().into_iter().map(convert).collect()
 }
 
+/// Errors and every hint, in the order of the text.
+pub fn all(dataflow: &Dataflow) -> Vec<Diagnostic> {
+    let mut all = errors(dataflow.document());
+    all.extend(HintCache::default().nearest(dataflow, 0, usize::MAX).0);
+    all.sort_by_key(|diagnostic| diagnostic.span.start);
+    all
+}
+
 /// Every code that a diagnostic can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
-    Code::ALL.into_iter().map(Code::name)
+    Code::ALL.into_iter().map(Code::name).chain(HINTS.iter().map(|hint| hint.code))
 }
 
 impl Severity {
@@ -50,4 +107,37 @@ impl Severity {
             Severity::Hint => "hint",
         }
     }
+}
+
+impl Hint {
+    fn at(&self, scope: Scope, site: Site) -> Diagnostic {
+        Diagnostic {
+            code: self.code,
+            severity: Severity::Hint,
+            span: site.span(scope.body),
+            message: (self.message)(scope, site),
+            is_unnecessary: self.is_unnecessary,
+            related: None,
+        }
+    }
+}
+
+impl Site {
+    fn span(self, body: BodyRef) -> Span {
+        match self {
+            Site::Operation(op) => body.operation_span(op),
+            Site::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
+            Site::SymbolName(op) => body.symbol_name_span(op),
+            Site::Value(value) => body.value_span(value),
+            Site::Block(block) => body.block_span(block),
+        }
+    }
+}
+
+/// Holds the hints of one kind in `text` against `wanted`.
+#[cfg(test)]
+fn check(hint: &Hint, text: &str, wanted: expect_test::Expect) {
+    let dataflow = crate::fixture::analyze(text);
+    let line = |it: &Diagnostic| format!("{} | {}\n", crate::fixture::show(dataflow.document(), it.span), it.message);
+    wanted.assert_eq(&all(&dataflow).iter().filter(|it| it.code == hint.code).map(line).collect::<String>());
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
+use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::{Severity, diagnostics};
 use rayon::prelude::*;
 
@@ -38,7 +39,7 @@ struct Finding {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
-    let outcomes: Vec<_> = paths.into_par_iter().map(|path| check(&path?, options)).collect();
+    let outcomes: Vec<_> = paths.into_par_iter().map(|path| check_alone(&path?, options)).collect();
     let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
     for outcome in outcomes {
         match outcome {
@@ -62,6 +63,12 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     }
 }
 
+/// A panic fails this file alone.
+fn check_alone(path: &Path, options: &Options) -> anyhow::Result<Vec<Finding>> {
+    let outcome = std::panic::catch_unwind(|| check(path, options));
+    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped the check of {}", source::name(path))))
+}
+
 fn check(path: &Path, options: &Options) -> anyhow::Result<Vec<Finding>> {
     let (document, name) = (source::parse(path)?, source::name(path));
     let is_styled = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
@@ -75,7 +82,7 @@ fn check(path: &Path, options: &Options) -> anyhow::Result<Vec<Finding>> {
         };
         Ok(Finding { severity: diagnostic.severity, text })
     };
-    diagnostics::errors(&document).into_par_iter().map(finding).collect()
+    diagnostics::all(&Dataflow::of(&document)).into_par_iter().map(finding).collect()
 }
 
 fn print(findings: &[Finding], files: usize, format: Format) -> io::Result<()> {

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ir_analyzer_analysis::live_range::LiveRanges;
+use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
+use ir_analyzer_analysis::{BodyFacts, Constant, Dataflow};
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::{Span, Type};
@@ -17,6 +19,9 @@ use super::source;
 pub struct Options {
     /// `-` is standard input
     file: PathBuf,
+    /// Add the use-def slices of every value
+    #[arg(long)]
+    slices: bool,
 }
 
 type Position = [usize; 2];
@@ -32,6 +37,7 @@ struct Facts<'a> {
 struct OperationFacts<'a> {
     at: Position,
     name: &'a str,
+    reachable: bool,
 }
 
 #[derive(Serialize)]
@@ -40,18 +46,27 @@ struct ValueFacts {
     index: u32,
     r#type: Option<String>,
     uses: Vec<Position>,
+    reachable: bool,
+    live: bool,
     live_in: Vec<Position>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bits: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forward: Option<Vec<Position>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backward: Option<Vec<Position>>,
 }
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let (document, name) = (source::parse(&options.file)?, source::name(&options.file));
-    let found = diagnostics::errors(&document);
+    let dataflow = Dataflow::of(&document);
+    let found = diagnostics::all(&dataflow);
     let diagnostics = found.iter().map(|diagnostic| Record::new(&document, &name, diagnostic)).collect();
     let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new() };
     for body in document.bodies() {
-        let ranges = LiveRanges::new(body);
-        all.operations.extend(body.operations().map(|op| operation_facts(body, op)));
-        all.values.extend(body.values().map(|value| value_facts(body, &ranges, value)));
+        let (facts, ranges) = (dataflow.body(body.id), LiveRanges::new(body));
+        all.operations.extend(body.operations().map(|op| operation_facts(body, facts, op)));
+        all.values.extend(body.values().map(|value| value_facts(body, facts, &ranges, value, options.slices)));
     }
     let mut out = BufWriter::new(io::stdout().lock());
     serde_json::to_writer(&mut out, &all).map_err(io::Error::from)?;
@@ -60,19 +75,29 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn operation_facts<'a>(body: BodyRef<'a>, op: Operation) -> OperationFacts<'a> {
+fn operation_facts<'a>(body: BodyRef<'a>, facts: &BodyFacts, op: Operation) -> OperationFacts<'a> {
     let at = source::position(body.document, body.name_span(op).start);
-    OperationFacts { at, name: body.operation_name(op) }
+    OperationFacts { at, name: body.operation_name(op), reachable: facts.is_reachable(body[op].block) }
 }
 
-fn value_facts(body: BodyRef, ranges: &LiveRanges, value: Value) -> ValueFacts {
+fn value_facts(body: BodyRef, facts: &BodyFacts, ranges: &LiveRanges, value: Value, with_slices: bool) -> ValueFacts {
     let (document, ty) = (body.document, body[value].ty);
     let start = |span: Span| source::position(document, span.start);
+    let members = |direction: Direction| {
+        let options = SliceOptions { direction, mode: Mode::UseDef, include_root: direction == Direction::Backward };
+        let members = slice(document, Root::Value(body.id, value), &options);
+        members.into_iter().map(|(body, op)| start(document.body(body).name_span(op))).collect()
+    };
     ValueFacts {
         at: start(body.value_span(value)),
         index: body[value].number,
         r#type: (ty != Type::UNKNOWN).then(|| body.interner().print_type(ty)),
         uses: body.uses_of(value).iter().map(|&operand| start(body.use_span(operand))).collect(),
+        reachable: facts.is_reachable(body.defining_block(value)),
+        live: facts.is_live(value),
         live_in: ranges.of(value).live_in.into_iter().filter_map(|block| body.label_span(block)).map(start).collect(),
+        bits: facts.constant(value).and_then(Constant::bits_hex),
+        forward: with_slices.then(|| members(Direction::Forward)),
+        backward: with_slices.then(|| members(Direction::Backward)),
     }
 }

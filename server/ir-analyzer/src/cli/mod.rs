@@ -3,13 +3,15 @@
 mod check;
 mod facts;
 mod report;
+mod slice;
 mod source;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::STACK_BYTES;
+use crate::{STACK_BYTES, server};
 
 pub const FOUND_ERRORS: u8 = 1;
 pub const COULD_NOT_RUN: u8 = 2;
@@ -17,30 +19,44 @@ pub const COULD_NOT_RUN: u8 = 2;
 const EXAMPLES: &str = "\
 Examples:
   ir-analyzer check test/                        check every MLIR file in a folder
-  mlir-opt a.mlir | ir-analyzer check -          check standard input";
+  mlir-opt a.mlir | ir-analyzer check -          check standard input
+  ir-analyzer slice a.mlir:12:3 --backward       list what the value there depends on";
 
 /// A language server and command line for MLIR text. With no command, it serves LSP on standard input and output.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    server: server::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Report errors, dead code and what can be folded
     Check(check::Options),
+    /// List the operations that a value depends on, or affects
+    Slice(slice::Options),
     /// Print all that is known about a file, as JSON
     Facts(facts::Options),
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(std::env::args_os().map(with_two_dashes));
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
+    let Some(command) = arguments.command else { return server::run(&arguments.server) };
     // The main thread's stack is too small.
-    rayon::scope(|_| match arguments.command {
+    rayon::scope(|_| match command {
         Command::Check(options) => check::run(&options),
+        Command::Slice(options) => slice::run(&options),
         Command::Facts(options) => facts::run(&options),
     })
+}
+
+/// LLVM's programs take long options with one dash too, and people's set-ups for `mlir-lsp-server` use that.
+fn with_two_dashes(argument: OsString) -> OsString {
+    let name = argument.to_str().and_then(|text| text.split('=').next());
+    let is_llvm_style = matches!(name, Some("-log" | "-pretty" | "-input-style" | "-lit-test"));
+    if is_llvm_style { OsString::from_iter(["-".into(), argument]) } else { argument }
 }

@@ -1,0 +1,178 @@
+//! Keeps each body's hints from one version of a document to the next, and picks those nearest to a place.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_ir::{BodyId, BodyRef};
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, HINTS, Hint, Scope, Site, Surroundings, dead_value};
+
+#[derive(Default)]
+pub struct HintCache {
+    /// One for each body of the last document.
+    entries: Vec<Entry>,
+    /// How many bodies the last call had to search.
+    searched: usize,
+}
+
+struct Entry {
+    facts: Arc<BodyFacts>,
+    surroundings: Surroundings,
+    /// In the order of the text.
+    found: Vec<(&'static Hint, Site)>,
+}
+
+/// What is still to be taken from one body.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rest {
+    All,
+    DownFrom(usize),
+    UpFrom(usize),
+}
+
+impl HintCache {
+    /// The `limit` hints that start nearest to `focus`, in the order of the text, and how many there are in all.
+    pub fn nearest(&mut self, dataflow: &Dataflow, focus: u32, limit: usize) -> (Vec<Diagnostic>, usize) {
+        self.refresh(dataflow);
+        let document = dataflow.document();
+        let start = |id: BodyId, index: usize| {
+            self.entries[id.index()].found.get(index).map(|(_, site)| site.span(document.body(id)).start)
+        };
+        let candidate = |id: BodyId, index: Option<usize>, rest: fn(usize) -> Rest| {
+            Some(Reverse((start(id, index?)?.abs_diff(focus), id, rest(index?))))
+        };
+        let unopened = |body: BodyRef| {
+            // A function's arguments come before its body, and its first hint comes before all the others.
+            let first = start(body.id, 0)?;
+            Some(Reverse((focus.clamp(first, body.span().end.max(first)).abs_diff(focus), body.id, Rest::All)))
+        };
+        let mut queue: BinaryHeap<_> = document.bodies().filter_map(unopened).collect();
+        let mut hints = Vec::new();
+        while hints.len() < limit
+            && let Some(Reverse((_, id, rest))) = queue.pop()
+        {
+            let (entry, body) = (&self.entries[id.index()], document.body(id));
+            let (taken, down, up) = match rest {
+                Rest::All => {
+                    let middle = entry.found.partition_point(|(_, site)| site.span(body).start < focus);
+                    (None, middle.checked_sub(1), Some(middle))
+                }
+                Rest::DownFrom(index) => (Some(entry.found[index]), index.checked_sub(1), None),
+                Rest::UpFrom(index) => (Some(entry.found[index]), None, Some(index + 1)),
+            };
+            queue.extend(candidate(id, down, Rest::DownFrom).into_iter().chain(candidate(id, up, Rest::UpFrom)));
+            hints.extend(taken.map(|(hint, site)| hint.at(entry.scope(dataflow, body), site)));
+        }
+        hints.sort_unstable_by_key(|hint| (hint.span, hint.code));
+        (hints, self.entries.iter().map(|entry| entry.found.len()).sum())
+    }
+
+    fn refresh(&mut self, dataflow: &Dataflow) {
+        let document = dataflow.document();
+        let mut surroundings = surroundings(dataflow);
+        // Unless bodies have come or gone, each entry is where it was.
+        let mut moved: FxHashMap<*const BodyFacts, Entry> = FxHashMap::default();
+        if self.entries.len() != document.body_ids().len() {
+            moved.extend(self.entries.drain(..).map(|entry| (Arc::as_ptr(&entry.facts), entry)));
+        }
+        self.searched = 0;
+        for body in document.bodies() {
+            let (index, facts) = (body.id.index(), dataflow.body(body.id));
+            let surroundings = surroundings.remove(&body.id).unwrap_or_default();
+            let is_current = |entry: &Entry| Arc::ptr_eq(&entry.facts, facts) && entry.surroundings == surroundings;
+            if self.entries.get(index).is_some_and(is_current) {
+                continue;
+            }
+            let entry = moved.remove(&Arc::as_ptr(facts)).filter(is_current).unwrap_or_else(|| {
+                self.searched += 1;
+                Entry::search(dataflow, body, surroundings)
+            });
+            match self.entries.get_mut(index) {
+                Some(old) => *old = entry,
+                None => self.entries.push(entry),
+            }
+        }
+    }
+}
+
+fn surroundings(dataflow: &Dataflow) -> FxHashMap<BodyId, Surroundings> {
+    let mut all: FxHashMap<BodyId, Surroundings> = FxHashMap::default();
+    for function in dataflow.unused_functions() {
+        all.entry(function.body).or_default().unused_functions.push(function.op);
+    }
+    for body in dead_value::neighbours_of_undefined_uses(dataflow) {
+        all.entry(body).or_default().rests_on_undefined_use = true;
+    }
+    all
+}
+
+impl Entry {
+    fn search(dataflow: &Dataflow, body: BodyRef, surroundings: Surroundings) -> Entry {
+        let facts = dataflow.body(body.id).clone();
+        let (scope, mut found) = (Scope { body, dataflow, facts: &facts, surroundings: &surroundings }, Vec::new());
+        if facts.is_analysed() {
+            HINTS.iter().for_each(|&hint| (hint.find)(scope, &mut |site| found.push((hint, site))));
+        }
+        found.sort_by_cached_key(|(_, site)| site.span(body).start);
+        Entry { facts, surroundings, found }
+    }
+
+    fn scope<'a>(&'a self, dataflow: &'a Dataflow, body: BodyRef<'a>) -> Scope<'a> {
+        Scope { body, dataflow, facts: &self.facts, surroundings: &self.surroundings }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use ir_analyzer_analysis::Options;
+    use ir_analyzer_syntax::Span;
+
+    use super::*;
+    use crate::fixture;
+
+    fn functions() -> String {
+        let function =
+            |n| format!("func.func private @f{n}(%a: i8, %b: i8) {{\n  %x{n} = arith.addi %a, %a : i8\n  return\n}}\n");
+        (0..20).map(function).collect()
+    }
+
+    #[test]
+    fn nearest_are_those_that_a_sort_would_give() {
+        let dataflow = fixture::analyze(&functions());
+        let (all, total) = HintCache::default().nearest(&dataflow, 0, usize::MAX);
+        assert_eq!((all.len(), total), (80, 80));
+        for focus in (0..functions().len() as u32).step_by(7) {
+            let distances = |hints: &[Diagnostic]| {
+                let mut distances: Vec<u32> = hints.iter().map(|hint| hint.span.start.abs_diff(focus)).collect();
+                distances.sort_unstable();
+                distances
+            };
+            assert_eq!(distances(&HintCache::default().nearest(&dataflow, focus, 9).0), distances(&all)[..9]);
+        }
+    }
+
+    #[test]
+    fn edits_search_few_bodies_and_agree_with_a_fresh_start() {
+        let (mut dataflow, mut cache) = (fixture::analyze(&functions()), HintCache::default());
+        cache.nearest(&dataflow, 0, 0);
+        for (before, inserted, most_searched) in [
+            ("%x7", "%y = arith.muli %b, %b : i8\n  ", 1),
+            ("%x3", "call @f9(%a, %b) : (i8, i8) -> ()\n  ", 3),
+            ("%x9", "my.use %typo\n  ", 2),
+            ("func.func private @f5", "func.func @new() {\n  return\n}\n", 3),
+        ] {
+            let at = dataflow.document().text().to_string().find(before).unwrap() as u32;
+            let document = dataflow.document().edit(Span::empty_at(at), inserted);
+            dataflow = Dataflow::run(&document, Some(&dataflow), &Options::default(), &AtomicBool::new(false)).unwrap();
+            let fresh = fixture::analyze(&document.text().to_string());
+            assert_eq!(cache.nearest(&dataflow, at, 50), HintCache::default().nearest(&fresh, at, 50));
+            assert!(cache.searched <= most_searched, "{inserted} searched {}", cache.searched);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Marks the operations that "Fold constant" is offered on.
+
+use super::{Hint, Scope, Site};
+use crate::actions::foldable_operations;
+
+pub(super) const HINT: Hint = Hint { code: "foldable", is_unnecessary: false, find, message };
+
+fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
+    foldable_operations(scope.body, scope.dataflow).for_each(|(_, value, _)| report(Site::Computation(value)));
+}
+
+fn message(Scope { body, facts, .. }: Scope, site: Site) -> String {
+    let Site::Computation(value) = site else { unreachable!("`find` reports no other site") };
+    let constant = facts.constant(value).expect("a foldable result is constant");
+    format!("`{}` is always {}", body.value_name(value), constant.display(body.interner(), body[value].ty))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::HINT;
+    use crate::diagnostics::check;
+
+    #[test]
+    fn computed_constants_are_marked_and_written_ones_are_not() {
+        check(
+            &HINT,
+            "
+func.func @f(%a: i8) -> (i8, i8, i8) {
+  %c = arith.constant 6 : i8
+  %square = arith.muli %c, %c : i8
+  %low, %high = arith.mului_extended %c, %c : i8
+  %open = arith.muli %a, %c : i8
+  return %square, %high, %open : i8, i8, i8
+}",
+            expect![[r#"
+                3:3 %square = arith.muli %c, %c : i8 | `%square` is always 36
+                4:3 %low, %high = arith.mului_extended %c, %c : i8 | `%high` is always 0
+            "#]],
+        );
+    }
+}

@@ -1,0 +1,160 @@
+use expect_test::{Expect, expect};
+
+use super::*;
+use crate::fixture;
+
+fn hover(text: &str) -> Option<Markup> {
+    let (document, offset) = fixture::with_cursor(text);
+    Some(HoverSubject::at(&document, offset)?.describe(&Dataflow::of(&document)))
+}
+
+fn check(text: &str, wanted: Expect) {
+    wanted.assert_eq(&(hover(text).unwrap().to_plain_text() + "\n"));
+}
+
+#[test]
+fn constant_comes_from_the_branch_that_runs() {
+    check(
+        "
+func.func @f(%x: i32) -> i32 {
+  %no = arith.constant false
+  %c9 = arith.constant 9 : i32
+  cf.cond_br %no, ^end(%x : i32), ^end(%c9 : i32)
+^end(%r: i32):
+  return %r$0 : i32
+}",
+        expect![[r#"
+            %r: i32
+            Live: needed by func.return on line 6, as a result of @f
+            Constant: always 9
+            Live range: lines 5–6, last used by func.return on line 6
+        "#]],
+    );
+}
+
+#[test]
+fn chain_leads_through_a_call_to_a_store() {
+    check(
+        "
+func.func private @put(%v: i8, %to: memref<i8>) {
+  memref.store %v, %to[] : memref<i8>
+  return
+}
+func.func @f(%a$0: i8, %m: memref<i8>) {
+  %twice = arith.addi %a, %a : i8
+  call @put(%twice, %m) : (i8, memref<i8>) -> ()
+  return
+}",
+        expect![[r#"
+            %a: i8
+            Live: needed by memref.store on line 2, which has side effects
+            %a → %twice → %v → memref.store
+            Live range: lines 5–6, last used by arith.addi on line 6
+        "#]],
+    );
+}
+
+#[test]
+fn long_chain_loses_its_middle() {
+    let chain: String = (0..40).map(|n| format!("  %v{} = arith.addi %v{n}, %v{n} : i8\n", n + 1)).collect();
+    check(
+        &format!("func.func @f(%v0$0: i8) -> i8 {{\n{chain}  return %v40 : i8\n}}"),
+        expect![[r#"
+        %v0: i8
+        Live: needed by func.return on line 42, as a result of @f
+        %v0 → %v1 → %v2 → 37 more → %v40 → func.return
+        Live range: lines 1–2, last used by arith.addi on line 2
+    "#]],
+    );
+}
+
+#[test]
+fn range_covers_a_loop_and_later_blocks() {
+    check(
+        r#"
+func.func @f(%n$0: index, %lo: index) {
+  cf.br ^next
+^next:
+  scf.for %i = %lo to %lo step %lo {
+    "my.print"(%n) : (index) -> ()
+  }
+  return
+}"#,
+        expect![[r#"
+            %n: index
+            Live: needed by my.print on line 5, whose effects are unknown
+            Live range: lines 1–6, live into ^next, last used inside scf.for on line 4
+        "#]],
+    );
+}
+
+#[test]
+fn dead_value_names_its_users() {
+    check(
+        "
+func.func @f(%a$0: i8) {
+  %b = arith.addi %a, %a : i8
+  %c = arith.muli %a, %b : i8
+  return
+}",
+        expect![[r#"
+            %a: i8
+            Dead: it is used, but nothing live depends on it
+            Used by arith.addi on line 2 and arith.muli on line 3
+        "#]],
+    );
+}
+
+#[test]
+fn dead_value_owns_up_to_a_possible_typo() {
+    check(
+        "func.func @f(%size$0: i8) -> i8 {\n  return %szie : i8\n}",
+        expect![[r#"
+        %size: i8
+        Dead: nothing uses it
+        This may change once the undefined values here are mended
+    "#]],
+    );
+}
+
+#[test]
+fn value_in_a_block_that_never_runs_is_unreachable() {
+    check(
+        "func.func @f() {\n  return\n^lost(%a$0: i8):\n  return\n}",
+        expect![[r#"
+        %a: i8
+        Unreachable: the block that defines it never runs
+    "#]],
+    );
+}
+
+#[test]
+fn group_shows_each_value() {
+    check(
+        "%$0x:2 = my.pair\nmy.use %x#1",
+        expect![[r#"
+        %x#0, of unknown type
+        Dead: nothing uses it
+        %x#1, of unknown type
+        Live: needed by my.use on line 2, whose effects are unknown
+        Live range: lines 1–2, last used by my.use on line 2
+    "#]],
+    );
+}
+
+#[test]
+fn symbol_stays_text() {
+    let markup = hover("func.func @\"`[x](command:y)<img>\"(%a$0: i8) -> i8 { return %a : i8 }").unwrap();
+    expect![[r#"
+        `%a: i8`  
+        **Live**: needed by [`func.return` on line 1](f:50), as a result of `` @"`[x](command:y)<img>" ``
+
+        **Live range**: line 1, last used by [`func.return` on line 1](f:50)"#]]
+    .assert_eq(&markup.to_markdown(&|offset| format!("f:{offset}")));
+}
+
+#[test]
+fn keywords_and_undefined_names_show_nothing() {
+    assert_eq!(hover("func.func @f() attri$0butes {} { return }"), None);
+    assert_eq!(hover("func.func @f() -> i8 { return %a$0 : i8 }"), None);
+}

@@ -1,0 +1,127 @@
+//! Text with code, emphasis and links, which can be written as Markdown or as plain text.
+//!
+//! Invariant: whatever comes from the user's file goes in as code, and code is always written as an inert code span.
+
+use std::fmt::Write;
+
+/// Longer code is cut, so that one huge type or constant cannot bury the rest.
+const MAX_CODE_CHARACTERS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Markup {
+    pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Piece {
+    Text(&'static str),
+    Strong(&'static str),
+    Number(usize),
+    Code(String),
+    Link(Markup, u32),
+    LineBreak,
+    ParagraphBreak,
+}
+
+impl Markup {
+    /// `address` gives the URL of an offset in the file.
+    pub fn to_markdown(&self, address: &dyn Fn(u32) -> String) -> String {
+        let mut out = String::new();
+        for piece in &self.pieces {
+            let _ = match piece {
+                Piece::Text(text) => write!(out, "{text}"),
+                Piece::Strong(text) => write!(out, "**{text}**"),
+                Piece::Number(number) => write!(out, "{number}"),
+                Piece::Code(code) => write!(out, "{}", code_span(code)),
+                Piece::Link(label, offset) => {
+                    write!(out, "[{}]({})", label.to_markdown(address), link_target(&address(*offset)))
+                }
+                Piece::LineBreak => writeln!(out, "  "),
+                Piece::ParagraphBreak => writeln!(out, "\n"),
+            };
+        }
+        out
+    }
+
+    pub fn to_plain_text(&self) -> String {
+        let plain = |piece: &Piece| match piece {
+            Piece::Text(text) | Piece::Strong(text) => text.to_string(),
+            Piece::Number(number) => number.to_string(),
+            Piece::Code(code) => code.clone(),
+            Piece::Link(label, _) => label.to_plain_text(),
+            Piece::LineBreak | Piece::ParagraphBreak => "\n".to_owned(),
+        };
+        self.pieces.iter().map(plain).collect()
+    }
+
+    pub(crate) fn text(&mut self, text: &'static str) -> &mut Markup {
+        self.push(Piece::Text(text))
+    }
+
+    pub(crate) fn strong(&mut self, text: &'static str) -> &mut Markup {
+        self.push(Piece::Strong(text))
+    }
+
+    pub(crate) fn number(&mut self, number: usize) -> &mut Markup {
+        self.push(Piece::Number(number))
+    }
+
+    /// A line break in `code` would end its span, so control characters become spaces.
+    pub(crate) fn code(&mut self, code: &str) -> &mut Markup {
+        let mut characters = code.chars().map(|c| if c.is_control() { ' ' } else { c });
+        let mut shown: String = characters.by_ref().take(MAX_CODE_CHARACTERS).collect();
+        shown.extend(characters.next().map(|_| '…'));
+        self.push(Piece::Code(shown))
+    }
+
+    pub(crate) fn link(&mut self, offset: u32, write_label: impl FnOnce(&mut Markup) -> &mut Markup) -> &mut Markup {
+        let mut label = Markup::default();
+        write_label(&mut label);
+        self.push(Piece::Link(label, offset))
+    }
+
+    pub(crate) fn line_break(&mut self) -> &mut Markup {
+        self.push(Piece::LineBreak)
+    }
+
+    pub(crate) fn paragraph_break(&mut self) -> &mut Markup {
+        self.push(Piece::ParagraphBreak)
+    }
+
+    fn push(&mut self, piece: Piece) -> &mut Markup {
+        self.pieces.push(piece);
+        self
+    }
+}
+
+fn code_span(code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 || code.is_empty() { " " } else { "" });
+    format!("{fence}{padding}{code}{padding}{fence}")
+}
+
+/// A file's name may hold characters that would end the link.
+fn link_target(url: &str) -> String {
+    let escape = |c: char| if "()<>\\` ".contains(c) { format!("%{:02X}", c as u8) } else { c.to_string() };
+    url.chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_and_addresses_cannot_break_out() {
+        let mut markup = Markup::default();
+        markup.link(7, |label| label.code("`` <b>\n\n[x](command:y)`"));
+        assert_eq!(
+            markup.to_markdown(&|offset| format!("file:///a).mlir#L{offset}")),
+            "[``` `` <b>  [x](command:y)` ```](file:///a%29.mlir#L7)"
+        );
+    }
+
+    #[test]
+    fn long_code_is_cut() {
+        assert_eq!(Markup::default().code(&"é".repeat(999)).to_plain_text(), "é".repeat(MAX_CODE_CHARACTERS) + "…");
+    }
+}

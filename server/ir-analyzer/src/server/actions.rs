@@ -1,0 +1,114 @@
+//! Code actions, in the richest form that the client takes: resolved later, with their edits, or as commands.
+
+use std::sync::Arc;
+
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_ide::actions::{Action, ActionKind, actions};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+
+use super::capabilities::Support;
+use super::file::Revision;
+use super::{Server, answer, commands, compute, parameters};
+
+/// Finds an action again: it is number `index` of those for `range` in that version of the file.
+#[derive(Serialize, Deserialize)]
+pub struct Ticket {
+    uri: Url,
+    version: i32,
+    range: Range,
+    index: usize,
+}
+
+/// One revision, as its actions need it.
+struct Subject {
+    uri: Url,
+    revision: Arc<Revision>,
+    dataflow: Arc<Dataflow>,
+    support: Support,
+}
+
+pub async fn list(server: &Server, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+    let CodeActionParams { text_document: TextDocumentIdentifier { uri }, range, context, .. } = params;
+    let Some((revision, _)) = server.locate(&uri, range.start) else { return Ok(None) };
+    let subject = Subject { uri, dataflow: revision.dataflow().await?, revision, support: server.support() };
+    answer(move || {
+        let wanted = subject.actions(range).into_iter().enumerate().filter(|(_, action)| is_wanted(action, &context));
+        let offer = |(index, action): (usize, Action)| {
+            let ticket = Ticket { uri: subject.uri.clone(), version: subject.revision.version, range, index };
+            subject.offer(action, &ticket, &context.diagnostics)
+        };
+        wanted.map(offer).collect::<CodeActionResponse>()
+    })
+    .await
+}
+
+pub async fn resolve(server: &Server, mut action: CodeAction) -> Result<CodeAction> {
+    if let Some(data) = action.data.clone() {
+        action.edit = Some(redeem(server, parameters(data)?).await?);
+    }
+    Ok(action)
+}
+
+/// The edit that `ticket` stands for, unless the file has changed since.
+pub async fn redeem(server: &Server, ticket: Ticket) -> Result<WorkspaceEdit> {
+    let revision = server.file(&ticket.uri).map(|file| file.revision());
+    let revision = revision.filter(|it| it.version == ticket.version).ok_or_else(Error::content_modified)?;
+    let subject =
+        Subject { uri: ticket.uri, dataflow: revision.dataflow().await?, revision, support: server.support() };
+    let edit = move || subject.actions(ticket.range).get(ticket.index).map(|action| subject.edit(action));
+    compute(edit).await?.ok_or_else(Error::content_modified)
+}
+
+impl Subject {
+    fn actions(&self, range: Range) -> Vec<Action> {
+        actions(self.dataflow.document(), &self.dataflow, self.revision.positions().span(range))
+    }
+
+    fn offer(&self, action: Action, ticket: &Ticket, diagnostics: &[Diagnostic]) -> CodeActionOrCommand {
+        if !self.support.action_literals {
+            return Command::new(action.title, commands::APPLY_ACTION.to_owned(), Some(vec![json!(ticket)])).into();
+        }
+        let range = self.revision.positions().range(action.span);
+        let is_fixed = |diagnostic: &&Diagnostic| {
+            matches!(&diagnostic.code, Some(NumberOrString::String(code)) if action.fixes == Some(code))
+                && (range.start..range.end).contains(&diagnostic.range.start)
+        };
+        let offer = CodeAction {
+            kind: Some(kind(&action)),
+            diagnostics: Some(diagnostics.iter().filter(is_fixed).cloned().collect()),
+            edit: (!self.support.action_resolve).then(|| self.edit(&action)),
+            data: self.support.action_resolve.then(|| json!(ticket)),
+            title: action.title,
+            ..CodeAction::default()
+        };
+        offer.into()
+    }
+
+    fn edit(&self, action: &Action) -> WorkspaceEdit {
+        let positions = self.revision.positions();
+        let edits = action.edits(self.dataflow.document(), &self.dataflow).into_iter();
+        let edits = edits.map(|edit| TextEdit::new(positions.range(edit.span), edit.text));
+        if !self.support.versioned_edits {
+            return WorkspaceEdit::new([(self.uri.clone(), edits.collect())].into());
+        }
+        let text_document = OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.revision.version);
+        let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
+        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
+    }
+}
+
+fn kind(action: &Action) -> CodeActionKind {
+    match action.kind {
+        ActionKind::QuickFix => CodeActionKind::QUICKFIX,
+    }
+}
+
+/// Asking for `refactor` asks for `refactor.rewrite` too.
+fn is_wanted(action: &Action, context: &CodeActionContext) -> bool {
+    let own = format!("{}.", kind(action).as_str());
+    let covers = |asked: &CodeActionKind| asked.as_str().is_empty() || own.starts_with(&format!("{}.", asked.as_str()));
+    context.only.as_ref().is_none_or(|only| only.iter().any(covers))
+}

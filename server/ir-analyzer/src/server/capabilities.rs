@@ -1,0 +1,75 @@
+//! What the client can take, and what we offer it.
+
+use tower_lsp::lsp_types::*;
+
+use super::commands;
+use super::positions::Encoding;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    pub encoding: Encoding,
+    pub markdown_hover: bool,
+    pub nested_symbols: bool,
+    pub related_information: bool,
+    pub unnecessary_tag: bool,
+    pub action_literals: bool,
+    pub action_resolve: bool,
+    pub apply_edit: bool,
+    pub versioned_edits: bool,
+}
+
+impl Support {
+    pub fn of(client: ClientCapabilities) -> Support {
+        let encodings = client.general.and_then(|general| general.position_encodings).unwrap_or_default();
+        let workspace = client.workspace.unwrap_or_default();
+        let document = client.text_document.unwrap_or_default();
+        let hover_formats = document.hover.and_then(|hover| hover.content_format).unwrap_or_default();
+        let diagnostics = document.publish_diagnostics.unwrap_or_default();
+        let actions = document.code_action.unwrap_or_default();
+        let resolved = actions.resolve_support.map(|support| support.properties).unwrap_or_default();
+        Support {
+            encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
+            nested_symbols: document.document_symbol.and_then(|it| it.hierarchical_document_symbol_support)
+                == Some(true),
+            related_information: diagnostics.related_information == Some(true),
+            unnecessary_tag: diagnostics
+                .tag_support
+                .is_some_and(|it| it.value_set.contains(&DiagnosticTag::UNNECESSARY)),
+            action_literals: actions.code_action_literal_support.is_some(),
+            action_resolve: actions.data_support == Some(true) && resolved.iter().any(|property| property == "edit"),
+            apply_edit: workspace.apply_edit == Some(true),
+            versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
+        }
+    }
+
+    pub fn offer(self) -> ServerCapabilities {
+        let actions = CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+            resolve_provider: Some(true),
+            ..Default::default()
+        };
+        let sync = TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            ..Default::default()
+        };
+        ServerCapabilities {
+            position_encoding: Some(match self.encoding {
+                Encoding::Utf8 => PositionEncodingKind::UTF8,
+                Encoding::Utf16 => PositionEncodingKind::UTF16,
+            }),
+            text_document_sync: Some(sync.into()),
+            hover_provider: Some(true.into()),
+            definition_provider: Some(OneOf::Left(true)),
+            references_provider: Some(OneOf::Left(true)),
+            document_symbol_provider: Some(OneOf::Left(true)),
+            code_action_provider: Some(if self.action_literals { actions.into() } else { self.apply_edit.into() }),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: commands::ALL.map(String::from).into(),
+                ..Default::default()
+            }),
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! `workspace/executeCommand`. Each command takes one argument.
+
+use ir_analyzer_analysis::slice::{Direction, Mode};
+use ir_analyzer_ide::slice_at;
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier};
+
+use super::{Server, actions, answer, parameters};
+
+const SLICE: &str = "ir-analyzer.slice";
+/// For clients that take code actions only as commands.
+pub const APPLY_ACTION: &str = "ir-analyzer.applyAction";
+pub const ALL: [&str; 2] = [SLICE, APPLY_ACTION];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SliceArgument {
+    text_document: TextDocumentIdentifier,
+    position: Position,
+    #[serde(with = "DirectionName")]
+    direction: Direction,
+    #[serde(default, with = "ModeName")]
+    mode: Mode,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Direction", rename_all = "kebab-case")]
+enum DirectionName {
+    Forward,
+    Backward,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Mode", rename_all = "kebab-case")]
+enum ModeName {
+    Dependence,
+    UseDef,
+}
+
+pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    let argument = params.arguments.into_iter().next().unwrap_or_default();
+    match params.command.as_str() {
+        SLICE => slice(server, parameters(argument)?).await,
+        APPLY_ACTION => apply_action(server, parameters(argument)?).await,
+        other => Err(Error::invalid_params(format!("there is no command {other}"))),
+    }
+}
+
+async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>> {
+    let SliceArgument { text_document: TextDocumentIdentifier { uri }, position, direction, mode } = argument;
+    let Some((revision, offset)) = server.locate(&uri, position) else { return Ok(None) };
+    let document = revision.document().await?;
+    answer(move || {
+        revision.positions().locations(&uri, slice_at(&document, offset, direction, mode).unwrap_or_default())
+    })
+    .await
+}
+
+async fn apply_action(server: &Server, ticket: actions::Ticket) -> Result<Option<Value>> {
+    let (edit, client) = (actions::redeem(server, ticket).await?, server.client.clone());
+    // If this handler were cancelled while it awaited the client, the client's reply would panic tower-lsp.
+    tokio::spawn(async move { client.apply_edit(edit).await });
+    Ok(None)
+}

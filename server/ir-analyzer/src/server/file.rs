@@ -1,0 +1,199 @@
+//! One open file, and the background work on it.
+//!
+//! An edit changes the rope at once, on the thread that reads messages, and makes a [`Revision`]. Two lanes then follow the
+//! revisions in order: one parses and publishes errors, the other runs dataflow and publishes hints. The file holds its
+//! newest revision, and a request holds the one that it was sent for. A revision that nobody holds is cancelled: the lanes
+//! skip it, or stop working on it. So no request gets a stale answer, and no work waits on a timer.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use futures::FutureExt;
+use futures::channel::oneshot::{Receiver, Sender, channel};
+use futures::future::Shared;
+use ir_analyzer_analysis::{Dataflow, Options};
+use ir_analyzer_dialects::Registry;
+use ir_analyzer_ide::{HintCache, diagnostics};
+use ir_analyzer_ir::{Change, Document};
+use ir_analyzer_syntax::Span;
+use parking_lot::Mutex;
+use ropey::Rope;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent};
+
+use super::lane::Lane;
+use super::positions::{Encoding, Positions, Shift};
+use super::publisher::{MAX_HINTS, Publisher, Stamp};
+
+pub struct OpenFile {
+    newest: Mutex<Arc<Revision>>,
+    background: Arc<Background>,
+}
+
+pub struct Revision {
+    pub version: i32,
+    text: Rope,
+    encoding: Encoding,
+    document: Shared<Receiver<Document>>,
+    dataflow: Shared<Receiver<Arc<Dataflow>>>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+/// The lanes' side of a revision.
+struct Task {
+    stamp: Stamp,
+    text: Rope,
+    document: Sender<Document>,
+    dataflow: Sender<Arc<Dataflow>>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+struct Background {
+    parser: Lane<Parser>,
+    analyzer: Lane<Analyzer>,
+    publisher: Publisher,
+}
+
+#[derive(Default)]
+struct Parser {
+    last: Option<Document>,
+    /// Those of the revisions skipped since.
+    changes: Vec<Change>,
+}
+
+#[derive(Default)]
+struct Analyzer {
+    last: Option<(Stamp, Arc<Dataflow>)>,
+    hints: HintCache,
+}
+
+impl OpenFile {
+    pub fn open(version: i32, text: String, encoding: Encoding, publisher: Publisher) -> OpenFile {
+        let stamp = publisher.advance(version, &[], 0);
+        let (revision, task) = Revision::new(version, Rope::from_str(&text), encoding, stamp);
+        let background = Arc::new(Background { parser: Lane::default(), analyzer: Lane::default(), publisher });
+        let shared = background.clone();
+        background.parser.push(move |parser| {
+            let document = Document::with_rope(task.text.clone(), &text, Registry::builtin());
+            drop(text);
+            shared.finish_parse(parser, document, task);
+        });
+        OpenFile { newest: Mutex::new(revision), background }
+    }
+
+    pub fn edit(&self, version: i32, events: Vec<TextDocumentContentChangeEvent>) {
+        let mut newest = self.newest.lock();
+        let (mut text, encoding) = (newest.text.clone(), newest.encoding);
+        let (changes, shifts): (Vec<Change>, Vec<Shift>) =
+            events.into_iter().map(|event| apply(&mut text, encoding, &event)).unzip();
+        let focus = changes.last().map_or(0, |change| change.start);
+        let stamp = self.background.publisher.advance(version, &shifts, focus);
+        let task;
+        (*newest, task) = Revision::new(version, text, encoding, stamp);
+        let shared = self.background.clone();
+        self.background.parser.push(move |parser| shared.parse(parser, changes, task));
+    }
+
+    pub fn revision(&self) -> Arc<Revision> {
+        self.newest.lock().clone()
+    }
+
+    /// Says where the user is looking, which decides the hints to publish when there are too many.
+    pub fn look_at(&self, position: Position) {
+        if self.background.publisher.refocus(position, self.revision().positions().offset(position)) {
+            let shared = self.background.clone();
+            self.background.analyzer.push(move |analyzer| shared.publish_hints(analyzer));
+        }
+    }
+
+    pub fn close(&self) {
+        self.background.publisher.close();
+    }
+}
+
+fn apply(text: &mut Rope, encoding: Encoding, event: &TextDocumentContentChangeEvent) -> (Change, Shift) {
+    let before = Positions::new(text, encoding);
+    let span = event.range.map_or(Span::new(0, text.len_bytes() as u32), |range| before.span(range));
+    let old = before.range(span);
+    let change = Change::apply(text, span, &event.text);
+    (change, Shift { old, new_end: Positions::new(text, encoding).position(change.new_end) })
+}
+
+impl Revision {
+    fn new(version: i32, text: Rope, encoding: Encoding, stamp: Stamp) -> (Arc<Revision>, Task) {
+        let (document, dataflow, is_cancelled) = (channel(), channel(), Arc::<AtomicBool>::default());
+        let task = Task {
+            stamp,
+            text: text.clone(),
+            document: document.0,
+            dataflow: dataflow.0,
+            is_cancelled: is_cancelled.clone(),
+        };
+        let (document, dataflow) = (document.1.shared(), dataflow.1.shared());
+        (Arc::new(Revision { version, text, encoding, document, dataflow, is_cancelled }), task)
+    }
+
+    pub fn positions(&self) -> Positions<'_> {
+        Positions::new(&self.text, self.encoding)
+    }
+
+    /// Fails if the parser panicked.
+    pub async fn document(&self) -> Result<Document> {
+        self.document.clone().await.map_err(|_| Error::internal_error())
+    }
+
+    /// Fails if the parser or dataflow panicked.
+    pub async fn dataflow(&self) -> Result<Arc<Dataflow>> {
+        self.dataflow.clone().await.map_err(|_| Error::internal_error())
+    }
+}
+
+impl Drop for Revision {
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Background {
+    fn parse(self: Arc<Self>, parser: &mut Parser, changes: Vec<Change>, task: Task) {
+        parser.changes.extend(changes);
+        if task.is_cancelled.load(Ordering::Relaxed) {
+            return;
+        }
+        let document = match &parser.last {
+            Some(last) => last.update(task.text.clone(), &parser.changes),
+            None => Document::with_rope(task.text.clone(), &Cow::from(&task.text), Registry::builtin()),
+        };
+        self.finish_parse(parser, document, task);
+    }
+
+    fn finish_parse(self: Arc<Self>, parser: &mut Parser, document: Document, task: Task) {
+        let Task { stamp, dataflow: waiting, is_cancelled, .. } = task;
+        let _ = task.document.send(document.clone());
+        self.publisher.set_errors(stamp, document.text(), &diagnostics::errors(&document));
+        *parser = Parser { last: Some(document.clone()), changes: Vec::new() };
+
+        let shared = self.clone();
+        self.analyzer.push(move |analyzer| {
+            let last = analyzer.last.as_ref().map(|(_, dataflow)| &**dataflow);
+            if is_cancelled.load(Ordering::Relaxed) {
+                return;
+            }
+            let Some(dataflow) = Dataflow::run(&document, last, &Options::default(), &is_cancelled).map(Arc::new)
+            else {
+                return;
+            };
+            let _ = waiting.send(dataflow.clone());
+            analyzer.last = Some((stamp, dataflow));
+            shared.publish_hints(analyzer);
+        });
+    }
+
+    fn publish_hints(&self, analyzer: &mut Analyzer) {
+        let Some((stamp, dataflow)) = &analyzer.last else { return };
+        let Some(focus) = self.publisher.focus(*stamp) else { return };
+        let (hints, total) = analyzer.hints.nearest(dataflow, focus, MAX_HINTS);
+        self.publisher.set_hints(*stamp, dataflow.document().text(), &hints, total);
+    }
+}

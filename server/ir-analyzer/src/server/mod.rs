@@ -1,0 +1,178 @@
+//! The language server: its start-up, and the list of the messages that it handles.
+//!
+//! A handler takes its file's revision before its first `.await`, so it sees exactly the edits sent before it. It then
+//! waits for the parse, or for dataflow if it needs that, and computes its answer on a worker thread.
+
+mod actions;
+mod capabilities;
+mod commands;
+mod file;
+mod lane;
+mod navigation;
+mod positions;
+mod publisher;
+
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+
+use dashmap::DashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, LanguageServer, LspService};
+
+use crate::transport::{self, InputStyle, Output};
+use crate::{STACK_BYTES, log};
+use capabilities::Support;
+use file::{OpenFile, Revision};
+use publisher::Publisher;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Server options")]
+pub struct Options {
+    /// Use standard input and output, which is also the default
+    #[arg(long)]
+    stdio: bool,
+    /// How much to write to standard error
+    #[arg(long, value_enum, default_value_t = log::Level::Info)]
+    log: log::Level,
+    /// Indent the JSON that is sent
+    #[arg(long)]
+    pretty: bool,
+    /// How the input is cut into messages
+    #[arg(long, value_enum, default_value_t = InputStyle::Standard)]
+    input_style: InputStyle,
+    /// Short for --input-style=delimited --pretty --log=verbose
+    #[arg(long)]
+    lit_test: bool,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    log::start(if options.lit_test { log::Level::Verbose } else { options.log });
+    log::info(format_args!("ir-analyzer {}", env!("CARGO_PKG_VERSION")));
+    // The runtime's thread only wakes handlers. Parsing, dataflow and answers run on its blocking pool.
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_BYTES).build()?;
+    let handle = runtime.handle().clone();
+    std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+    let _context = handle.enter();
+    let (output, writer) = Output::start(options.pretty || options.lit_test);
+    let (service, socket) = LspService::new(|client| Server {
+        client,
+        output: output.clone(),
+        support: OnceLock::new(),
+        files: DashMap::new(),
+    });
+    let style = if options.lit_test { InputStyle::Delimited } else { options.input_style };
+    let has_shut_down = transport::serve(service, socket, style, &output);
+    output.finish(writer)?;
+    Ok(if has_shut_down? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+struct Server {
+    client: Client,
+    output: Output,
+    support: OnceLock<Support>,
+    files: DashMap<Url, Arc<OpenFile>>,
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let support = self.support.get_or_init(|| Support::of(params.capabilities));
+        let info = ServerInfo { name: "ir-analyzer".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        Ok(InitializeResult { capabilities: support.offer(), server_info: Some(info) })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let TextDocumentItem { uri, version, text, .. } = params.text_document;
+        self.close(&uri);
+        let publisher = Publisher::new(uri.clone(), self.support(), self.output.clone());
+        let file = OpenFile::open(version, text, self.support().encoding, publisher);
+        self.files.insert(uri, Arc::new(file));
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        if let Some(file) = self.file(&params.text_document.uri) {
+            file.edit(params.text_document.version, params.content_changes);
+        }
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.close(&params.text_document.uri);
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        navigation::hover(self, params.text_document_position_params).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        navigation::definition(self, params.text_document_position_params).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        navigation::references(self, params).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        navigation::outline(self, params.text_document.uri).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        actions::list(self, params).await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        actions::resolve(self, action).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        commands::execute(self, params).await
+    }
+}
+
+impl Server {
+    fn support(&self) -> Support {
+        self.support.get().copied().unwrap_or_default()
+    }
+
+    fn file(&self, uri: &Url) -> Option<Arc<OpenFile>> {
+        self.files.get(uri).map(|file| file.clone())
+    }
+
+    /// The newest revision of the file, if it is open, and the offset of the position in it.
+    fn locate(&self, uri: &Url, position: Position) -> Option<(Arc<Revision>, u32)> {
+        let file = self.file(uri)?;
+        file.look_at(position);
+        let revision = file.revision();
+        let offset = revision.positions().offset(position);
+        Some((revision, offset))
+    }
+
+    fn close(&self, uri: &Url) {
+        if let Some((_, file)) = self.files.remove(uri) {
+            file.close();
+        }
+    }
+}
+
+/// Runs `work` on a worker thread. If it panics, only the request fails.
+async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
+}
+
+/// Answers the running request with what `work` returns, which a worker thread computes and writes as JSON.
+async fn answer<T: Serialize, R>(work: impl FnOnce() -> T + Send + 'static) -> Result<Option<R>> {
+    let json = compute(|| serde_json::value::to_raw_value(&work())).await?;
+    transport::reply_with(json.map_err(|_| Error::internal_error())?);
+    Ok(None)
+}
+
+fn parameters<T: DeserializeOwned>(json: Value) -> Result<T> {
+    serde_json::from_value(json).map_err(|error| Error::invalid_params(error.to_string()))
+}

@@ -1,0 +1,122 @@
+//! Converts between byte offsets and the client's lines and columns.
+
+use ir_analyzer_syntax::Span;
+use ropey::Rope;
+use tower_lsp::lsp_types::{Location, Position, Range, Url};
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+}
+
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    text: &'a Rope,
+    counts_bytes: bool,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(text: &'a Rope, encoding: Encoding) -> Positions<'a> {
+        Positions { text, counts_bytes: encoding == Encoding::Utf8 || text.len_bytes() == text.len_chars() }
+    }
+
+    pub fn position(self, offset: u32) -> Position {
+        let offset = (offset as usize).min(self.text.len_bytes());
+        let line = self.text.byte_to_line(offset);
+        Position::new(line as u32, (self.units_before(offset) - self.units_before(self.text.line_to_byte(line))) as u32)
+    }
+
+    pub fn range(self, span: Span) -> Range {
+        Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    pub fn locations(self, uri: &Url, spans: impl IntoIterator<Item = Span>) -> Vec<Location> {
+        spans.into_iter().map(|span| Location::new(uri.clone(), self.range(span))).collect()
+    }
+
+    /// A position past the end of its line, or of the text, means that end. One inside a character means its start.
+    pub fn offset(self, position: Position) -> u32 {
+        let Some(line) = self.text.get_line(position.line as usize) else { return self.text.len_bytes() as u32 };
+        let line_end = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        let column = position.character as usize;
+        let character = if self.counts_bytes {
+            line.byte_to_char(column.min(line.len_bytes() - line_end))
+        } else {
+            line.utf16_cu_to_char(column.min(line.len_utf16_cu() - line_end))
+        };
+        (self.text.line_to_byte(position.line as usize) + line.char_to_byte(character)) as u32
+    }
+
+    pub fn span(self, range: Range) -> Span {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        Span::new(start.min(end), start.max(end))
+    }
+
+    fn units_before(self, offset: usize) -> usize {
+        if self.counts_bytes { offset } else { self.text.char_to_utf16_cu(self.text.byte_to_char(offset)) }
+    }
+}
+
+/// An edit in lines and columns. It moves ranges without a look at the text.
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    pub old: Range,
+    pub new_end: Position,
+}
+
+impl Shift {
+    /// Where `range` is after the edit, unless the edit took one of its ends.
+    pub fn apply(self, range: Range) -> Option<Range> {
+        if range.end <= self.old.start {
+            return Some(range);
+        }
+        let start = self.moved(range.start).or((range.start <= self.old.start).then_some(range.start))?;
+        Some(Range::new(start, self.moved(range.end)?))
+    }
+
+    fn moved(self, position: Position) -> Option<Position> {
+        (position >= self.old.end).then(|| match position.line - self.old.end.line {
+            0 => {
+                Position::new(self.new_end.line, self.new_end.character + (position.character - self.old.end.character))
+            }
+            lines => Position::new(self.new_end.line + lines, position.character),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn range(start: (u32, u32), end: (u32, u32)) -> Range {
+        Range::new(Position::new(start.0, start.1), Position::new(end.0, end.1))
+    }
+
+    #[test]
+    fn lines_end_only_where_the_protocol_says() {
+        assert_eq!(Rope::from_str("a\nb\r\nc\rd\u{b}\u{c}\u{85}\u{2028}\u{2029}e").len_lines(), 4);
+    }
+
+    #[test]
+    fn columns_follow_the_encoding() {
+        let text = Rope::from_str("é\r\n🦀x\r\n");
+        for (encoding, column) in [(Encoding::Utf16, 2), (Encoding::Utf8, 4)] {
+            let positions = Positions::new(&text, encoding);
+            assert_eq!(positions.position(8), Position::new(1, column));
+            let offsets = [(1, column), (1, 1), (1, 99), (9, 0)].map(|(l, c)| positions.offset(Position::new(l, c)));
+            assert_eq!(offsets, [8, 4, 9, 11]);
+        }
+    }
+
+    #[test]
+    fn ranges_follow_an_edit() {
+        let shift = Shift { old: range((1, 2), (1, 4)), new_end: Position::new(2, 1) };
+        assert_eq!(shift.apply(range((1, 0), (1, 2))), Some(range((1, 0), (1, 2))));
+        assert_eq!(shift.apply(range((1, 4), (3, 7))), Some(range((2, 1), (4, 7))));
+        assert_eq!(shift.apply(range((0, 5), (1, 6))), Some(range((0, 5), (2, 3))));
+        assert_eq!(shift.apply(range((1, 3), (1, 6))), None);
+    }
+}

@@ -1,0 +1,100 @@
+//! Carries JSON-RPC between standard input and output and an `LspService`.
+//!
+//! This replaces tower-lsp's `Server`, which ends on a bad message or a panic, and holds up all traffic once four handlers
+//! wait. Each call is polled once on the thread that reads, so whatever a handler does before its first `.await` happens
+//! in the order of the messages. A call that is still pending then moves to the runtime.
+
+mod decode;
+mod frames;
+mod output;
+
+use std::cell::Cell;
+use std::io;
+use std::panic::AssertUnwindSafe;
+
+use futures::{FutureExt, SinkExt, StreamExt};
+use serde_json::value::RawValue;
+use tokio::runtime::Handle;
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp::{ClientSocket, LanguageServer, LspService};
+use tower_service::Service;
+
+use crate::log;
+use decode::Message;
+pub use frames::InputStyle;
+pub use output::Output;
+
+tokio::task_local! {
+    static WRITTEN_RESULT: Cell<Option<Box<RawValue>>>;
+}
+
+/// Makes `json` the result of the running request, in place of what its handler returns. tower-lsp would build a tree of
+/// `Value`s first, which takes 250 MB for 100,000 locations.
+pub fn reply_with(json: Box<RawValue>) {
+    WRITTEN_RESULT.with(|result| result.set(Some(json)));
+}
+
+/// Runs until `exit` or the end of the input, and tells whether `shutdown` came before that.
+pub fn serve<S: LanguageServer>(
+    mut service: LspService<S>,
+    socket: ClientSocket,
+    style: InputStyle,
+    output: &Output,
+) -> io::Result<bool> {
+    let runtime = Handle::current();
+    let (to_client, mut from_client) = socket.split();
+    let forwarded = output.clone();
+    runtime.spawn(to_client.for_each(move |request| {
+        forwarded.send(&request);
+        std::future::ready(())
+    }));
+
+    let (mut input, mut has_shut_down) = (io::stdin().lock(), false);
+    while let Some(frame) = frames::read(&mut input, style)? {
+        match decode::message(frame) {
+            Ok(Message::Request(request)) if request.method() == "exit" => break,
+            Ok(Message::Request(request)) => {
+                log::verbose(format_args!("received {}", request.method()));
+                has_shut_down |= request.method() == "shutdown";
+                let mut call = Box::pin(call(&mut service, request, output.clone()));
+                if style == InputStyle::Delimited {
+                    // A script does not wait for its answers, and expects them in order.
+                    runtime.block_on(call);
+                } else if call.as_mut().now_or_never().is_none() {
+                    runtime.spawn(call);
+                }
+            }
+            Ok(Message::Response(response)) => drop(from_client.send(response).now_or_never()),
+            Err(refusal) => output.send(&refusal),
+        }
+    }
+    Ok(has_shut_down)
+}
+
+fn call<S: LanguageServer>(
+    service: &mut LspService<S>,
+    request: Request,
+    output: Output,
+) -> impl Future<Output = ()> + use<S> {
+    let id = request.id().cloned();
+    let handler = AssertUnwindSafe(service.call(request)).catch_unwind();
+    WRITTEN_RESULT.scope(Cell::new(None), async move {
+        let outcome = handler.await;
+        let Some(id) = id else { return };
+        match (outcome, WRITTEN_RESULT.with(Cell::take)) {
+            (Ok(Ok(Some(response))), Some(result)) if response.is_ok() => {
+                output.send(&WrittenResponse { jsonrpc: "2.0", id, result });
+            }
+            (Ok(Ok(Some(response))), _) => output.send(&response),
+            (Ok(_), _) => output.send(&Response::from_error(id, Error::method_not_found())),
+            (Err(_), _) => output.send(&Response::from_error(id, Error::internal_error())),
+        }
+    })
+}
+
+#[derive(serde::Serialize)]
+struct WrittenResponse {
+    jsonrpc: &'static str,
+    id: Id,
+    result: Box<RawValue>,
+}

@@ -1,0 +1,147 @@
+//! `check`, `facts` and `slice`.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::{PROGRAM, SAMPLE};
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    finish(start(arguments), input.as_ref())
+}
+
+fn start(arguments: &[&str]) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(mut process: Child, input: &[u8]) -> Outcome {
+    process.stdin.take().unwrap().write_all(input).unwrap();
+    let output = process.wait_with_output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome { status: output.status.code().unwrap(), stdout, stderr }
+}
+
+fn json_of(outcome: &Outcome) -> Value {
+    serde_json::from_str(&outcome.stdout).unwrap()
+}
+
+#[test]
+fn check_shows_excerpts() {
+    let outcome = run(&["check", "-"], format!("{SAMPLE}func.func private @f()"));
+    assert_eq!(outcome.status, 1);
+    expect![[r#"
+        hint[foldable]: `%size` is always 42
+         --> <stdin>:4:3
+          |
+        4 |   %size = arith.muli %six, %seven : i32
+          |   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+
+        hint[dead-value]: `%unused` is never used
+         --> <stdin>:5:3
+          |
+        5 |   %unused = arith.subi %a, %six : i32
+          |   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+
+        error[redefinition]: `@f` is already defined
+         --> <stdin>:9:19
+          |
+        9 | func.func private @f()
+          |                   ^^
+          |
+        note: first defined here
+         --> <stdin>:1:11
+          |
+        1 | func.func @f(%a: i32) -> i32 {
+          |           ^^
+
+        1 file: 1 error, 0 warnings, 2 hints
+    "#]]
+    .assert_eq(&outcome.stdout);
+}
+
+#[test]
+fn hints_fail_only_when_denied() {
+    assert_eq!(run(&["check", "-"], SAMPLE).status, 0);
+    assert_eq!(run(&["check", "--deny", "unreachable", "-"], SAMPLE).status, 0);
+    assert_eq!(run(&["check", "--deny", "dead-value", "-"], SAMPLE).status, 1);
+    assert_eq!(run(&["check", "--deny", "no-such-code", "-"], "").status, 2);
+}
+
+#[test]
+fn folder_means_its_mlir_files_that_git_does_not_ignore() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join(".git")).unwrap();
+    fs::write(folder.path().join(".gitignore"), "ignored.mlir").unwrap();
+    for name in ["b é.ttir", "a.mlir", "ignored.mlir", "notes.txt"] {
+        fs::write(folder.path().join(name), "}").unwrap();
+    }
+    let found = json_of(&run(&["check", "--format", "json", folder.path().to_str().unwrap()], ""));
+    let files: Vec<&str> = found.as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap()).collect();
+    assert_eq!(files, ["a.mlir", "b é.ttir"].map(|name| folder.path().join(name).display().to_string()));
+}
+
+#[test]
+fn unreadable_file_does_not_stop_the_others() {
+    let outcome = run(&["check", "missing.mlir", "-"], SAMPLE);
+    assert_eq!(outcome.status, 2);
+    assert!(outcome.stderr.starts_with("error: cannot read missing.mlir") && outcome.stdout.contains("dead-value"));
+}
+
+#[test]
+fn saved_forms_give_the_same_findings() {
+    let windows = format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n"));
+    let wanted = run(&["check", "-"], SAMPLE).stdout;
+    assert_eq!(run(&["check", "-"], &windows).stdout, wanted);
+    assert_eq!(run(&["check", "-"], Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes))).stdout, wanted);
+}
+
+#[test]
+fn error_far_along_a_line_keeps_its_column() {
+    let outcome = run(&["check", "-"], format!("{}}}", " ".repeat(50_000)));
+    assert!(outcome.stdout.contains("<stdin>:1:50001") && outcome.stdout.len() < 1000, "{}", outcome.stdout);
+}
+
+#[test]
+fn closed_pipe_ends_quietly() {
+    for (arguments, status) in [(&["facts", "-"][..], 0), (&["check", "--deny=foldable", "-"], 1)] {
+        let mut process = start(arguments);
+        process.stdout.take();
+        let outcome = finish(process, SAMPLE.as_bytes());
+        assert_eq!((outcome.status, outcome.stderr.as_str()), (status, ""));
+    }
+}
+
+#[test]
+fn facts_describe_each_value() {
+    let facts = json_of(&run(&["facts", "--slices", "-"], SAMPLE));
+    let size = facts["values"].as_array().unwrap().iter().find(|value| value["at"] == json!([4, 3])).unwrap();
+    expect![[r#"{"at":[4,3],"backward":[[2,10],[3,12],[4,11]],"bits":"0x2a","forward":[[6,10],[7,3]],"index":0,"live":true,"live_in":[],"reachable":true,"type":"i32","uses":[[6,25]]}"#]].assert_eq(&size.to_string());
+    assert!(
+        facts["operations"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({ "at": [7, 3], "name": "func.return", "reachable": true }))
+    );
+}
+
+#[test]
+fn slice_lists_operations() {
+    expect![[r#"
+        <stdin>:2:3: %six = arith.constant 6 : i32
+        <stdin>:3:3: %seven = arith.constant 7 : i32
+        <stdin>:4:3: %size = arith.muli %six, %seven : i32
+    "#]]
+    .assert_eq(&run(&["slice", "--backward", "-:4:3"], SAMPLE).stdout);
+    let nowhere = run(&["slice", "--forward", "-:99:1"], SAMPLE);
+    assert_eq!((nowhere.status, nowhere.stderr.as_str()), (2, "error: <stdin> has no value or operation at 99:1\n"));
+}
