@@ -9,10 +9,12 @@ use super::build::Builder;
 use super::guard::single_operand;
 use super::{Guard, Marks, Target};
 
+type PlannedEdge = (Operation, Target, Ids<Use>, Guard);
+
 /// The edges of one operation. They count only if all of them fit.
 #[derive(Default)]
 struct Plan {
-    edges: SmallVec<[(Operation, Target, Ids<Use>, Guard); 4]>,
+    edges: SmallVec<[PlannedEdge; 4]>,
     /// Operands of terminators that steer the operation.
     conditions: SmallVec<[Ids<Use>; 1]>,
 }
@@ -54,7 +56,7 @@ impl Builder<'_> {
             RegionFlow::For { initial, bounds } => self.plan_for(&mut plan, op, initial, bounds.as_ref()),
             RegionFlow::While => self.plan_while(&mut plan, op),
         }?;
-        let fits = |(_, to, operands, _): &(Operation, Target, Ids<Use>, Guard)| match *to {
+        let fits = |(_, to, operands, _): &PlannedEdge| match *to {
             Target::Block(block) if matches!(flow, RegionFlow::For { .. }) => {
                 operands.len() <= body.arguments(block).len()
             }
