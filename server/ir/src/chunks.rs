@@ -14,7 +14,7 @@ use ropey::Rope;
 
 use crate::Change;
 use crate::context::Context;
-use crate::parse::{Chunk, Frame, Input, NeedsMoreText, Row, parse_chunks};
+use crate::parse::{Census, Chunk, Frame, Input, NeedsMoreText, Row, parse_chunks};
 
 /// Below this, a thread costs more than it saves.
 const MIN_BYTES_PER_THREAD: usize = 128 * 1024;
@@ -101,6 +101,24 @@ impl Chunks {
             .get(chunk)
             .map_or(0, |placed| placed.chunk.rows.partition_point(|row| placed.start + row.span.end < offset));
         self.rows(RowPosition { chunk: chunk as u32, row: row as u32 })
+    }
+
+    /// Of the rows that start in `span`.
+    pub fn census(&self, span: Span) -> Census {
+        let (mut rows, mut total) = (self.rows_from(span.start), Census::default());
+        while let Some(Placed { start, chunk }) = self.placed.get(rows.position.chunk as usize) {
+            if rows.position.row == 0 && start + chunk.length <= span.end {
+                total.operations += chunk.census.operations;
+                total.results += chunk.census.results;
+                total.operands += chunk.census.operands;
+                rows.position.chunk += 1;
+            } else if let Some(row) = rows.next().filter(|row| row.span().start < span.end) {
+                total.count(&row, row.mentions());
+            } else {
+                break;
+            }
+        }
+        total
     }
 
     /// The aliases and section markers.

@@ -126,7 +126,7 @@ impl Layout {
         for (section, span) in sections.iter_mut().zip(spans) {
             let earlier = previous
                 .and_then(|previous| previous.section_at(span.start))
-                .filter(|old| known.is_none() && old.aliases == section.aliases);
+                .filter(|old| known.is_none() && old.aliases.definitions == section.aliases.definitions);
             section.aliases = earlier.map_or(section.aliases.clone(), |old| old.aliases.clone());
             let first_row = chunks
                 .rows_from(span.start)

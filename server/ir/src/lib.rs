@@ -15,6 +15,7 @@ mod dominators;
 mod layout;
 mod link;
 mod lookup;
+mod name_table;
 mod parse;
 mod sections;
 mod shape;

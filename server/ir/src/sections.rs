@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_syntax::{AliasResolver, AliasTarget, AttrData, Interner, Mention, MentionKind, Name, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::BodyId;
 use crate::chunks::Chunks;
+use crate::name_table::NameTable;
 use crate::parse::RowKind;
 
 /// A program of its own. Its text is that of its body, which starts with the marker or header line if it has one.
@@ -27,11 +28,13 @@ pub enum SectionKind {
     Preamble,
 }
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct Aliases {
     pub resolver: AliasResolver,
-    /// How many definitions come before each alias's first. The flag is set for a type.
-    pub ordinals: FxHashMap<(bool, Name), u32>,
+    /// As written, in order. A definition's place here is its ordinal.
+    pub definitions: Vec<(Name, AliasTarget)>,
+    /// The ordinal of each alias's first definition, for attributes and for types.
+    ordinals: [NameTable; 2],
     pub too_deep: FxHashSet<u32>,
     /// For each definition, whether it may be a location.
     locations: Vec<bool>,
@@ -44,38 +47,43 @@ impl Section {
 }
 
 impl Aliases {
+    fn new(interner: &Interner, definitions: Vec<(Name, AliasTarget)>) -> Aliases {
+        let (mut resolver, mut too_deep, mut locations) = (AliasResolver::default(), FxHashSet::default(), Vec::new());
+        let mut ordinals = [definitions.len(), 0].map(|expected| NameTable::new(expected, interner.name_count()));
+        for (ordinal, &(name, target)) in (0..).zip(&definitions) {
+            let is_type = matches!(target, AliasTarget::Type(_));
+            let table = &mut ordinals[usize::from(is_type)];
+            table.set(name, table.get(name).or(Some(ordinal)));
+            if !resolver.define(interner, name, target) {
+                too_deep.insert(ordinal);
+            }
+            let resolved = resolver.attribute_alias(name).filter(|_| !is_type).map(|attr| interner.attr_data(attr));
+            locations.push(matches!(resolved, Some(AttrData::Location(_) | AttrData::Unknown)));
+        }
+        Aliases { resolver, definitions, ordinals, too_deep, locations }
+    }
+
+    #[inline]
     pub fn ordinal(&self, mention: &Mention) -> Option<u32> {
-        self.ordinals.get(&(mention.kind == MentionKind::TypeAlias, mention.name)).copied()
+        self.ordinals[usize::from(mention.kind == MentionKind::TypeAlias)].get(mention.name)
     }
 
     /// Only a location may be used above its definition.
-    pub fn is_location(&self, mention: &Mention) -> bool {
-        self.ordinal(mention).is_some_and(|ordinal| self.locations[ordinal as usize])
-    }
-
-    fn define(&mut self, interner: &Interner, name: Name, target: AliasTarget) {
-        let ordinal = self.locations.len() as u32;
-        self.ordinals.entry((matches!(target, AliasTarget::Type(_)), name)).or_insert(ordinal);
-        if !self.resolver.define(interner, name, target) {
-            self.too_deep.insert(ordinal);
-        }
-        let resolved = self.resolver.attribute_alias(name).filter(|_| matches!(target, AliasTarget::Attr(_)));
-        self.locations.push(
-            resolved.is_some_and(|attr| matches!(interner.attr_data(attr), AttrData::Location(_) | AttrData::Unknown)),
-        );
+    pub fn is_location(&self, ordinal: u32) -> bool {
+        self.locations[ordinal as usize]
     }
 }
 
 /// Each section with its span. With `known`, the edit touched no alias or marker, and those are the old sections.
 pub(crate) fn split(interner: &Interner, chunks: &Chunks, known: Option<&[Section]>) -> Vec<(Section, Span)> {
-    let mut parts = vec![(SectionKind::Plain, 0, Aliases::default())];
+    let mut parts = vec![(SectionKind::Plain, 0, Vec::new())];
     for row in chunks.section_rows() {
         match (row.kind, parts.last_mut()) {
-            (RowKind::Alias(target), Some((_, _, aliases))) if known.is_none() => {
-                row.mentions().take(1).for_each(|name| aliases.define(interner, name.name, target));
+            (RowKind::Alias(target), Some((_, _, definitions))) if known.is_none() => {
+                definitions.extend(row.mentions().next().map(|name| (name.name, target)));
             }
-            (RowKind::SplitMarker, _) => parts.push((SectionKind::Plain, row.span().start, Aliases::default())),
-            (RowKind::DumpHeader, _) => parts.push((SectionKind::Dump, row.span().start, Aliases::default())),
+            (RowKind::SplitMarker, _) => parts.push((SectionKind::Plain, row.span().start, Vec::new())),
+            (RowKind::DumpHeader, _) => parts.push((SectionKind::Dump, row.span().start, Vec::new())),
             _ => {}
         }
     }
@@ -83,9 +91,10 @@ pub(crate) fn split(interner: &Interner, chunks: &Chunks, known: Option<&[Sectio
         parts[0].0 = SectionKind::Preamble;
     }
     let ends: Vec<u32> = parts.iter().skip(1).map(|(_, start, _)| *start).chain([chunks.text_length()]).collect();
-    let section = |(index, ((kind, start, aliases), end)): (usize, ((SectionKind, u32, Aliases), u32))| {
-        let aliases = known.map_or_else(|| Arc::new(aliases), |known| known[index].aliases.clone());
+    let sections = parts.into_iter().zip(ends).enumerate().map(|(index, ((kind, start, definitions), end))| {
+        let aliases =
+            known.map_or_else(|| Arc::new(Aliases::new(interner, definitions)), |known| known[index].aliases.clone());
         (Section { kind, body: BodyId::new(index), aliases }, Span::new(start, end))
-    };
-    parts.into_iter().zip(ends).enumerate().map(section).collect()
+    });
+    sections.collect()
 }

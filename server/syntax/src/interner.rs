@@ -74,6 +74,10 @@ impl Interner {
         self.names.get(name.0)
     }
 
+    pub fn name_count(&self) -> usize {
+        self.names.count()
+    }
+
     pub fn intern_type(&self, data: TypeData) -> Type {
         Type::from_u32(self.types.intern(&data, |(known, _)| *known == data, || (data.clone(), data.contents(self))))
     }

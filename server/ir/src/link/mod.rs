@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::chunks::{Chunks, RowPosition, RowRef, Rows};
 use crate::context::Context;
 use crate::layout::Placement;
-use crate::parse::RowKind;
+use crate::parse::{Census, RowKind};
 use crate::sections::Aliases;
 use crate::shape::Shape;
 use crate::{Body, Code, Diagnostic, SectionKind, verify};
@@ -98,18 +98,24 @@ impl<'a> Linker<'a> {
         job: Job,
         known_uses: FxHashSet<u32>,
     ) -> Linker<'a> {
+        let (mut body, Census { operations, results, operands }) =
+            (Body::default(), expected_size(context, chunks, job));
+        body.operations.reserve_exact(operations as usize);
+        body.values.reserve_exact(results as usize);
+        body.uses.reserve_exact(operands as usize);
+        let in_scope = crate::name_table::NameTable::new(results as usize, context.interner.name_count());
         Linker {
             context,
             chunks,
             aliases,
             job,
-            body: Body::default(),
+            body,
             jobs: Vec::new(),
             shift: job.placement.origin,
             aliases_before: job.setting.aliases_before,
             regions: Vec::new(),
             operations: Vec::new(),
-            values: Values::new(known_uses),
+            values: Values::new(in_scope, known_uses),
             without_aliases: FxHashMap::default(),
         }
     }
@@ -212,11 +218,17 @@ impl<'a> Linker<'a> {
 
     #[inline]
     fn check_alias(&mut self, mention: &Mention) {
-        if !matches!(mention.kind, MentionKind::TypeAlias | MentionKind::AttributeAlias) {
-            return;
+        let is_visible = |ordinal: u32| ordinal < self.aliases_before || self.aliases.is_location(ordinal);
+        if matches!(mention.kind, MentionKind::TypeAlias | MentionKind::AttributeAlias)
+            && !self.aliases.ordinal(mention).is_some_and(is_visible)
+        {
+            self.report_alias(mention);
         }
+    }
+
+    #[cold]
+    fn report_alias(&mut self, mention: &Mention) {
         let fault = match self.aliases.ordinal(mention) {
-            Some(ordinal) if ordinal < self.aliases_before || self.aliases.is_location(mention) => return,
             Some(_) => "is defined only further down",
             // A dump of less than the module leaves out the aliases of its locations.
             None if self.job.setting.section == SectionKind::Dump => return,
@@ -258,6 +270,16 @@ impl<'a> Linker<'a> {
 
     fn report(&mut self, code: Code, span: Span, message: impl Into<String>) {
         self.body.diagnostics.push(Diagnostic::new(code, span, message));
+    }
+}
+
+/// Most of a symbol table's text lies in nested bodies, so that says nothing about its own size.
+fn expected_size(context: &Context, chunks: &Chunks, job: Job) -> Census {
+    let holds_code = job.setting.owner.is_some_and(|owner| context.signature(owner).has(Traits::FUNCTION));
+    if holds_code {
+        chunks.census(Span::new(job.placement.origin, job.placement.interior.end))
+    } else {
+        Census::default()
     }
 }
 

@@ -54,6 +54,9 @@ impl<'a> Linker<'a> {
             first_region: None.into(),
         });
         self.body.blocks[block].last = op.into();
+        if !part.opens_region && self.link_plain(op, row, part) {
+            return;
+        }
         let (parts, results, operands, possible_operands, successors, bindings, arguments) = Default::default();
         let open = OpenOperation {
             op,
@@ -70,6 +73,35 @@ impl<'a> Linker<'a> {
             is_inside: false,
         };
         self.add_part(open, row, part, rows);
+    }
+
+    /// Links the commonest sort of operation with no buffer in between. Returns false, having done nothing, for any other.
+    #[inline]
+    fn link_plain(&mut self, op: Operation, row: RowRef<'a>, part: Part) -> bool {
+        let shape = self.resolve_aliases(part.shape);
+        let meaning = self.context.meaning(shape);
+        if !meaning.is_plain {
+            return false;
+        }
+        let first = self.first_ids();
+        let mut results = 0;
+        for mention in row.mentions() {
+            let local = Mention { span: self.local(mention.span), ..mention };
+            match mention.kind {
+                MentionKind::Operand => self.add_use(op, self.operand(local), false),
+                MentionKind::Result => results += 1,
+                MentionKind::Successor => self.add_successor(local),
+                MentionKind::Symbol => self.body.symbol_mentions.push((op, local.name, local.span)),
+                _ => self.check_alias(&mention),
+            }
+        }
+        let mut types = &meaning.signature.result_types[..];
+        for result in row.mentions().take(results) {
+            self.add_results(op, Mention { span: self.local(result.span), ..result }, &mut types);
+        }
+        self.body.operations[op].location = part.location;
+        self.seal(op, shape, meaning, first);
+        true
     }
 
     pub(super) fn continuation(&mut self, row: RowRef<'a>, part: Part, rows: &mut Rows<'a>) {
@@ -212,8 +244,7 @@ impl<'a> Linker<'a> {
         let shape = self.joined(&open.parts);
         let shape = self.resolve_aliases(shape);
         let (op, meaning) = (open.op, self.context.meaning(shape));
-        let (first_use, first_value, first_successor) =
-            (self.body.uses.len(), self.body.values.len(), self.body.successors.len());
+        let first = self.first_ids();
         let is_broken = meaning.signature.form == Form::Broken;
         match meaning.operand_order.as_deref().filter(|order| order.len() == open.operands.len()) {
             Some(order) => order.iter().for_each(|&place| self.add_use(op, open.operands[place as usize], is_broken)),
@@ -221,27 +252,51 @@ impl<'a> Linker<'a> {
         }
         open.possible_operands.iter().for_each(|&operand| self.add_use(op, operand, true));
         let mut types = &meaning.signature.result_types[..];
-        for result in &open.results {
-            let count = result.number.min((types.len() as u32).max(MAX_UNTYPED_GROUP));
-            self.define(result.name, result.span, Definition::Result(op), types, count, Binding::Certain);
-            types = types.get(count as usize..).unwrap_or_default();
-        }
-        for successor in &open.successors {
-            self.regions
-                .last_mut()
-                .into_iter()
-                .for_each(|region| region.branches.push((self.body.successors.len(), successor.name)));
-            self.body.successors.push(SuccessorData { block: None.into(), span: successor.span });
-        }
-        let next = self.body.operations.len() as u32;
-        let data = &mut self.body.operations[op];
-        (data.shape, data.span.end, data.next) = (shape, end, next);
-        data.operands = Ids::new(first_use, self.body.uses.len());
-        data.results = Ids::new(first_value, self.body.values.len());
-        data.successors = first_successor as u32..self.body.successors.len() as u32;
+        open.results.iter().for_each(|&result| self.add_results(op, result, &mut types));
+        open.successors.iter().for_each(|&successor| self.add_successor(successor));
+        self.body.operations[op].span.end = end;
         if open.last_region.is_some() {
             self.finish_regions(open, meaning);
         }
+        self.seal(op, shape, meaning, first);
+    }
+
+    /// Defines a group of results, and takes their types off the front of `types`.
+    #[inline]
+    fn add_results(&mut self, op: Operation, group: Mention, types: &mut &[Type]) {
+        let count = group.number.min((types.len() as u32).max(MAX_UNTYPED_GROUP));
+        self.define(group.name, group.span, Definition::Result(op), types, count, Binding::Certain);
+        *types = types.get(count as usize..).unwrap_or_default();
+    }
+
+    fn add_successor(&mut self, label: Mention) {
+        if let Some(region) = self.regions.last_mut() {
+            region.branches.push((self.body.successors.len(), label.name));
+        }
+        self.body.successors.push(SuccessorData { block: None.into(), span: label.span });
+    }
+
+    /// The next use, value and successor.
+    #[inline]
+    fn first_ids(&self) -> [usize; 3] {
+        [self.body.uses.len(), self.body.values.len(), self.body.successors.len()]
+    }
+
+    /// Gives `op` all the uses, values and successors that were added since [`Linker::first_ids`].
+    #[inline]
+    fn seal(
+        &mut self,
+        op: Operation,
+        shape: Shape,
+        meaning: &Meaning,
+        [first_use, first_value, first_successor]: [usize; 3],
+    ) {
+        let next = self.body.operations.len() as u32;
+        let data = &mut self.body.operations[op];
+        (data.shape, data.next) = (shape, next);
+        data.operands = Ids::new(first_use, self.body.uses.len());
+        data.results = Ids::new(first_value, self.body.values.len());
+        data.successors = first_successor as u32..self.body.successors.len() as u32;
         if !meaning.signature.symbol_references.is_empty() {
             self.body.symbol_users.push(op);
         }

@@ -16,7 +16,7 @@ mod stack;
 mod statement;
 
 use cranelift_entity::packed_option::PackedOption;
-use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Mention, Span, SyntaxError, TokenKind};
+use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Mention, MentionKind, Span, SyntaxError, TokenKind};
 
 pub(crate) use by_shape::Binding;
 pub(crate) use stack::{Frame, StackEffect};
@@ -41,6 +41,31 @@ pub(crate) struct Chunk {
     pub errors: Box<[(u32, SyntaxError)]>,
     pub effect: StackEffect,
     pub concerns_sections: bool,
+    pub census: Census,
+}
+
+/// How much some rows add to a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Census {
+    pub operations: u32,
+    /// Block arguments included.
+    pub results: u32,
+    pub operands: u32,
+}
+
+impl Census {
+    pub fn count(&mut self, row: &Row, mentions: impl Iterator<Item = Mention>) {
+        self.operations += u32::from(matches!(row.kind, RowKind::Operation { .. }));
+        self.count_mentions(mentions);
+    }
+
+    fn count_mentions(&mut self, mentions: impl Iterator<Item = Mention>) {
+        for Mention { kind, number, .. } in mentions {
+            self.results +=
+                if kind == MentionKind::Result { number.min(16) } else { u32::from(kind == MentionKind::Argument) };
+            self.operands += u32::from(kind == MentionKind::Operand || kind == MentionKind::Argument && number > 0);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,7 +213,7 @@ impl Parser<'_> {
         let mentions_end = self.rows[count - 1].mentions_end;
         let rows: Box<[Row]> =
             self.rows.drain(..count).map(|row| Row { span: row.span.minus(span.start), ..row }).collect();
-        let mentions = self
+        let mentions: Box<[Mention]> = self
             .cursor
             .mentions
             .drain(..mentions_end as usize)
@@ -200,7 +225,19 @@ impl Parser<'_> {
         self.rows.iter_mut().for_each(|row| row.mentions_end -= mentions_end);
         self.errors.iter_mut().for_each(|(row, _)| *row -= count as u32);
         let concerns_sections = rows.iter().any(|row| row.kind.concerns_sections());
-        Chunk { length: span.len(), reach: reach - span.start, rows, mentions, errors, effect, concerns_sections }
+        let mut census = Census::default();
+        rows.iter().for_each(|row| census.count(row, std::iter::empty()));
+        census.count_mentions(mentions.iter().copied());
+        Chunk {
+            census,
+            length: span.len(),
+            reach: reach - span.start,
+            rows,
+            mentions,
+            errors,
+            effect,
+            concerns_sections,
+        }
     }
 
     fn push_row(&mut self, kind: RowKind, span: Span) {

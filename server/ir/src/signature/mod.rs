@@ -25,6 +25,8 @@ pub(crate) struct Meaning {
     /// MLIR's number for each region, in the order of the text.
     pub region_indices: Box<[u32]>,
     pub symbol: Option<Name>,
+    /// Whether it has no syntax error, binds no names, and has its operands in MLIR's order.
+    pub is_plain: bool,
 }
 
 pub(crate) fn work_out(interner: &Interner, kind: &KindData, shape: &ShapeData) -> Meaning {
@@ -59,8 +61,10 @@ pub(crate) fn work_out(interner: &Interner, kind: &KindData, shape: &ShapeData) 
     if let Some(def) = described {
         signature.successor_operands = groups::successor_operands(interner, def, &items, &signature);
     }
+    let argument_types = argument_types(&items, &signature);
     Meaning {
-        argument_types: argument_types(&items, &signature),
+        is_plain: shape.form != Form::Broken && argument_types.is_empty() && operand_order.is_none(),
+        argument_types,
         region_indices: region_indices(described.filter(|_| shape.form == Form::Custom), &items),
         symbol: crate::symbols::defined_symbol(interner, &signature),
         signature,

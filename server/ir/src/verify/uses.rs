@@ -48,13 +48,17 @@ impl Verifier<'_> {
         let body = self.body;
         let block = body.defining_block(value);
         let region = body[block].region;
+        // What the entry block defines before an operation is there for all that follow.
+        if Some(block) == body.entry_block(region)
+            && body.defining_operation(value).is_none_or(|def| body[def].next as usize <= user.index())
+        {
+            return None;
+        }
         let holder = if body[user].block == block { block } else { body.block_holding(region, user)? };
         let fault = if holder == block {
             let is_early = body.defining_operation(value).is_some_and(|def| user.index() < body[def].next as usize);
             (is_early && !(body[region].may_be_graph && body.blocks_of(region).len() == 1))
                 .then_some("is used before it is defined")?
-        } else if Some(block) == body.entry_block(region) {
-            return None;
         } else {
             "is not defined on every path to this use"
         };
