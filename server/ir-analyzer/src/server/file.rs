@@ -6,6 +6,7 @@
 //! skip it, or stop working on it. So no request gets a stale answer, and no work waits on a timer.
 
 use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -175,19 +176,35 @@ impl Background {
         *parser = Parser { last: Some(document.clone()), changes: Vec::new() };
 
         let shared = self.clone();
-        self.analyzer.push(move |analyzer| {
-            let last = analyzer.last.as_ref().map(|(_, dataflow)| &**dataflow);
-            if is_cancelled.load(Ordering::Relaxed) {
-                return;
+        self.analyzer.push(move |analyzer| shared.analyze(analyzer, &document, stamp, waiting, &is_cancelled));
+    }
+
+    fn analyze(
+        &self,
+        analyzer: &mut Analyzer,
+        document: &Document,
+        stamp: Stamp,
+        waiting: Sender<Arc<Dataflow>>,
+        is_cancelled: &AtomicBool,
+    ) {
+        if is_cancelled.load(Ordering::Relaxed) {
+            return;
+        }
+        let last = analyzer.last.as_ref().map(|(_, dataflow)| &**dataflow);
+        match catch_unwind(AssertUnwindSafe(|| Dataflow::run(document, last, &Options::default(), is_cancelled))) {
+            Ok(Some(dataflow)) => {
+                let dataflow = Arc::new(dataflow);
+                let _ = waiting.send(dataflow.clone());
+                analyzer.last = Some((stamp, dataflow));
+                self.publish_hints(analyzer);
             }
-            let Some(dataflow) = Dataflow::run(&document, last, &Options::default(), &is_cancelled).map(Arc::new)
-            else {
-                return;
-            };
-            let _ = waiting.send(dataflow.clone());
-            analyzer.last = Some((stamp, dataflow));
-            shared.publish_hints(analyzer);
-        });
+            Ok(None) => {}
+            Err(_) => {
+                // The old hints may no longer be true, and no others will replace them.
+                self.publisher.set_hints(stamp, document.text(), &[], 0);
+                *analyzer = Analyzer::default();
+            }
+        }
     }
 
     fn publish_hints(&self, analyzer: &mut Analyzer) {
@@ -195,5 +212,39 @@ impl Background {
         let Some(focus) = self.publisher.focus(*stamp) else { return };
         let (hints, total) = analyzer.hints.nearest(dataflow, focus, MAX_HINTS);
         self.publisher.set_hints(*stamp, dataflow.document().text(), &hints, total);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp::lsp_types::Range;
+
+    use super::*;
+    use crate::server::capabilities::Support;
+    use crate::transport::Output;
+
+    #[tokio::test]
+    async fn revision_is_skipped_unless_someone_holds_it() {
+        let (output, mut sent) = Output::captured();
+        let publisher = Publisher::new("untitled:a".parse().unwrap(), Support::default(), output);
+        let file = OpenFile::open(1, String::new(), Encoding::Utf16, publisher);
+        assert_eq!(sent.next().unwrap()["params"]["version"], 1);
+
+        let (release, gate) = std::sync::mpsc::channel::<()>();
+        file.background.parser.push(move |_| gate.recv().unwrap());
+        let type_space = |version: i32| {
+            let (range, text) = (Some(Range::default()), " ".to_owned());
+            file.edit(version, vec![TextDocumentContentChangeEvent { range, range_length: None, text }]);
+            file.revision()
+        };
+        let held = type_space(2);
+        let skipped = type_space(3).document.clone();
+        let newest = type_space(4);
+        release.send(()).unwrap();
+
+        assert_eq!(held.dataflow().await.unwrap().document().text(), " ");
+        assert!(skipped.await.is_err());
+        assert_eq!(newest.dataflow().await.unwrap().document().text(), "   ");
+        assert_eq!(sent.next().unwrap()["params"]["version"], 4);
     }
 }

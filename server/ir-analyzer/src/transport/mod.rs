@@ -98,3 +98,44 @@ struct WrittenResponse {
     id: Id,
     result: Box<RawValue>,
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use tower_lsp::jsonrpc::Result;
+    use tower_lsp::lsp_types::{InitializeParams, InitializeResult, SymbolInformation, WorkspaceSymbolParams};
+
+    use super::*;
+
+    struct Faulty;
+
+    #[tower_lsp::async_trait]
+    impl LanguageServer for Faulty {
+        async fn initialize(&self, _: InitializeParams) -> Result<InitializeResult> {
+            Ok(InitializeResult::default())
+        }
+
+        async fn symbol(&self, _: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+            panic!("a faulty handler")
+        }
+
+        async fn shutdown(&self) -> Result<()> {
+            Ok(())
+        }
+    }
+
+    #[tokio::test]
+    async fn panic_fails_one_request_alone() {
+        let ((mut service, _socket), (output, sent)) = (LspService::new(|_| Faulty), Output::captured());
+        let requests = [
+            Request::build("initialize").params(json!({ "capabilities": {} })),
+            Request::build("workspace/symbol").params(json!({ "query": "" })),
+            Request::build("shutdown"),
+        ];
+        for (id, request) in (1..).zip(requests) {
+            call(&mut service, request.id(id).finish(), output.clone()).await;
+        }
+        let codes: Vec<_> = sent.take(3).map(|response| response["error"]["code"].as_i64()).collect();
+        assert_eq!(codes, [None, Some(-32603), None]);
+    }
+}

@@ -20,6 +20,13 @@ impl Output {
         (Output { queue }, Writer(thread::spawn(move || write_all(&messages, is_pretty))))
     }
 
+    /// An output whose messages go to the iterator, which waits for each.
+    #[cfg(test)]
+    pub fn captured() -> (Output, impl Iterator<Item = serde_json::Value>) {
+        let (queue, messages) = channel();
+        (Output { queue }, messages.into_iter().flatten().map(|json| serde_json::from_slice(&json).unwrap()))
+    }
+
     pub fn send(&self, message: &impl Serialize) {
         self.send_json(serde_json::to_vec(message).expect("messages have string keys"));
     }

@@ -28,7 +28,7 @@ fn unchanged_hints_are_not_published_again() {
     client.diagnostics_with("dead-value");
     client.replace("func.func", "// A comment.\nfunc.func");
     client.diagnostics();
-    client.hover("%sum");
+    // The hover waits for the dataflow of version 2.
     client.hover("%sum");
     client.replace("addi %a, %size", "addi %unused, %size");
     assert_eq!(
