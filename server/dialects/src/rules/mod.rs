@@ -7,6 +7,7 @@ mod linalg;
 mod llvm;
 mod memref;
 mod shapes;
+mod spirv;
 mod tensor;
 
 use ir_analyzer_syntax::Interner;
@@ -22,6 +23,7 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
     ("memref", memref::RULES),
+    ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
 ];
 
