@@ -8,13 +8,8 @@ use super::rule::Rule::IntPair;
 use super::rule::{Dialect, Literal, Row};
 use super::{floats, integers};
 
-pub(super) const DIALECT: Dialect = Dialect {
-    name: "arith",
-    rows: ROWS,
-    family: &["affine", "func", "memref", "scf", "tensor", "vector"],
-    has_constant,
-    constant,
-};
+pub(super) const DIALECT: Dialect =
+    Dialect { name: "arith", rows: ROWS, family: &["affine", "func", "scf", "vector"], has_constant, constant };
 
 const ROWS: &[Row] = &[
     integers::add("addi"),

@@ -13,6 +13,7 @@ mod llvm;
 mod math;
 mod options;
 mod rule;
+mod shapes;
 mod spirv;
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
@@ -24,7 +25,8 @@ use self::options::Options;
 use self::rule::{Dialect, Literal, Rule};
 use crate::constant::{Constant, Scalar};
 
-const DIALECTS: &[Dialect] = &[arith::DIALECT, index::DIALECT, llvm::DIALECT, math::DIALECT, spirv::DIALECT];
+const DIALECTS: &[Dialect] =
+    &[arith::DIALECT, index::DIALECT, llvm::DIALECT, math::DIALECT, shapes::MEMREF, shapes::TENSOR, spirv::DIALECT];
 
 /// What one result folds to.
 #[derive(Clone, Debug, PartialEq, Eq)]

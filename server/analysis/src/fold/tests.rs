@@ -146,3 +146,15 @@ arith.select | | i1 i8 i8 -> i8 | ? 5 5 | 5
 arith.select | | i1 f32 f32 -> f32 | ? 0.0 -0.0 | ?"#,
     );
 }
+
+#[test]
+fn a_static_shape_gives_sizes_and_rank() {
+    check(
+        r#"
+tensor.dim  | | tensor<4x?xf32> index -> index | ? 0 | 4
+tensor.dim  | | tensor<4x?xf32> index -> index | ? 1 | ?
+memref.dim  | | memref<4xf32> index -> index   | ? 1 | ?
+memref.rank | | memref<?x?xf32> -> index       | ?   | 2
+tensor.rank | | tensor<*xf32> -> index         | ?   | ?"#,
+    );
+}
