@@ -55,12 +55,18 @@ scenario("tour", { files: { "tour.mlir": tour } }, async (code, step) => {
     assert.match(text, /return/);
   });
 
+  await step("the hover links to what keeps the value alive", async () => {
+    const { line } = placeOf(tour, "return %sum");
+    await code.find(".monaco-hover:visible a", `line ${line}`).click();
+    await screen.statusItem(`Ln ${line},`).waitFor();
+  });
+
   await step("hover on a dead value", async () => {
     assert.match(await code.hover(placeOf(tour, "%highest ="), /%highest\s*:/), /%highest\s*: f32\s+Dead/);
   });
 
   await step("hover on a constant", async () => {
-    assert.match(await code.hover(placeOf(tour, "%size ="), /%size\s*:/), /\b42\b/);
+    assert.match(await code.hover(placeOf(tour, "%size ="), /%size\s*:/), /Constant: always 42\b/);
   });
 
   await step("backward slice from the palette", async () => {
@@ -92,7 +98,7 @@ scenario("tour", { files: { "tour.mlir": tour } }, async (code, step) => {
   });
 
   await step("hover in a slice", async () => {
-    assert.match(await code.hover(placeOf(tour, "%total ="), /%total\s*:/), /Live/);
+    assert.match(await code.hover(placeOf(tour, "%sum, %peak"), /%sum\s*:/), /Live/);
     assert.ok((await screen.line("%x")).highlighted);
   });
 

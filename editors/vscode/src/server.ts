@@ -1,6 +1,8 @@
 // Owns the server process. Starts and stops are queued, so there is never more than one.
 
 import { homedir } from "node:os";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
 import { serverCommand } from "./serverCommand";
@@ -48,6 +50,8 @@ export class Server {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "mlir" })),
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        // The server's whole log goes to standard error, which the library would label as errors.
+        stdioOptions: { stdout: logLines, stderr: logLines },
       },
     );
     try {
@@ -59,6 +63,10 @@ export class Server {
       return undefined;
     }
   }
+}
+
+function logLines(input: Readable, log: vscode.LogOutputChannel): void {
+  createInterface(input).on("line", (line) => log.info(line));
 }
 
 async function offerSettings(command: string): Promise<void> {

@@ -56,11 +56,21 @@ export class SlicePainter implements vscode.Disposable {
       end: lineStart(end.line + MARGIN_LINES),
     }));
     const windows = merge(padded, 0);
-    const members = windows.flatMap((window) => overlapping(slice.members, window));
+    const members = windows.flatMap((window) =>
+      overlapping(slice.members, window).flatMap((member) => unindented(document, member, window)),
+    );
     const rest = windows.flatMap((window) => gaps(slice.members, window)).flatMap((gap) => gaps([slice.root], gap));
     decorate(editor, this.styles.member, members);
     decorate(editor, this.styles.rest, rest);
   }
+}
+
+/** The part of `span` in `window`, line by line, so that a wrapped operation's indentation stays bare. */
+function unindented(document: vscode.TextDocument, span: Span, window: Span): Span[] {
+  const start = Math.max(span.start, window.start);
+  const range = new vscode.Range(document.positionAt(start), document.positionAt(Math.min(span.end, window.end)));
+  const lines = document.getText(range).matchAll(/\S.*/g);
+  return Array.from(lines, (line) => ({ start: start + line.index, end: start + line.index + line[0].length }));
 }
 
 function decorate(editor: vscode.TextEditor, style: vscode.TextEditorDecorationType, spans: readonly Span[]): void {
