@@ -26,7 +26,7 @@ impl Test {
         let workspace = Workspace::open()?;
         let sh = &workspace.sh;
         if !self.editors {
-            cmd!(sh, "cargo test --workspace").run()?;
+            cmd!(sh, "cargo test --workspace --no-fail-fast").run()?;
             workspace.npm(&["test", "--workspace", "editors/vscode"])?.run()?;
         }
         if self.full {
