@@ -15,6 +15,8 @@ pub enum Reason {
     Effect(Use),
     /// Its user ends a region whose flow we do not know.
     Terminator(Use),
+    /// It may be a result of this operation, through a terminator that the text leaves out.
+    Yielded(Operation),
     /// It steers a branch.
     Branch(Use),
     /// It is returned to callers that are not all known, or leaves a body that is no function's.
@@ -49,7 +51,7 @@ impl Reason {
     /// The operation that needs the value.
     pub fn operation(self, body: &Body) -> Operation {
         match self {
-            Reason::Induction(op, _) => op,
+            Reason::Induction(op, _) | Reason::Yielded(op) => op,
             Reason::Effect(operand)
             | Reason::Terminator(operand)
             | Reason::Branch(operand)
@@ -99,6 +101,10 @@ impl Backward for Liveness {
 
     fn exit(&self, _: Scope<'_>, operand: Use) -> Need {
         Need::Live(Reason::Returned(operand))
+    }
+
+    fn implicit_exit(&self, _: Scope<'_>, parent: Operation, _: Value) -> Need {
+        Need::Live(Reason::Yielded(parent))
     }
 
     #[inline]

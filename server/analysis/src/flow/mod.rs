@@ -107,6 +107,7 @@ bitflags::bitflags! {
         const HOLDS_FAULT = 1 << 7;
         /// It may depend on its own results, as in a graph region.
         const CYCLIC = 1 << 8;
+        const YIELDS = 1 << 9;
     }
 }
 
@@ -198,6 +199,11 @@ impl Flow {
     /// Whether edges say all about how `op` runs its regions, and where its results come from.
     pub fn is_structured(&self, op: Operation) -> bool {
         self.has(op, Marks::STRUCTURED)
+    }
+
+    /// Whether a terminator that the text leaves out may hand the results of `op` to its parent.
+    pub fn is_implicitly_yielded(&self, op: Operation) -> bool {
+        self.has(op, Marks::YIELDS)
     }
 
     /// Whether `op` has an error, so that we cannot tell what it does.

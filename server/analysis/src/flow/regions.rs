@@ -26,13 +26,25 @@ impl Builder<'_> {
             for block in body.regions_of(op).flat_map(|region| self.entries_of(region)).copied().collect::<Vec<_>>() {
                 self.add_edge(op, Target::Block(block), None, Guard::Always);
             }
-            return;
+            return self.mark_implicit_yields(op);
         };
         self.flow.marks[op.index()] |= Marks::STRUCTURED;
         for (from, to, operands, guard) in plan.edges {
             self.add_edge(from, to, Some(operands), guard);
         }
         plan.conditions.into_iter().chain([body.operands(op)]).for_each(|operands| self.steer(op, operands));
+    }
+
+    /// Results must come from somewhere. If no terminator gives them, the last operation may.
+    fn mark_implicit_yields(&mut self, op: Operation) {
+        let body = self.body;
+        if self.result_count(op) == 0 {
+            return;
+        }
+        let lasts = body.regions_of(op).flat_map(|region| self.exits(region)).flatten();
+        for last in lasts.filter(|&last| !body.signature(last).has(Traits::TERMINATOR)).collect::<Vec<_>>() {
+            self.flow.marks[last.index()] |= Marks::YIELDS | Marks::PINNED;
+        }
     }
 
     fn plan(&self, op: Operation) -> Option<Plan> {

@@ -91,6 +91,9 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
     #[inline]
     fn seed(&mut self, op: Operation) {
         let (analysis, scope @ Scope { body, flow }) = (self.analysis, self.scope);
+        if let Some(parent) = flow.is_implicitly_yielded(op).then(|| body.parent(op)).flatten() {
+            body.results(op).for_each(|result| self.raise(result, &analysis.implicit_exit(scope, parent, result)));
+        }
         if flow.is_structured(op) {
             return self.steer(op, None);
         }

@@ -142,6 +142,9 @@ pub trait Backward: Sync {
     /// The demand on a value that escapes.
     fn exit(&self, scope: Scope<'_>, operand: Use) -> Self::State;
 
+    /// The demand on a result that escapes to `parent` through a terminator that the text leaves out.
+    fn implicit_exit(&self, scope: Scope<'_>, parent: Operation, result: Value) -> Self::State;
+
     /// Demands what `op` needs of its operands with [`crate::flow::Role::Input`]. It is called at least once for each reachable
     /// operation that is not structured, even if all `results` are at the bottom.
     fn transfer(&self, scope: Scope<'_>, op: Operation, results: &[Self::State], demand: impl FnMut(Use, Self::State));

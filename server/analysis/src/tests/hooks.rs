@@ -18,6 +18,7 @@ func.func @main(%given: index, %bound: index, %flag: i1, %sent: index) -> index 
     %sum = arith.addi %carried, %i : index
     scf.yield %sum : index
   }
+  %wrapped = some.wrap { %inner = arith.constant 1 : index } : index
   cf.cond_br %flag, ^end(%last : index), ^end(%external : index)
 ^end(%joined: index):
   return %joined : index
@@ -78,6 +79,10 @@ impl Backward for Recorder {
 
     fn exit(&self, _: Scope<'_>, _: Use) -> Tags {
         Tags::of("exit")
+    }
+
+    fn implicit_exit(&self, _: Scope<'_>, _: Operation, _: Value) -> Tags {
+        Tags::of("implicit")
     }
 
     fn transfer(&self, scope: Scope<'_>, op: Operation, results: &[Tags], mut demand: impl FnMut(Use, Tags)) {
@@ -143,6 +148,8 @@ fn forward_hooks() {
         %i: induction
         %carried: call entry induction transfer
         %sum: call entry induction transfer
+        %wrapped:
+        %inner:
         %joined: call entry external induction transfer
         %lost:
     "#]]
@@ -164,6 +171,8 @@ fn backward_hooks() {
         %i: exit forwarded induction transfer
         %carried: exit forwarded transfer
         %sum: exit forwarded transfer
+        %wrapped:
+        %inner: implicit
         %joined: exit
         %lost:
     "#]]
@@ -206,6 +215,10 @@ impl Backward for Additions {
     type State = Depth;
 
     fn exit(&self, _: Scope<'_>, _: Use) -> Depth {
+        Depth(Some(0))
+    }
+
+    fn implicit_exit(&self, _: Scope<'_>, _: Operation, _: Value) -> Depth {
         Depth(Some(0))
     }
 

@@ -62,6 +62,19 @@ fn while_condition_keeps_what_it_reads() {
 }
 
 #[test]
+fn last_operation_feeds_a_terminator_that_is_left_out() {
+    check(
+        "func.func @f(%mask: vector<4xi1>, %v: vector<4xf32>, %w: vector<4xf32>, %x: f32) -> (f32, f32) {
+          %a = vector.mask %mask { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32
+          %b = vector.mask %mask { %sum = vector.reduction <add>, %w : vector<4xf32> into f32 } : vector<4xi1> -> f32
+          some.scope { %idle = arith.negf %x : f32 }
+          return %a, %b : f32, f32
+        }",
+        expect!["dead: %x %idle"],
+    );
+}
+
+#[test]
 fn chain_crosses_blocks_regions_and_calls() {
     check_chain(
         "func.func private @negate(%p: f32) -> f32 {

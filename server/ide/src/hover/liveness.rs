@@ -51,6 +51,7 @@ fn describe_end(out: &mut Markup, body: BodyRef, last: Step) {
     match (last.reason, function) {
         (Reason::Returned(_), Some(name)) => out.text(", as a result of ").code(&body.interner().print_symbol(name)),
         (Reason::Returned(_) | Reason::Terminator(_), _) => out.text(", which passes it out of the region"),
+        (Reason::Yielded(_), _) => out.text(", as what its region yields"),
         (Reason::Effect(_), _) => out.text(effect_clause(body.signature(last.op).effects)),
         (Reason::Branch(_), _) => out.text(", to choose a branch"),
         (Reason::FixedCall(_), _) => out.text(", whose callee has a fixed signature"),
