@@ -88,6 +88,29 @@ fn bounds_decide_whether_a_loop_runs() {
 }
 
 #[test]
+fn affine_regions_forward_values() {
+    check(
+        r#"func.func @f(%x: i32) -> i32 {
+          %one = arith.constant 1 : i32
+          %r:2 = "affine.for"(%one, %x) <{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<() -> (9)>,
+              operandSegmentSizes = array<i32: 0, 0, 2>, step = 1 : index}> ({
+          ^bb0(%i: index, %same: i32, %unread: i32):
+            %picked = "affine.if"(%i) <{condition = affine_set<(d) : (d >= 3)>}> ({
+              affine.yield %same : i32
+            }, {
+              affine.yield %one : i32
+            }) : (index) -> i32
+            affine.yield %picked, %unread : i32, i32
+          }) : (i32, i32) -> (i32, i32)
+          return %r#0 : i32
+        }"#,
+        expect![[r#"
+            constant: %r#0=1 %same=1 %picked=1
+            dead: %x %r#1 %unread"#]],
+    );
+}
+
+#[test]
 fn switch_cases_wrap_to_the_width_of_the_flag() {
     check(
         "func.func @f() -> i32 {
