@@ -29,6 +29,8 @@ pub(crate) enum Item {
     FunctionalType(Group, Group, Type),
     /// The type of all values of a group.
     Fill(Group, Type),
+    /// A list of types that was read, and was empty.
+    NoTypes(Group),
     NextList(u16),
     /// The description's attribute with this index.
     Declared(u16, Attr),

@@ -1,9 +1,11 @@
 //! Quick fixes. Each is one file and one line in [`PROVIDERS`].
 //!
-//! Invariant: an action keeps the program's meaning, and touches no text that has an error or is read only by shape. Listing
+//! Invariant: unless it corrects an error, an action keeps the program's meaning, and touches no text that has an error or is
+//! read only by shape. Listing
 //! actions builds no text, so an editor may ask on each move of the cursor and fetch the edits later.
 
 mod fold_constant;
+mod near_name;
 mod remove_dead;
 mod site;
 
@@ -15,7 +17,14 @@ pub use self::fold_constant::foldable_operations;
 use self::site::Site;
 use crate::edit::{TextEdit, normalized};
 
-const PROVIDERS: &[Provider] = &[fold_constant::PROVIDER, remove_dead::PROVIDER];
+const PROVIDERS: &[Provider] = &[
+    near_name::OPERATION,
+    near_name::VALUE,
+    near_name::BLOCK,
+    near_name::SYMBOL,
+    fold_constant::PROVIDER,
+    remove_dead::PROVIDER,
+];
 
 /// A selection gets actions for its first operations only: a longer menu helps nobody.
 const MAX_OPERATIONS: usize = 16;

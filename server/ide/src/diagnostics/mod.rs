@@ -4,6 +4,7 @@
 
 mod cache;
 mod dead_value;
+mod expected;
 mod foldable;
 mod unreachable;
 mod unused_function;
@@ -82,7 +83,9 @@ pub fn errors(document: &Document) -> Vec<Diagnostic> {
         is_unnecessary: false,
         related: found.related,
     };
-    document.diagnostics().into_iter().map(convert).collect()
+    let mut errors: Vec<Diagnostic> = document.diagnostics().into_iter().map(convert).collect();
+    expected::excuse_announced(document, &mut errors);
+    errors
 }
 
 /// Errors and every hint, in the order of the text.
@@ -95,7 +98,7 @@ pub fn all(dataflow: &Dataflow) -> Vec<Diagnostic> {
 
 /// Every code that a diagnostic can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
-    Code::ALL.into_iter().map(Code::name).chain(HINTS.iter().map(|hint| hint.code))
+    Code::ALL.into_iter().map(Code::name).chain([expected::CODE]).chain(HINTS.iter().map(|hint| hint.code))
 }
 
 impl Severity {

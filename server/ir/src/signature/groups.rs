@@ -128,11 +128,11 @@ pub(super) fn of_custom(
     };
     let total = operand_ends.last().map_or(0, |&end| end as usize);
     let mut types: SmallVec<[Type; 4]> = types_in(items, Group::AllOperands).collect();
-    if types.is_empty() {
+    if types.is_empty() && !items.contains(&Item::NoTypes(Group::AllOperands)) {
         for (index, group) in groups().enumerate() {
             let (start, end) = (types.len(), operand_ends[index] as usize);
             types.extend(types_in(items, group));
-            if types.len() > start && types.len() != end {
+            if types.len() != end && (types.len() > start || items.contains(&Item::NoTypes(group))) {
                 let (values, name) = (counted(end - start, "value"), &def.operands[index].name);
                 return Err(Problem::invalid(format!(
                     "has {values} for `{name}`, but {}",

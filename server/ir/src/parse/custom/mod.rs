@@ -137,7 +137,10 @@ impl Parser<'_> {
             Count::Lists => return self.lists(|parser| parser.types(def, group, Count::List)),
             Count::One => {}
             _ if self.at_type_of(def, group) => {}
-            _ => return Ok(()),
+            _ => {
+                self.items.push(Item::NoTypes(group));
+                return Ok(());
+            }
         }
         loop {
             match guards::dialect_type(def, group) {
