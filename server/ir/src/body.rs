@@ -75,11 +75,21 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Braces {
     /// The innermost `{` that nothing closes.
-    pub unclosed: Option<Span>,
-    /// The first `{` whose `}` is indented otherwise than its operation. That is no error, but explains one.
-    pub misaligned: Option<Span>,
-    pub has_stray: bool,
+    pub unclosed: Option<BraceFault>,
+    /// The first `{` whose `}` is indented less than its operation, and the first whose `}` is indented more.
+    /// Neither is an error, but each explains one.
+    pub late: Option<BraceFault>,
+    pub early: Option<BraceFault>,
+    /// The first `}` that closes nothing.
+    pub stray: Option<Span>,
     pub too_deep: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BraceFault {
+    pub open: Span,
+    /// The `}` that is too many, or the text after which one is missing.
+    pub place: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -11,8 +11,8 @@ use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
 use crate::layout::Layout;
-use crate::verify::Finding;
-use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Symbol};
+use crate::verify::{Finding, Related};
+use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section};
 
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 /// A smaller interner is not worth replacing.
@@ -147,11 +147,15 @@ impl BodyRef<'_> {
             let related = local.related.clone().map(|(span, message)| (self.absolute(span), message));
             Diagnostic { related, ..Diagnostic::new(local.code, self.absolute(local.span), &local.message) }
         });
-        let across = layout.findings(self.id).iter().map(|Finding { code, span, message, callee }| {
-            let declaration = |callee: Symbol| {
-                (self.document.body(callee.body).symbol_name_span(callee.op), "declared here".to_owned())
-            };
-            Diagnostic { related: callee.map(declaration), ..Diagnostic::new(*code, self.absolute(*span), message) }
+        let explain = |related: Related| match related {
+            Related::Local(span, note) => (self.absolute(span), note.to_owned()),
+            Related::Declaration(symbol) => {
+                (self.document.body(symbol.body).symbol_name_span(symbol.op), "declared here".to_owned())
+            }
+        };
+        let across = layout.findings(self.id).iter().map(|Finding { code, span, message, related }| Diagnostic {
+            related: related.map(explain),
+            ..Diagnostic::new(*code, self.absolute(*span), message)
         });
         own.chain(across).collect()
     }

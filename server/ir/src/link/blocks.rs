@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::values::Scope;
 use super::{Ending, Linker, may_hold_graphs};
+use crate::body::BraceFault;
 use crate::chunks::RowRef;
 use crate::parse::Binding;
 use crate::shape::Shape;
@@ -15,6 +16,10 @@ pub(super) struct OpenRegion {
     pub region: Region,
     pub block: Option<Block>,
     pub scope: Scope,
+    /// That of the operation that owns it.
+    indent: Option<u16>,
+    /// The last statement before the indentation says that the region has ended.
+    apparent_end: Option<Span>,
     labels: FxHashMap<Name, Block>,
     /// Places in the body's successors, with the labels that they name.
     pub branches: Vec<(usize, Name)>,
@@ -26,7 +31,7 @@ impl Linker<'_> {
         let meaning = self.job.setting.owner.map(|shape| self.context.meaning(shape));
         let brace = (self.job.placement.interior.start - self.shift).saturating_sub(1);
         let region = self.add_region(None, brace, meaning.is_none_or(|meaning| may_hold_graphs(&meaning.signature)));
-        self.open_region(region, true);
+        self.open_region(region, opening.and_then(|row| row.indent), true);
         let Some((opening, meaning)) = opening.zip(meaning) else { return };
         let arguments =
             opening.mentions().filter(|mention| mention.kind == MentionKind::Argument).zip(&meaning.argument_types);
@@ -52,12 +57,15 @@ impl Linker<'_> {
     }
 
     /// If the region `may_be_isolated`, it may define again a name from outside.
-    pub(super) fn open_region(&mut self, region: Region, may_be_isolated: bool) {
+    pub(super) fn open_region(&mut self, region: Region, indent: Option<u16>, may_be_isolated: bool) {
+        self.last_row = self.body[region].span;
         let scope = self.open_scope(may_be_isolated);
         self.regions.push(OpenRegion {
             region,
             block: None,
             scope,
+            indent,
+            apparent_end: None,
             labels: FxHashMap::default(),
             branches: Vec::new(),
         });
@@ -77,10 +85,23 @@ impl Linker<'_> {
         }
         let brace = self.body[open.region].span;
         self.body.regions[open.region].span.end = end + u32::from(ending != Ending::Unclosed);
-        match ending {
-            Ending::Closed => {}
-            Ending::Misaligned => drop(self.body.braces.misaligned.get_or_insert(brace)),
-            Ending::Unclosed => drop(self.body.braces.unclosed.get_or_insert(brace)),
+        let missing = BraceFault { open: brace, place: open.apparent_end.unwrap_or(self.last_row) };
+        let (slot, fault) = match ending {
+            Ending::Closed => return,
+            Ending::Early => (&mut self.body.braces.early, BraceFault { open: brace, place: Span::new(end, end + 1) }),
+            Ending::Late => (&mut self.body.braces.late, missing),
+            Ending::Unclosed => (&mut self.body.braces.unclosed, missing),
+        };
+        slot.get_or_insert(fault);
+    }
+
+    /// Notes where an indented region first falls back to the level of its owner.
+    #[inline]
+    pub(super) fn note_indent(&mut self, indent: Option<u16>) {
+        if let Some(open) = self.regions.last_mut().filter(|open| indent.is_some() && indent <= open.indent) {
+            let is_first = self.last_row == self.body[open.region].span;
+            open.apparent_end = Some(self.last_row).filter(|_| !is_first);
+            open.indent = None;
         }
     }
 

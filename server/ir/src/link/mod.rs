@@ -45,8 +45,10 @@ pub(crate) struct Setting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Closed,
-    /// By a `}` that is indented otherwise than the operation.
-    Misaligned,
+    /// By a `}` that is indented more than the operation.
+    Early,
+    /// By one that is indented less.
+    Late,
     Unclosed,
 }
 
@@ -55,8 +57,11 @@ impl Ending {
     pub fn of(close: Option<RowRef>, indent: Option<u16>) -> Ending {
         match close.filter(|row| matches!(row.kind, RowKind::Continuation(_))) {
             None => Ending::Unclosed,
-            Some(row) if row.indent.zip(indent).is_some_and(|(close, open)| close != open) => Ending::Misaligned,
-            Some(_) => Ending::Closed,
+            Some(row) => match row.indent.zip(indent) {
+                Some((close, open)) if close > open => Ending::Early,
+                Some((close, open)) if close < open => Ending::Late,
+                _ => Ending::Closed,
+            },
         }
     }
 }
@@ -84,6 +89,8 @@ struct Linker<'a> {
     /// What to take from a file offset to make it local. Each nested body adds its length less one, so it may wrap.
     shift: u32,
     aliases_before: u32,
+    /// The last statement that has ended, or the last `{`.
+    last_row: Span,
     regions: Vec<OpenRegion>,
     operations: Vec<OpenOperation>,
     values: Values,
@@ -113,6 +120,7 @@ impl<'a> Linker<'a> {
             jobs: Vec::new(),
             shift: job.placement.origin,
             aliases_before: job.setting.aliases_before,
+            last_row: Span::default(),
             regions: Vec::new(),
             operations: Vec::new(),
             values: Values::new(in_scope, known_uses),
@@ -164,8 +172,14 @@ impl<'a> Linker<'a> {
             RowKind::Abandon => self.abandon_operation(self.local(row.span()).start),
             RowKind::Label(shape) => self.label(row, shape),
             RowKind::Alias(_) => self.alias(row),
-            RowKind::StrayBrace => self.body.braces.has_stray = true,
+            RowKind::StrayBrace => {
+                let start = self.local(row.span()).start;
+                self.body.braces.stray.get_or_insert(Span::new(start, start + 1));
+            }
             RowKind::SplitMarker | RowKind::DumpHeader | RowKind::Other => {}
+        }
+        if !row.span().is_empty() && row.kind.part().is_none_or(|part| !part.opens_region) {
+            self.last_row = self.local(row.span());
         }
     }
 

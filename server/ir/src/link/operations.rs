@@ -40,6 +40,7 @@ impl<'a> Linker<'a> {
     #[inline]
     pub(super) fn operation(&mut self, row: RowRef<'a>, part: Part, name: Span, rows: &mut Rows<'a>) {
         let span = self.local(row.span());
+        self.note_indent(row.indent);
         let block = self.current_block(span.start);
         let op = self.body.operations.push(OperationData {
             block,
@@ -203,7 +204,7 @@ impl<'a> Linker<'a> {
         }
         open.is_inside = depth <= MAX_NESTING && !kind.has(Traits::ISOLATED);
         if open.is_inside {
-            self.open_region(region, !kind.is_described() || shape.form == Form::Broken);
+            self.open_region(region, open.indent, !kind.is_described() || shape.form == Form::Broken);
             for &(mention, place) in &open.bindings {
                 open.arguments.push((self.body.values.next_key(), place));
                 self.add_argument(mention.name, mention.span, Type::UNKNOWN, Binding::from_number(mention.number));

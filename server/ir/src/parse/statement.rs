@@ -76,8 +76,7 @@ impl Parser<'_> {
     }
 
     fn stray_brace(&mut self) -> RowKind {
-        let span = self.cursor.bump().span;
-        self.report(*self.cursor.error(span, "this `}` closes nothing"));
+        self.cursor.bump();
         // The rest of the line is the end of an operation that was closed too early.
         while !self.cursor.token().starts_line {
             self.cursor.bump();

@@ -22,7 +22,13 @@ pub(crate) struct Finding {
     pub code: Code,
     pub span: Span,
     pub message: String,
-    pub callee: Option<Symbol>,
+    pub related: Option<Related>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Related {
+    Local(Span, &'static str),
+    Declaration(Symbol),
 }
 
 /// Runs the checks that need nothing but the body.

@@ -32,7 +32,7 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                         code: Code::UndefinedSymbol,
                         span: span(),
                         message: format!("`{}` is not defined", interner.print_attr(reference)),
-                        callee: None,
+                        related: None,
                     });
                 }
                 Resolution::Found(callee)
@@ -45,7 +45,7 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                         code: Code::TypeMismatch,
                         span: span(),
                         message,
-                        callee: Some(callee),
+                        related: Some(super::Related::Declaration(callee)),
                     }));
                 }
                 _ => {}

@@ -61,14 +61,14 @@ fn a_missing_brace_is_found_by_its_indentation() {
     check_errors(
         &VALID.replace("f32\n    }\n", "f32\n"),
         expect![[r#"
-        5:75 syntax: this `{` is never closed
-    "#]],
+            8:7 syntax: expected `}` after this statement (5:75 to close this `{`)
+        "#]],
     );
     check_errors(
         &VALID.replace("f32\n  }\n}", "f32\n}"),
         expect![[r#"
-        14:53 syntax: this `{` is never closed
-    "#]],
+            16:5 syntax: expected `}` after this statement (14:53 to close this `{`)
+        "#]],
     );
 }
 
