@@ -17,6 +17,8 @@ bitflags::bitflags! {
         const SYMBOL_TABLE = 1 << 6;
         /// The symbols that its own attributes name must exist.
         const SYMBOL_USER = 1 << 7;
+        /// Its result has the type that its symbol's attribute `type` or `function_type` gives.
+        const TYPED_BY_SYMBOL = 1 << 40;
         /// Its first region is a function's body, and its attribute `function_type` the signature.
         const FUNCTION = 1 << 8;
         const CONSTANT = 1 << 9;

@@ -38,7 +38,28 @@ pub(super) fn collapses(op: &Signature, interner: &Interner) -> Verdict {
 }
 
 pub(super) fn expands(op: &Signature, interner: &Interner) -> Verdict {
+    if let Some((written, shape)) = integers(op, interner, "static_output_shape").zip(interner.shape(op.ty("result"))) {
+        check_sizes(op, interner, &written, shape, "its output shape")?;
+    }
     check_groups(op, interner, "result", "src")
+}
+
+/// The result's `shape` is `expected`, which `source` gives, wherever both are static.
+pub(super) fn check_sizes(
+    op: &Signature,
+    interner: &Interner,
+    expected: &[i64],
+    shape: &[i64],
+    source: &str,
+) -> Verdict {
+    if expected.len() == shape.len()
+        && expected.iter().zip(shape).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
+    {
+        return Ok(());
+    }
+    let sizes: Vec<String> = expected.iter().map(|&size| size_text(size)).collect();
+    let ty = op.result_types.first().map_or_else(String::new, |&ty| interner.print_type(ty));
+    Err(Problem::mismatch(format!("gives `{ty}`, but by {source} the sizes are [{}]", sizes.join(", "))))
 }
 
 /// `reassociation` deals the dimensions of `expanded`, in order, to those of `collapsed`.

@@ -181,6 +181,7 @@ impl<'a> Parser<'a> {
         match token.kind {
             ValueName | Word | String | BlockName if token.starts_line => true,
             HashName | BangName if token.starts_line => true,
+            _ if token.starts_line && self.column() <= self.indent.or(Some(0)) => true,
             ValueName => self.after_results(Token { starts_line: true, ..token }).is_some(),
             Word => self.cursor.spelling().contains('.') || self.undotted_kind(self.cursor.spelling()).is_some(),
             String => self.cursor.peek().kind == LParen,

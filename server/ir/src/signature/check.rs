@@ -1,7 +1,7 @@
 //! The checks that need nothing but an operation's own text and its description.
 
 use ir_analyzer_dialects::{AttributeSyntax, Form, OpDef, Problem, Signature, Slot, Traits, TypeRule};
-use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData};
+use ir_analyzer_syntax::{AttrData, DYNAMIC, Interner, Type, TypeData};
 
 use super::Checked;
 use super::infer::first_type;
@@ -29,6 +29,7 @@ pub(super) fn against_description(interner: &Interner, def: &OpDef, items: &[Ite
         count(successors, def.successors.iter().map(|successor| successor.variadic), "successor")?;
     }
     checker.required_attributes()?;
+    checker.attribute_kinds()?;
     checker.constraints()?;
     checker.traits()?;
     def.type_rules.iter().try_for_each(|rule| checker.rule(rule))?;
@@ -67,6 +68,36 @@ impl Checker<'_> {
             .filter(|attribute| !attribute.optional && attribute.syntax != AttributeSyntax::Unit);
         let missing = required.find(|attribute| self.signature.attribute(self.interner, &attribute.name).is_none());
         missing.map_or(Ok(()), |attribute| Err(Problem::invalid(format!("needs the attribute `{}`", attribute.name))))
+    }
+
+    /// Only the sort of value is checked. Its exact type differs among versions of MLIR.
+    fn attribute_kinds(&self) -> Checked {
+        for attribute in self.def.attributes.iter().filter(|attribute| !attribute.is_native) {
+            let Some(value) = self.signature.attribute(self.interner, &attribute.name) else { continue };
+            let data = self.interner.attr_data(value);
+            let (fits, wanted) = match &attribute.syntax {
+                _ if matches!(data, AttrData::Unknown | AttrData::Dialect { .. } | AttrData::Keyword(_)) => continue,
+                AttributeSyntax::SymbolName => (matches!(data, AttrData::String(_)), "a string"),
+                AttributeSyntax::Type => (matches!(data, AttrData::Type(_)), "a type"),
+                AttributeSyntax::SymbolRef => {
+                    (matches!(data, AttrData::SymbolRef(_) | AttrData::String(_)), "a symbol")
+                }
+                AttributeSyntax::Enum(enumeration)
+                    if self.signature.form == Form::Generic && !enumeration.cases.is_empty() =>
+                {
+                    (!matches!(data, AttrData::Integer { .. }) || enumeration.separator.is_some(), "one of its cases")
+                }
+                _ => continue,
+            };
+            if !fits {
+                let found = self.interner.print_attr(value);
+                return Err(Problem::invalid(format!(
+                    "needs `{}` to be {wanted}, but it is `{found}`",
+                    attribute.name
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn constraints(&self) -> Checked {

@@ -3,7 +3,7 @@
 use ir_analyzer_dialects::{Signature, Traits};
 use ir_analyzer_syntax::AttrData;
 
-use super::{Finding, lists_differ};
+use super::{Finding, Related, lists_differ};
 use crate::context::Context;
 use crate::layout::Layout;
 use crate::symbols::resolve;
@@ -45,8 +45,26 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                         code: Code::TypeMismatch,
                         span: span(),
                         message,
-                        related: Some(super::Related::Declaration(callee)),
+                        related: Some(Related::Declaration(callee)),
                     }));
+                }
+                Resolution::Found(symbol) if signature.has(Traits::TYPED_BY_SYMBOL) => {
+                    let declared = context.signature(layout.body(symbol.body)[symbol.op].shape);
+                    let ty = ["type", "function_type"].into_iter().find_map(|name| declared.attribute(interner, name));
+                    if let (Some(&AttrData::Type(ty)), Some(&result)) =
+                        (ty.map(|ty| interner.attr_data(ty)), signature.result_types.first())
+                        && interner.types_differ(ty, result)
+                    {
+                        let (name, ty, result) =
+                            (interner.print_attr(reference), interner.print_type(ty), interner.print_type(result));
+                        let message = format!("`{name}` has type `{ty}`, but is used here as `{result}`");
+                        findings.push(Finding {
+                            code: Code::TypeMismatch,
+                            span: span(),
+                            message,
+                            related: Some(Related::Declaration(symbol)),
+                        });
+                    }
                 }
                 _ => {}
             }

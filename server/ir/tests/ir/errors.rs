@@ -129,6 +129,7 @@ func.func @f() {
   call @elsewhere() : () -> ()
   return
 }
+===--- timing ---===
 in.mlir:3:1: remark: looked here
 func.func @f() {
 ^
@@ -137,8 +138,8 @@ func.func @f() {
   return %gone : i32
 }"#,
         expect![[r#"
-            12:3 type-mismatch: `func.return` hands on (i32), but the function returns () (11:1 declared here)
-            12:10 undefined-value: `%gone` is not defined here
+            13:3 type-mismatch: `func.return` hands on (i32), but the function returns () (12:1 declared here)
+            13:10 undefined-value: `%gone` is not defined here
         "#]],
     );
 }
