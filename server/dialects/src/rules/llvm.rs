@@ -1,14 +1,26 @@
-use ir_analyzer_syntax::{AttrData, Cursor, Interner, Parsed, TokenKind, Type};
+use ir_analyzer_syntax::{AttrData, Cursor, Interner, Parsed, TokenKind, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
+use super::Verdict;
 use super::helpers::{integers, narrows, set_type, widens};
-use crate::{Effects, Form, FunctionType, Signature};
+use crate::{Effects, Form, FunctionType, Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[
     Complete("func", function),
     Complete("load", load),
     Complete("extractvalue", |op, interner| set_member_type(op, interner, "res")),
     Complete("insertvalue", |op, interner| set_member_type(op, interner, "value")),
+    Complete("store", store),
+    Complete("cmpxchg", compare_exchange),
+    Complete("shufflevector", shuffle),
+    Verify("bitcast", bitcast),
+    Verify("extractvalue", |op, interner| has_member(op, interner, "res")),
+    Verify("insertvalue", |op, interner| has_member(op, interner, "value")),
+    Verify("getelementptr", element_pointer),
+    Verify("load", |op, interner| accesses(op, interner, "res", "release")),
+    Verify("store", |op, interner| accesses(op, interner, "value", "acquire")),
+    Verify("mlir.constant", constant),
+    Verify("mlir.global", global),
     Verify("sext zext", widens),
     Verify("trunc", narrows),
 ];
@@ -39,35 +51,193 @@ fn function_type(cursor: &mut Cursor) -> Parsed<FunctionType> {
 }
 
 fn load(op: &mut Signature, interner: &Interner) {
-    let is_unordered = op.attribute(interner, "ordering").is_none()
-        || ["not_atomic", "unordered"].iter().any(|ordering| op.has_keyword(interner, "ordering", ordering));
-    if is_unordered && op.attribute(interner, "volatile_").is_none() {
+    if is_plain_access(op, interner) {
         op.effects = Effects::READ;
+    }
+    if let Some(ty) = pointee(interner, op.ty("addr")).filter(|_| op.ty("res") == Type::UNKNOWN) {
+        set_type(op, "res", ty);
     }
 }
 
+fn store(op: &mut Signature, interner: &Interner) {
+    if !is_plain_access(op, interner) {
+        op.effects |= Effects::UNKNOWN;
+    }
+    // The only type that LLVM 17 writes is the pointer's.
+    let written = op.ty("value");
+    if let Some(ty) = pointee(interner, written).filter(|_| op.ty("addr") == Type::UNKNOWN) {
+        set_type(op, "addr", written);
+        set_type(op, "value", ty);
+    }
+}
+
+fn is_plain_access(op: &Signature, interner: &Interner) -> bool {
+    let is_unordered = op.attribute(interner, "ordering").is_none()
+        || ["not_atomic", "unordered"].iter().any(|ordering| op.has_keyword(interner, "ordering", ordering));
+    is_unordered && op.attribute(interner, "volatile_").is_none()
+}
+
+/// What one of LLVM 17's typed pointers points to.
+fn pointee(interner: &Interner, pointer: Type) -> Option<Type> {
+    interner.parse_parameters(pointer, "llvm.ptr", |cursor| {
+        let ty = cursor.type_within("llvm")?;
+        if cursor.eat(TokenKind::Comma) {
+            cursor.integer()?;
+        }
+        Ok(ty)
+    })
+}
+
+fn accesses(op: &Signature, interner: &Interner, value: &str, forbidden: &str) -> Verdict {
+    let unknown = [op.ty(value), op.ty("addr")].map(|ty| ty == Type::UNKNOWN);
+    if unknown[0] != unknown[1] {
+        return Err(Problem::invalid("needs the types of both the pointer and the value"));
+    }
+    let ordering = [forbidden, "acq_rel"].into_iter().find(|word| op.has_keyword(interner, "ordering", word));
+    ordering.map_or(Ok(()), |word| Err(Problem::invalid(format!("cannot have the ordering `{word}`"))))
+}
+
+fn compare_exchange(op: &mut Signature, interner: &Interner) {
+    let value = interner.print_type(op.ty("val"));
+    let pair = interner.parse_type(&format!("!llvm.struct<({}, i1)>", value.trim_start_matches("!llvm.")));
+    if let Some(pair) = pair.filter(|_| op.form == Form::Custom && op.ty("val") != Type::UNKNOWN) {
+        set_type(op, "res", pair);
+    }
+}
+
+fn shuffle(op: &mut Signature, interner: &Interner) {
+    if let TypeData::Vector { scalable, element, .. } = interner.type_data(op.ty("v1"))
+        && let Some(mask) = integers(op, interner, "mask").filter(|_| op.form == Form::Custom && scalable.len() <= 1)
+    {
+        let shape = [mask.len() as i64].into_iter().collect();
+        set_type(
+            op,
+            "res",
+            interner.intern_type(TypeData::Vector { shape, scalable: scalable.clone(), element: *element }),
+        );
+    }
+}
+
+fn bitcast(op: &Signature, interner: &Interner) -> Verdict {
+    let [from, to] = ["arg", "res"].map(|name| interner.element_type(op.ty(name)));
+    let is_pointer = |ty| interner.dialect_type_name(ty) == Some("llvm.ptr");
+    if is_pointer(from) && is_number(interner, to) || is_number(interner, from) && is_pointer(to) {
+        return Err(Problem::mismatch("can cast pointers only from and to pointers"));
+    }
+    Ok(())
+}
+
+fn is_number(interner: &Interner, ty: Type) -> bool {
+    matches!(interner.type_data(ty), TypeData::Integer { .. } | TypeData::Float(_))
+}
+
+fn constant(op: &Signature, interner: &Interner) -> Verdict {
+    let Some(value) = op.attribute(interner, "value") else { return Ok(()) };
+    let (ty, written) = (op.ty("res"), interner.attr_type(value).unwrap_or(Type::UNKNOWN));
+    let fits = match (interner.attr_data(value), interner.type_data(ty)) {
+        (AttrData::String(_), _) => return holds_string(op, interner, ty),
+        (AttrData::Integer { .. }, TypeData::Float(_) | TypeData::Vector { .. }) => false,
+        (AttrData::Float { .. }, TypeData::Float(_)) => !interner.types_differ(written, ty),
+        (AttrData::Float { .. }, TypeData::Integer { width, .. }) => {
+            interner.bit_width(written).is_none_or(|bits| bits == *width)
+        }
+        (AttrData::Elements(_), TypeData::Integer { .. } | TypeData::Float(_)) => false,
+        (AttrData::Elements(_), TypeData::Vector { scalable, .. }) if !scalable.contains(&true) => {
+            interner.element_count(written).zip(interner.element_count(ty)).is_none_or(|(a, b)| a == b)
+        }
+        _ => true,
+    };
+    if fits {
+        return Ok(());
+    }
+    let (written, ty) = (interner.print_type(written), interner.print_type(ty));
+    Err(Problem::mismatch(format!("has a value of type `{written}`, which does not fit `{ty}`")))
+}
+
+fn global(op: &Signature, interner: &Interner) -> Verdict {
+    type_attribute(op, interner, "global_type").map_or(Ok(()), |ty| holds_string(op, interner, ty))
+}
+
+/// Only ASCII is judged: other bytes may have been replaced when the string was read.
+fn holds_string(op: &Signature, interner: &Interner, ty: Type) -> Verdict {
+    let text = op.attribute(interner, "value").and_then(|value| interner.string(value));
+    match text.filter(|text| text.is_ascii()).zip(array(interner, ty)) {
+        Some((text, (length, element))) if length != text.len() as i64 || element != interner.integer_type(8) => {
+            Err(Problem::mismatch(format!("needs the type `!llvm.array<{} x i8>` for its string", text.len())))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn type_attribute(op: &Signature, interner: &Interner, name: &str) -> Option<Type> {
+    if let AttrData::Type(ty) = interner.attr_data(op.attribute(interner, name)?) { Some(*ty) } else { None }
+}
+
+fn element_pointer(op: &Signature, interner: &Interner) -> Verdict {
+    if op.attribute(interner, "elem_type").is_none() {
+        let base = op.ty("base");
+        let is_opaque = interner.dialect_type_name(base) == Some("llvm.ptr") && pointee(interner, base).is_none();
+        return if is_opaque { Err(Problem::invalid("needs the type of the elements")) } else { Ok(()) };
+    }
+    let mut ty = type_attribute(op, interner, "elem_type").unwrap_or(Type::UNKNOWN);
+    for index in integers(op, interner, "rawConstantIndices").unwrap_or_default().into_iter().skip(1) {
+        ty = match array(interner, ty) {
+            Some((_, element)) => element,
+            // A value stands here. Older versions accept one that is constant.
+            None if index == i64::from(i32::MIN) && !is_number(interner, ty) => return Ok(()),
+            None => member(interner, ty, index)?,
+        };
+    }
+    Ok(())
+}
+
 fn set_member_type(op: &mut Signature, interner: &Interner, group: &str) {
-    let position = integers(op, interner, "position").filter(|_| op.form == Form::Custom);
-    let descend = |path: Vec<i64>| path.into_iter().try_fold(op.ty("container"), |ty, at| member(interner, ty, at));
-    if let Some(ty) = position.and_then(descend) {
+    if let (Form::Custom, Ok(ty)) = (op.form, member_at_position(op, interner)) {
         set_type(op, group, ty);
     }
 }
 
-fn member(interner: &Interner, aggregate: Type, index: i64) -> Option<Type> {
-    let element = interner.parse_parameters(aggregate, "llvm.array", |cursor| {
-        cursor.dimension()?;
+fn has_member(op: &Signature, interner: &Interner, group: &str) -> Verdict {
+    let (expected, found) = (member_at_position(op, interner)?, op.ty(group));
+    if interner.types_differ(expected, found) {
+        let (expected, found) = (interner.print_type(expected), interner.print_type(found));
+        return Err(Problem::mismatch(format!("names a member of type `{expected}`, but has `{found}`")));
+    }
+    Ok(())
+}
+
+fn member_at_position(op: &Signature, interner: &Interner) -> Result<Type, Problem> {
+    let Some(path) = integers(op, interner, "position") else { return Ok(Type::UNKNOWN) };
+    path.into_iter().try_fold(op.ty("container"), |ty, index| member(interner, ty, index))
+}
+
+/// Unknown if the aggregate's members are.
+fn member(interner: &Interner, aggregate: Type, index: i64) -> Result<Type, Problem> {
+    let found = if let Some((length, element)) = array(interner, aggregate) {
+        (0..length).contains(&index).then_some(element)
+    } else if let Some(fields) = fields(interner, aggregate) {
+        usize::try_from(index).ok().and_then(|index| fields.get(index).copied())
+    } else {
+        (!is_number(interner, aggregate)).then_some(Type::UNKNOWN)
+    };
+    found.ok_or_else(|| Problem::invalid(format!("has an index that is outside `{}`", interner.print_type(aggregate))))
+}
+
+fn array(interner: &Interner, ty: Type) -> Option<(i64, Type)> {
+    let (length, element) = interner.parse_parameters(ty, "llvm.array", |cursor| {
+        let length = cursor.dimension()?;
         cursor.times()?;
-        cursor.type_within("llvm")
-    });
-    element.or_else(|| {
-        let fields = interner.parse_parameters(aggregate, "llvm.struct", |cursor| {
-            if cursor.eat(TokenKind::String) {
-                cursor.expect(TokenKind::Comma)?;
-            }
-            cursor.eat_word("packed");
-            cursor.list(TokenKind::LParen, |cursor| cursor.type_within("llvm"))
-        })?;
-        fields.get(usize::try_from(index).ok()?).copied()
+        Ok((length, cursor.type_within("llvm")?))
+    })?;
+    Some((length?, element))
+}
+
+fn fields(interner: &Interner, ty: Type) -> Option<Vec<Type>> {
+    interner.parse_parameters(ty, "llvm.struct", |cursor| {
+        if cursor.eat(TokenKind::String) {
+            cursor.expect(TokenKind::Comma)?;
+        }
+        cursor.eat_word("packed");
+        cursor.list(TokenKind::LParen, |cursor| cursor.type_within("llvm"))
     })
 }

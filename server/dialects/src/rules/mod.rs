@@ -1,6 +1,8 @@
 //! What neither a `.td` file nor a row can say about an operation. Each dialect has one file, with a table of hooks.
 
 mod arith;
+mod r#async;
+mod gpu;
 mod helpers;
 mod index;
 mod linalg;
@@ -9,6 +11,7 @@ mod memref;
 mod shapes;
 mod spirv;
 mod tensor;
+mod tosa;
 
 use ir_analyzer_syntax::Interner;
 
@@ -19,12 +22,15 @@ use crate::{Hooks, Signature, rows};
 #[rustfmt::skip]
 const DIALECTS: &[(&str, &[Rule])] = &[
     ("arith", arith::RULES),
+    ("async", r#async::RULES),
+    ("gpu", gpu::RULES),
     ("index", index::RULES),
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
     ("memref", memref::RULES),
     ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
+    ("tosa", tosa::RULES),
 ];
 
 /// A hook, and the operations that have it: names without the dialect, or patterns, between spaces. The last match wins.

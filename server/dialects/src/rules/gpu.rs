@@ -1,0 +1,28 @@
+use ir_analyzer_syntax::{DYNAMIC, Interner};
+
+use super::Rule::{self, Verify};
+use super::Verdict;
+use crate::{Problem, Signature};
+
+pub(super) const RULES: &[Rule] = &[Verify("alloc", alloc), Verify("memcpy", memcpy)];
+
+fn alloc(op: &Signature, interner: &Interner) -> Verdict {
+    let Some(shape) = interner.shape(op.ty("memref")) else { return Ok(()) };
+    let (needed, found) = (shape.iter().filter(|&&size| size == DYNAMIC).count(), op.types("dynamicSizes").len());
+    if needed == found {
+        return Ok(());
+    }
+    let ty = interner.print_type(op.ty("memref"));
+    Err(Problem::invalid(format!("needs one size for each `?` in `{ty}`, but has {found}")))
+}
+
+fn memcpy(op: &Signature, interner: &Interner) -> Verdict {
+    let (from, to) = (op.ty("src"), op.ty("dst"));
+    let Some((a, b)) = interner.shape(from).zip(interner.shape(to)) else { return Ok(()) };
+    let shapes_fit = a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC);
+    if shapes_fit && !interner.types_differ(interner.element_type(from), interner.element_type(to)) {
+        return Ok(());
+    }
+    let (from, to) = (interner.print_type(from), interner.print_type(to));
+    Err(Problem::mismatch(format!("cannot copy `{from}` to `{to}`: they need one shape and element type")))
+}
