@@ -6,13 +6,14 @@ use std::sync::Arc;
 use ir_analyzer_dialects::Registry;
 use ir_analyzer_syntax::{Interner, Span};
 use ropey::Rope;
+use rustc_hash::FxHashMap;
 
 use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
 use crate::layout::Layout;
 use crate::verify::{Finding, Related};
-use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section};
+use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Value};
 
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 /// A smaller interner is not worth replacing.
@@ -139,13 +140,33 @@ impl Document {
     }
 }
 
-impl BodyRef<'_> {
+impl<'a> BodyRef<'a> {
+    /// The values of the body around this one, by name. A large one is not searched, since each body in it might ask.
+    fn outer_values(self) -> FxHashMap<&'a str, Value> {
+        const MAX_VALUES: usize = 256;
+        let outer = self.owner().into_iter().filter(|(parent, _)| parent.values().len() <= MAX_VALUES);
+        outer
+            .flat_map(|(parent, _)| {
+                parent.values().map(move |value| (parent.interner().text(parent[value].name), value))
+            })
+            .collect()
+    }
     /// Those of this body alone, in no order.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         let layout = &self.document.layout;
+        let outer_values = std::cell::LazyCell::new(|| self.outer_values());
         let own = layout.own_diagnostics(self.id).map(|local| {
-            let related = local.related.clone().map(|(span, message)| (self.absolute(span), message));
-            Diagnostic { related, ..Diagnostic::new(local.code, self.absolute(local.span), &local.message) }
+            let span = self.absolute(local.span);
+            let related = local.related.clone().map(|(span, message)| (self.absolute(span), message)).or_else(|| {
+                let outside = (local.code == Code::UndefinedValue)
+                    .then(|| outer_values.get(self.document.slice(span).get(1..)?))??;
+                let (parent, owner) = self.owner()?;
+                Some((
+                    parent.value_span(*outside),
+                    format!("it is defined here, but `{}` is isolated from above", parent.operation_name(owner)),
+                ))
+            });
+            Diagnostic { related, ..Diagnostic::new(local.code, span, &local.message) }
         });
         let explain = |related: Related| match related {
             Related::Local(span, note) => (self.absolute(span), note.to_owned()),

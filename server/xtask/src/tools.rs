@@ -20,7 +20,7 @@ pub fn ensure_mlir(sh: &Shell) -> Result<()> {
     if has_programs && Path::new("/usr/lib/llvm-22/include/mlir").exists() {
         return Ok(());
     }
-    apt_install(sh, &["mlir-22-tools", "libmlir-22-dev", "llvm-22", "llvm-22-dev"])
+    apt_install(sh, &["mlir-22-tools", "libmlir-22-dev", "llvm-22", "llvm-22-dev", "g++"])
 }
 
 pub fn ensure_editors(workspace: &Workspace) -> Result<Editors> {

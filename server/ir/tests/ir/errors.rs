@@ -29,6 +29,31 @@ func.func private @f()"#,
 }
 
 #[test]
+fn a_value_out_of_scope_is_pointed_to() {
+    check_errors(
+        r#"%global = arith.constant true
+func.func @f() -> i1 {
+  scf.if %global {
+    %inner = arith.constant false
+  }
+  return %inner : i1
+}"#,
+        expect![[r#"
+            3:10 undefined-value: `%global` is not defined here (1:1 it is defined here, but `func.func` is isolated from above)
+            6:10 undefined-value: `%inner` is not defined here (4:5 it is defined here, in a region that the use is not in)
+        "#]],
+    );
+}
+
+#[test]
+fn elided_constants() {
+    check_clean(
+        r#"%0 = arith.constant dense_resource<__elided__> : tensor<64x64xf32>
+%1 = arith.constant opaque<"elided_large_const", "0xDEADBEEF"> : tensor<64xf32>"#,
+    );
+}
+
+#[test]
 fn a_use_must_have_its_definitions_type() {
     check_errors(
         "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i64\n  return\n}",

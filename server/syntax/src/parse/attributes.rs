@@ -14,6 +14,7 @@ const KEYWORDS: &[&str] = &[
     "array",
     "dense",
     "dense_resource",
+    "opaque",
     "sparse",
     "strided",
     "distinct",

@@ -13,7 +13,7 @@ struct Samples {
 }
 
 impl Cursor<'_> {
-    /// What follows `keyword`, which is `dense`, `sparse` or `dense_resource`.
+    /// What follows `keyword`, which is `dense`, `sparse`, `dense_resource` or `opaque`.
     pub(super) fn elements(&mut self, keyword: &str, implied: Option<Type>) -> Parsed<Elements> {
         self.expect(Less)?;
         let start = self.token.span.start;
@@ -21,6 +21,13 @@ impl Cursor<'_> {
         let kind = match keyword {
             "dense_resource" => {
                 self.take(if self.at(String) { String } else { Word }, "a resource's name")?;
+                ElementsKind::Resource
+            }
+            // MLIR 15 and older wrote elided constants so.
+            "opaque" => {
+                self.take(String, "a dialect's name")?;
+                self.expect(Comma)?;
+                self.take(String, "a string")?;
                 ElementsKind::Resource
             }
             "sparse" => {
