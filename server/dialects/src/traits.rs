@@ -41,6 +41,12 @@ bitflags::bitflags! {
         const SAME_SHAPE = 1 << 21;
         const SAME_OPERAND_SHAPES = 1 << 22;
         const NO_REGION_ARGUMENTS = 1 << 23;
+        /// Its description may be that of another version. Text that does not fit it is read by shape, with no error.
+        const LENIENT = 1 << 24;
+        /// The block arguments that its format names serve each of its regions.
+        const SHARED_ARGUMENTS = 1 << 25;
+        /// Read by shape, its one result has the type after the last `:`.
+        const LAST_TYPE = 1 << 26;
     }
 }
 

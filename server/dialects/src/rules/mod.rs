@@ -2,6 +2,7 @@
 
 mod arith;
 mod r#async;
+mod comb;
 mod gpu;
 mod helpers;
 mod index;
@@ -12,6 +13,7 @@ mod shapes;
 mod spirv;
 mod tensor;
 mod tosa;
+mod tt;
 
 use ir_analyzer_syntax::Interner;
 
@@ -24,6 +26,7 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("arith", arith::RULES),
     ("async", r#async::RULES),
     ("gpu", gpu::RULES),
+    ("comb", comb::RULES),
     ("index", index::RULES),
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
@@ -31,6 +34,7 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
     ("tosa", tosa::RULES),
+    ("tt", tt::RULES),
 ];
 
 /// A hook, and the operations that have it: names without the dialect, or patterns, between spaces. The last match wins.

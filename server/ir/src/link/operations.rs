@@ -28,7 +28,9 @@ pub(super) struct OpenOperation {
     successors: SmallVec<[Mention; 1]>,
     /// Names for the next region, each with its place among the operation's arguments.
     bindings: Vec<(Mention, usize)>,
-    /// The values that those became.
+    /// Later mentions of those names in the same header.
+    repeats: Vec<Operand>,
+    /// The values that the names became.
     arguments: Vec<(Value, usize)>,
     argument_count: usize,
     last_region: Option<Region>,
@@ -58,7 +60,8 @@ impl<'a> Linker<'a> {
         if !part.opens_region && self.link_plain(op, row, part) {
             return;
         }
-        let (parts, results, operands, possible_operands, successors, bindings, arguments) = Default::default();
+        let (parts, results, operands, possible_operands, successors, bindings, repeats, arguments) =
+            Default::default();
         let open = OpenOperation {
             op,
             indent: row.indent,
@@ -68,6 +71,7 @@ impl<'a> Linker<'a> {
             possible_operands,
             successors,
             bindings,
+            repeats,
             arguments,
             argument_count: 0,
             last_region: None,
@@ -149,7 +153,9 @@ impl<'a> Linker<'a> {
                 unbound.map(|&(mention, _)| self.operand(Mention { number: 0, ..mention })).collect();
             return self.finish(&mut open, self.local(row.span()).end);
         }
-        inherited.retain(|(mention, _)| Binding::from_number(mention.number) != Binding::Certain);
+        if !self.context.kind(self.context.shape(part.shape).kind).has(Traits::SHARED_ARGUMENTS) {
+            inherited.retain(|(mention, _)| Binding::from_number(mention.number) != Binding::Certain);
+        }
         if open.bindings.is_empty()
             && !rows.clone().next().is_some_and(|next| matches!(next.kind, crate::parse::RowKind::Label(_)))
         {
@@ -205,7 +211,17 @@ impl<'a> Linker<'a> {
         open.is_inside = depth <= MAX_NESTING && !kind.has(Traits::ISOLATED);
         if open.is_inside {
             self.open_region(region, open.indent, !kind.is_described() || shape.form == Form::Broken);
+            let first = self.body.values.next_key();
             for &(mention, place) in &open.bindings {
+                // As in `@f(%a: i32) -> %a`, a header may mention again what it has just bound.
+                let repeated = Some(mention)
+                    .filter(|_| Binding::from_number(mention.number) != Binding::Certain)
+                    .map(|mention| self.operand(Mention { number: 0, ..mention }))
+                    .filter(|operand| operand.value.is_some_and(|value| value >= first));
+                if let Some(operand) = repeated {
+                    open.repeats.push(operand);
+                    continue;
+                }
                 open.arguments.push((self.body.values.next_key(), place));
                 self.add_argument(mention.name, mention.span, Type::UNKNOWN, Binding::from_number(mention.number));
             }
@@ -251,7 +267,10 @@ impl<'a> Linker<'a> {
             Some(order) => order.iter().for_each(|&place| self.add_use(op, open.operands[place as usize], is_broken)),
             None => open.operands.iter().for_each(|&operand| self.add_use(op, operand, is_broken)),
         }
-        open.possible_operands.iter().for_each(|&operand| self.add_use(op, operand, true));
+        // An inherited header is met once for each region.
+        open.repeats.sort_by_key(|operand| operand.span);
+        open.repeats.dedup_by_key(|operand| operand.span);
+        open.possible_operands.iter().chain(&open.repeats).for_each(|&operand| self.add_use(op, operand, true));
         let mut types = &meaning.signature.result_types[..];
         open.results.iter().for_each(|&result| self.add_results(op, result, &mut types));
         open.successors.iter().for_each(|&successor| self.add_successor(successor));

@@ -101,6 +101,9 @@ impl Parser<'_> {
         let read = error.map_or(Ok(()), Err).and_then(|()| {
             let stop = match resume {
                 Resume::Generic => self.generic(is_first)?,
+                Resume::Format { step } if self.context.kind(kind).has(Traits::LENIENT) => {
+                    self.custom_or_by_shape(kind, step, is_first)?
+                }
                 Resume::Format { step } => self.custom(kind, step)?,
                 Resume::ByShape { depth, is_broken } => self.by_shape(kind, depth, is_broken, is_first)?,
             };

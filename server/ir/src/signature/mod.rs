@@ -30,24 +30,32 @@ pub(crate) struct Meaning {
 }
 
 pub(crate) fn work_out(interner: &Interner, kind: &KindData, shape: &ShapeData) -> Meaning {
-    let items = expand_function_types(interner, &shape.items);
-    let mut signature = outline(interner, kind, shape.form, &items);
-    let described =
-        kind.def.as_deref().filter(|def| def.is_described && matches!(shape.form, Form::Generic | Form::Custom));
+    let meaning = interpret(interner, kind, shape.form, &shape.items, kind.def.as_deref());
+    if meaning.signature.problem.is_none() || !kind.has(Traits::LENIENT) {
+        return meaning;
+    }
+    let form = if shape.form == Form::Custom { Form::ByShape } else { shape.form };
+    let mut meaning = interpret(interner, kind, form, &shape.items, None);
+    meaning.signature.traits.remove(Traits::CONSTANT);
+    meaning
+}
+
+/// Without `def`, the operation keeps its effects and roles, but has no groups and is not checked.
+fn interpret(interner: &Interner, kind: &KindData, form: Form, items: &[Item], def: Option<&OpDef>) -> Meaning {
+    let items = expand_function_types(interner, items);
+    let mut signature = outline(interner, kind, form, &items);
+    let described = def.filter(|def| def.is_described && matches!(form, Form::Generic | Form::Custom));
     let named_results = if let Some(Item::Results(count)) = items.first() { *count as usize } else { 0 };
     let mut operand_order = None;
-    let outcome = match (described, shape.form) {
+    let outcome = match (described, form) {
         (Some(def), Form::Custom) => {
             groups::of_custom(interner, def, &items, &mut signature).map(|order| operand_order = order)
         }
         (_, Form::Generic) => groups::of_generic(interner, described, &items, &mut signature),
         _ => {
             let shown = types_in(&items, Group::AllResults).collect::<Vec<_>>();
-            signature.result_types = if shown.len() == named_results && shape.form == Form::ByShape {
-                shown.into()
-            } else {
-                Default::default()
-            };
+            signature.result_types =
+                if shown.len() == named_results && form == Form::ByShape { shown.into() } else { Default::default() };
             Ok(())
         }
     };
@@ -63,9 +71,9 @@ pub(crate) fn work_out(interner: &Interner, kind: &KindData, shape: &ShapeData) 
     }
     let argument_types = argument_types(&items, &signature);
     Meaning {
-        is_plain: shape.form != Form::Broken && argument_types.is_empty() && operand_order.is_none(),
+        is_plain: form != Form::Broken && argument_types.is_empty() && operand_order.is_none(),
         argument_types,
-        region_indices: region_indices(described.filter(|_| shape.form == Form::Custom), &items),
+        region_indices: region_indices(described.filter(|_| form == Form::Custom), &items),
         symbol: crate::symbols::defined_symbol(interner, &signature),
         signature,
         operand_order,

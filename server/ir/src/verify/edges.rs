@@ -52,7 +52,7 @@ impl Verifier<'_> {
             );
             return self.yields(region, 0, &function.results, "the function returns");
         }
-        let flow = owner.def.as_ref().and_then(|def| def.flow.as_ref());
+        let flow = owner.def.as_ref().and_then(|def| def.flow.as_ref()).filter(|_| !owner.has(Traits::LENIENT));
         let Some((flow, op)) =
             flow.zip(body[region].owner.expand()).filter(|_| owner.problem.is_none() && owner.operand_ends.is_some())
         else {

@@ -113,6 +113,11 @@ fn is_described(signature: &Signature) -> bool {
     signature.def.as_ref().is_some_and(|def| def.is_described) && signature.form != Form::Broken
 }
 
+/// Whether its types were read by a format that may be another version's.
+fn is_lenient(signature: &Signature) -> bool {
+    signature.form == Form::Custom && signature.has(ir_analyzer_dialects::Traits::LENIENT)
+}
+
 fn lists_differ(interner: &Interner, a: &[Type], b: &[Type]) -> bool {
     a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| interner.types_differ(a, b))
 }

@@ -4,7 +4,7 @@ use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::{Form, Signature};
 use ir_analyzer_syntax::Type;
 
-use super::Verifier;
+use super::{Verifier, is_lenient};
 use crate::{Code, Definition, Diagnostic, Dominators, Operation, Use, Value};
 
 impl Verifier<'_> {
@@ -14,7 +14,10 @@ impl Verifier<'_> {
         for (index, operand) in body.operands(op).enumerate() {
             let Some(value) = body.used_value(operand) else { continue };
             let expected = signature.operand_types.get(index).copied().unwrap_or(Type::UNKNOWN);
-            if self.interner.types_differ(body[value].ty, expected) && self.has_certain_type(value) {
+            if self.interner.types_differ(body[value].ty, expected)
+                && self.has_certain_type(value)
+                && !is_lenient(signature)
+            {
                 let (found, expected) = (self.interner.print_type(body[value].ty), self.interner.print_type(expected));
                 self.report_use(
                     Code::TypeMismatch,
@@ -40,6 +43,7 @@ impl Verifier<'_> {
         };
         signature.is_none_or(|signature| {
             matches!(signature.form, Form::Generic | Form::Custom)
+                && !is_lenient(signature)
                 && (signature.problem.is_none() || self.body.defining_operation(value).is_none())
         })
     }

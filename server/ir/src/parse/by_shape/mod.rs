@@ -2,39 +2,21 @@
 //!
 //! It gives an error only where the text is wrong in every dialect.
 
-use ir_analyzer_dialects::format::Group;
+mod names;
+mod result_types;
+
 use ir_analyzer_dialects::{Form, Traits};
 use ir_analyzer_syntax::TokenKind::{self, *};
-use ir_analyzer_syntax::{AttrData, Cursor, MentionKind, Parsed, Span, SyntaxErrorKind, Type, TypeData};
+use ir_analyzer_syntax::{AttrData, Cursor, MentionKind, Parsed, Span, SyntaxErrorKind, Type};
+
+pub(crate) use names::Binding;
+use result_types::Trailing;
 
 use super::Parser;
 use super::lookahead::Brace;
 use super::operation::Stop;
 use super::stack::Resume;
-use crate::shape::{ArgumentType, Item, Kind};
-
-/// How much the text around a `%name` suggests that it names a block argument. It is the `number` of an argument's mention.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Binding {
-    /// A format or a label says so.
-    Certain,
-    /// `(%a: i32)` or `%a = %initial`
-    Strong,
-    /// `(%a : i32)`, `%a in ...` or `... as %a`
-    Likely,
-    Weak,
-    /// A use if it is defined, and otherwise nothing.
-    Label,
-}
-
-impl Binding {
-    pub fn from_number(number: u32) -> Binding {
-        [Binding::Certain, Binding::Strong, Binding::Likely, Binding::Weak]
-            .get(number as usize)
-            .copied()
-            .unwrap_or(Binding::Label)
-    }
-}
+use crate::shape::{Item, Kind};
 
 struct Reader {
     is_broken: bool,
@@ -51,19 +33,9 @@ struct Reader {
     strongest: Binding,
 }
 
-#[derive(Default)]
-struct Trailing {
-    before_arrow: Vec<Type>,
-    after_arrow: Option<Vec<Type>>,
-    is_open: bool,
-}
-
-impl Parser<'_> {
-    pub(super) fn by_shape(&mut self, kind: Kind, depth: u32, is_broken: bool, is_first: bool) -> Parsed<Stop> {
-        let form = if is_broken { Form::Broken } else { Form::ByShape };
-        let (first_mention, first_item) = (self.cursor.mentions.len(), self.items.len());
-        let names_symbol = is_first && self.leading_symbol(kind);
-        let mut reader = Reader {
+impl Reader {
+    fn new(depth: u32, is_broken: bool) -> Reader {
+        Reader {
             is_broken,
             depth,
             braces: 0,
@@ -73,7 +45,16 @@ impl Parser<'_> {
             trailing: Trailing::default(),
             values: 0,
             strongest: Binding::Weak,
-        };
+        }
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn by_shape(&mut self, kind: Kind, depth: u32, is_broken: bool, is_first: bool) -> Parsed<Stop> {
+        let form = if is_broken { Form::Broken } else { Form::ByShape };
+        let (first_mention, first_item) = (self.cursor.mentions.len(), self.items.len());
+        let names_symbol = is_first && self.leading_symbol(kind);
+        let mut reader = Reader::new(depth, is_broken);
         while !self.at_end_of(&reader) {
             if self.opens_region(&reader) {
                 self.cursor.bump();
@@ -110,6 +91,19 @@ impl Parser<'_> {
             self.trailing_types(kind, reader);
         }
         Ok(Stop { form, resume: None })
+    }
+
+    /// Runs a format that may be another version's. It counts only if it ends where reading by shape would.
+    pub(super) fn custom_or_by_shape(&mut self, kind: Kind, step: u32, is_first: bool) -> Parsed<Stop> {
+        let (checkpoint, items) = (self.cursor.checkpoint(), self.items.len());
+        match self.custom(kind, step) {
+            Ok(stop) if stop.resume.is_some() || self.at_end_of(&Reader::new(0, false)) => Ok(stop),
+            _ => {
+                self.cursor.rewind(checkpoint);
+                self.items.truncate(items);
+                self.by_shape(kind, 0, false, is_first)
+            }
+        }
     }
 
     /// `private @name`, right after the name of an operation without results, may define a symbol.
@@ -243,12 +237,7 @@ impl Parser<'_> {
         }
         reader.previous = kind;
         if is_outermost {
-            match token.kind {
-                Colon => reader.trailing = Trailing { is_open: true, ..Trailing::default() },
-                Arrow => (reader.trailing.after_arrow, reader.trailing.is_open) = (Some(Vec::new()), true),
-                Comma if reader.trailing.is_open => {}
-                _ => reader.trailing = Trailing::default(),
-            }
+            reader.trailing.pass(token.kind);
         }
         Ok(())
     }
@@ -275,80 +264,5 @@ impl Parser<'_> {
             }
         }
         Ok(())
-    }
-
-    fn value(&mut self, reader: &mut Reader, follows_as: bool) -> Parsed<()> {
-        reader.values += 1;
-        let (token, next) = (self.cursor.token(), self.cursor.peek());
-        if next.kind == HashName && next.span.start == token.span.end {
-            return self.cursor.operand();
-        }
-        let in_brackets = reader.depth > 0;
-        let binding = match next.kind {
-            Colon if in_brackets && next.span.start == token.span.end => Binding::Strong,
-            Equal if self.cursor.after(next).kind != Equal && self.cursor.after(next).kind != Greater => {
-                Binding::Strong
-            }
-            Colon if in_brackets => Binding::Likely,
-            _ if follows_as || self.text_of(next) == "in" => Binding::Likely,
-            _ => Binding::Weak,
-        };
-        reader.strongest = reader.strongest.min(binding);
-        // In `-> %name as type`, the name may be no value at all, and only label the result.
-        let is_label = self.text_of(next) == "as" && !in_brackets && (follows_as || reader.previous == Word);
-        self.cursor.mention(MentionKind::Argument, if is_label { Binding::Label } else { binding } as u32);
-        let checkpoint = self.cursor.checkpoint();
-        let is_typed = in_brackets && !matches!(reader.previous, Equal) && self.cursor.eat(Colon);
-        let ty = is_typed.then(|| self.cursor.ty().ok()).flatten();
-        self.cursor.rewind(checkpoint);
-        self.items.push(Item::Argument(ArgumentType::Given(ty.unwrap_or(Type::UNKNOWN))));
-        Ok(())
-    }
-
-    /// Reads the type here if it may be one of the operation's last.
-    fn trailing_type(&mut self, reader: &mut Reader) -> bool {
-        if !reader.trailing.is_open || !matches!(reader.previous, Colon | Arrow | Comma) || !self.cursor.at_type() {
-            return false;
-        }
-        let trailing = &mut reader.trailing;
-        let Some(types) = self.cursor.attempt(|cursor| {
-            if trailing.after_arrow.is_some() { cursor.result_types() } else { Ok(vec![cursor.ty()?]) }
-        }) else {
-            return false;
-        };
-        trailing.after_arrow.as_mut().unwrap_or(&mut trailing.before_arrow).extend(types);
-        true
-    }
-
-    /// Gives the results the types that the text shows beyond doubt.
-    fn trailing_types(&mut self, kind: Kind, reader: Reader) {
-        let Trailing { before_arrow, after_arrow, .. } = reader.trailing;
-        let data = self.context.kind(kind);
-        let results = match (after_arrow, &*before_arrow) {
-            (Some(results), _) => results,
-            (None, &[only]) => match self.context.interner.type_data(only) {
-                TypeData::Function { inputs, results } if inputs.len() == reader.values => results.to_vec(),
-                _ if data.has(Traits::SAME_TYPE | Traits::CONSTANT) => vec![only],
-                _ => Vec::new(),
-            },
-            _ => Vec::new(),
-        };
-        self.items.extend(results.into_iter().map(|ty| Item::Type(Group::AllResults, ty)));
-    }
-
-    /// Turns the names read by shape into uses, except those that bind at least as strongly as `kept`.
-    fn demote_to_operands(&mut self, first_mention: usize, first_item: usize, kept: Binding) {
-        let mut candidates =
-            self.cursor.mentions[first_mention..].iter_mut().filter(|mention| mention.kind == MentionKind::Argument);
-        let mut is_kept = || {
-            candidates.next().is_some_and(|mention| {
-                let is_kept = Binding::from_number(mention.number) <= kept || mention.number == Binding::Label as u32;
-                if !is_kept {
-                    (mention.kind, mention.number) = (MentionKind::Operand, 0);
-                }
-                is_kept
-            })
-        };
-        self.items.extract_if(first_item.., |item| matches!(item, Item::Argument(_)) && !is_kept()).for_each(drop);
     }
 }
