@@ -30,8 +30,21 @@ pub(crate) fn group(body: BodyRef<'_>, first: Value) -> impl Iterator<Item = Val
     std::iter::once(first).chain(later.take_while(move |&value| body[value].number > 0))
 }
 
+/// The values that the text of `value` defines: one for each region, if a header names the arguments of several.
+pub(crate) fn twins(body: BodyRef<'_>, value: Value) -> Vec<Value> {
+    let block = body.defining_block(value);
+    let owner = body[body[block].region].owner.expand();
+    let Some(owner) = owner.filter(|_| body.defining_operation(value).is_none() && body[block].label.is_none()) else {
+        return vec![value];
+    };
+    let place = value.index() - body.arguments(block).indices().start;
+    let arguments = body.regions_of(owner).filter_map(|region| body.arguments(body.entry_block(region)?).get(place));
+    arguments.filter(|&other| body.value_span(other) == body.value_span(value)).collect()
+}
+
 fn uses(body: BodyRef, values: impl IntoIterator<Item = Value>) -> Vec<Span> {
-    values.into_iter().flat_map(|value| body.body.uses_of(value)).map(|&operand| body.use_span(operand)).collect()
+    let values = values.into_iter().flat_map(|value| twins(body, value));
+    values.flat_map(|value| body.body.uses_of(value)).map(|&operand| body.use_span(operand)).collect()
 }
 
 fn branches(body: BodyRef, block: Block) -> Vec<Span> {

@@ -7,7 +7,7 @@ use ir_analyzer_analysis::{Callers, Dataflow};
 use ir_analyzer_ir::{BodyId, BodyRef, Operation, Value};
 
 use super::{Hint, Scope, Site};
-use crate::references::group;
+use crate::references::{group, twins};
 
 pub(super) const HINT: Hint = Hint { code: "dead-value", is_unnecessary: true, find, message };
 
@@ -31,10 +31,19 @@ fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(S
     }
     for value in body.values().filter(|&value| body[value].number == 0 && group(body, value).all(is_dead)) {
         let is_covered = holder(body, value).is_some_and(|op| is_faded[op.as_u32() as usize]);
-        if !is_covered && facts.is_reachable(body.defining_block(value)) {
-            report(Site::Value(value));
+        if !is_covered && facts.is_reachable(body.defining_block(value)) && !may_be_use(body, value) {
+            let twins = twins(body, value);
+            if twins[0] == value && twins.into_iter().all(is_dead) {
+                report(Site::Value(value));
+            }
         }
     }
+}
+
+/// Whether an unknown operation's header leaves open if this name binds an argument or uses an outer value.
+fn may_be_use(body: BodyRef, value: Value) -> bool {
+    let owner = holder(body, value).filter(|_| body.defining_operation(value).is_none());
+    owner.is_some_and(|op| body.operands(op).any(|operand| body.use_span(operand) == body.value_span(value)))
 }
 
 /// The innermost operation whose text defines `value`.
@@ -45,11 +54,13 @@ fn holder(body: BodyRef, value: Value) -> Option<Operation> {
 fn message(Scope { body, .. }: Scope, site: Site) -> String {
     let values: Vec<Value> = match site {
         Site::Operation(op) => body.results(op).collect(),
-        Site::Value(first) => group(body, first).collect(),
+        Site::Value(first) => group(body, first).flat_map(|value| twins(body, value)).collect(),
         _ => unreachable!("`find` reports no other site"),
     };
     let is_used = values.iter().any(|&value| !body.uses_of(value).is_empty());
-    match (&values[..], is_used) {
+    let is_one =
+        values.iter().all(|&value| body[value].number == 0 && body.value_span(value) == body.value_span(values[0]));
+    match (if is_one { &values[..1] } else { &values[..] }, is_used) {
         (&[value], false) => format!("`{}` is never used", body.value_name(value)),
         (&[value], true) => format!("`{}` is dead: nothing live depends on it", body.value_name(value)),
         (_, false) => "these results are never used".to_owned(),
@@ -82,6 +93,28 @@ mod tests {
 
     use super::HINT;
     use crate::diagnostics::check;
+
+    #[test]
+    fn name_in_a_header_is_dead_only_if_no_region_needs_it() {
+        check(
+            &HINT,
+            r#"
+func.func @f(%c: i1) {
+  my.loop (%early = %c, %late = %c, %spare = %c) {
+    my.test %early
+  } do {
+    my.step %late
+  }
+  my.when (%c: i1) {
+    my.act
+  }
+  return
+}"#,
+            expect![[r#"
+                2:37 %spare | `%spare` is never used
+            "#]],
+        );
+    }
 
     #[test]
     fn operation_fades_whole_only_if_it_can_go() {
