@@ -9,6 +9,7 @@ mod index;
 mod linalg;
 mod llvm;
 mod memref;
+mod seq;
 mod shapes;
 mod spirv;
 mod tensor;
@@ -31,6 +32,7 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
     ("memref", memref::RULES),
+    ("seq", seq::RULES),
     ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
     ("tosa", tosa::RULES),

@@ -114,3 +114,50 @@ fn an_unknown_call_uses_the_symbol_that_it_names() {
     let lines: Vec<_> = definitions.map(|op| crate::place(&document, body.symbol_name_span(op))).collect();
     assert_eq!(lines, ["2:11", "5:11"]);
 }
+
+#[test]
+fn a_header_may_mention_what_it_has_bound() {
+    check_outline(
+        r#"acme.func @f(%t: tensor<?xf32>, %n: index) -> %t {
+  acme.done %t
+}"#,
+        expect![[r#"
+            acme.func %t@1:14
+              block(%t: tensor<?xf32>, %n: index)
+              acme.done %t@1:14
+        "#]],
+    );
+}
+
+#[test]
+fn ports_may_have_labels_and_results_names() {
+    check_outline(
+        r#"acme.unit.extern @cell(in %a "a.0" : i1)
+acme.unit @top(in %b "b.0" : i4) {
+  %sum, %carry = acme.place @cell(a: %b: i4) -> (sum: i4, "carry out": i1)
+}"#,
+        expect![[r#"
+            acme.unit.extern ?
+            acme.unit
+              block(%b: i4)
+              acme.place %b@2:19 -> %sum: i4 -> %carry: i1
+        "#]],
+    );
+}
+
+#[test]
+fn an_unknown_function_may_define_names_along_with_its_arguments() {
+    check_errors(
+        r#"acme.func @f(%x: f32) {
+  acme.after [%x.token, %y.token]
+}
+func.func @g(%x: f32) {
+  acme.after [%x.token]
+  return
+}"#,
+        expect![[r#"
+            2:25 undefined-value: `%y.token` is not defined here
+            5:15 undefined-value: `%x.token` is not defined here
+        "#]],
+    );
+}
