@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use ir_analyzer_syntax::Interner;
+use ir_analyzer_syntax::{Interner, Type};
 
 use crate::format::{Format, Macros, Step};
 use crate::{Call, Effects, Problem, RegionFlow, Selector, Signature, Traits, TypeConstraint, TypeRule};
@@ -65,6 +65,27 @@ pub struct Hooks {
     pub complete: Option<fn(&mut Signature, &Interner)>,
     /// Runs only on a signature that passed the checks that its description implies.
     pub verify: Option<fn(&Signature, &Interner) -> Verdict>,
+    /// What a region must look like. Runs only on a signature without a problem.
+    pub region: Option<RegionHook>,
+}
+
+pub type RegionHook = fn(&Signature, &Interner, RegionOutline) -> RegionTypes;
+
+/// The region that a [`RegionHook`] is asked about.
+#[derive(Clone, Copy, Debug)]
+pub struct RegionOutline {
+    pub index: usize,
+    /// How many arguments its entry block has.
+    pub arguments: usize,
+}
+
+/// `None` leaves a list unchecked.
+#[derive(Clone, Debug, Default)]
+pub struct RegionTypes {
+    /// Of the entry block.
+    pub arguments: Option<Vec<Type>>,
+    /// The operands of the terminator.
+    pub yields: Option<Vec<Type>>,
 }
 
 /// A named operand or result, which may stand for several values.

@@ -17,8 +17,8 @@ mod type_rule;
 
 pub use constraint::{TypeClass, TypeConstraint};
 pub use definition::{
-    Arity, AttributeDef, AttributeSyntax, Documentation, Enumeration, Hooks, OpDef, RegionDef, Slot, SuccessorDef,
-    ValueGroup,
+    Arity, AttributeDef, AttributeSyntax, Documentation, Enumeration, Hooks, OpDef, RegionDef, RegionHook,
+    RegionOutline, RegionTypes, Slot, SuccessorDef, ValueGroup,
 };
 pub use flow::{Call, RegionFlow, Selector};
 pub use import::import;

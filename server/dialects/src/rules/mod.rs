@@ -1,31 +1,38 @@
 //! What neither a `.td` file nor a row can say about an operation. Each dialect has one file, with a table of hooks.
 
+mod affine;
 mod arith;
 mod r#async;
 mod comb;
+mod bufferization;
 mod gpu;
 mod helpers;
 mod index;
+mod indexing;
 mod linalg;
 mod llvm;
 mod memref;
 mod seq;
+mod scf;
 mod shapes;
 mod spirv;
 mod tensor;
 mod tosa;
 mod tt;
+mod vector;
 
 use ir_analyzer_syntax::Interner;
 
 use crate::definition::Verdict;
-use crate::{Hooks, Signature, rows};
+use crate::{Hooks, RegionHook, Signature, rows};
 
 // One to a line, so that two people can each add one.
 #[rustfmt::skip]
 const DIALECTS: &[(&str, &[Rule])] = &[
+    ("affine", affine::RULES),
     ("arith", arith::RULES),
     ("async", r#async::RULES),
+    ("bufferization", bufferization::RULES),
     ("gpu", gpu::RULES),
     ("comb", comb::RULES),
     ("index", index::RULES),
@@ -33,16 +40,19 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("llvm", llvm::RULES),
     ("memref", memref::RULES),
     ("seq", seq::RULES),
+    ("scf", scf::RULES),
     ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
     ("tosa", tosa::RULES),
     ("tt", tt::RULES),
+    ("vector", vector::RULES),
 ];
 
 /// A hook, and the operations that have it: names without the dialect, or patterns, between spaces. The last match wins.
 enum Rule {
     Complete(&'static str, fn(&mut Signature, &Interner)),
     Verify(&'static str, fn(&Signature, &Interner) -> Verdict),
+    Region(&'static str, RegionHook),
 }
 
 pub(crate) fn hooks(operation: &str) -> Hooks {
@@ -53,6 +63,7 @@ pub(crate) fn hooks(operation: &str) -> Hooks {
         match *rule {
             Rule::Complete(patterns, hook) if applies(patterns) => hooks.complete = Some(hook),
             Rule::Verify(patterns, hook) if applies(patterns) => hooks.verify = Some(hook),
+            Rule::Region(patterns, hook) if applies(patterns) => hooks.region = Some(hook),
             _ => {}
         }
     }

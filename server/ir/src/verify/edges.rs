@@ -1,6 +1,6 @@
 //! Checks that what a branch, return or yield hands on is what the other end takes.
 
-use ir_analyzer_dialects::{Form, RegionFlow, Signature, Traits};
+use ir_analyzer_dialects::{Form, RegionFlow, RegionOutline, Signature, Traits};
 use ir_analyzer_syntax::{Span, Type};
 use smallvec::SmallVec;
 
@@ -52,6 +52,9 @@ impl Verifier<'_> {
             );
             return self.yields(region, 0, &function.results, "the function returns");
         }
+        if self.region_types(region, entry, owner) {
+            return;
+        }
         let flow = owner.def.as_ref().and_then(|def| def.flow.as_ref()).filter(|_| !owner.has(Traits::LENIENT));
         let Some((flow, op)) =
             flow.zip(body[region].owner.expand()).filter(|_| owner.problem.is_none() && owner.operand_ends.is_some())
@@ -87,6 +90,36 @@ impl Verifier<'_> {
             }
             _ => self.yields(region, 0, results, &gives),
         }
+    }
+
+    /// Checks the region against what its owner's hook asks of it. Returns whether it found an error.
+    fn region_types(&mut self, region: Region, entry: Block, owner: &Signature) -> bool {
+        let (body, before) = (self.body, self.found.len());
+        let def = owner.def.as_deref().filter(|_| owner.problem.is_none() && owner.operand_ends.is_some());
+        let (Some(hook), Some(op)) = (def.and_then(|def| def.hooks.region), body[region].owner.expand()) else {
+            return false;
+        };
+        let arguments = self.argument_types(entry);
+        let outline = RegionOutline { index: body[region].index as usize, arguments: arguments.len() };
+        let expected = hook(owner, self.interner, outline);
+        let needs = || format!("`{}` needs", self.interner.text(owner.name));
+        if let Some(expected) = expected.arguments.filter(|types| lists_differ(self.interner, &arguments, types)) {
+            self.entry_takes(entry, &arguments, &expected, &needs());
+            return true;
+        }
+        let Some((expected, last)) = expected.yields.zip(body.last_operation(entry)) else { return false };
+        let (signature, needs) = (self.signature(last), needs());
+        let terminator = def.and_then(|def| def.implicit_terminator.as_deref());
+        if terminator == Some(self.interner.text(signature.name)) {
+            let is_sound =
+                signature.has(Traits::TERMINATOR) && signature.operand_ends.is_some() && signature.problem.is_none();
+            if is_sound && lists_differ(self.interner, &signature.operand_types, &expected) {
+                self.mismatch(last, "hands on", &signature.operand_types, &needs, &expected, body[op].name_span);
+            }
+        } else if terminator.is_none() || !signature.has(Traits::TERMINATOR) {
+            self.yields(region, 0, &expected, &needs);
+        }
+        self.found.len() > before
     }
 
     /// Checks the operands of the region's terminators, without the first `skipped`.
