@@ -67,7 +67,12 @@ pub struct Hooks {
     pub verify: Option<fn(&Signature, &Interner) -> Verdict>,
     /// What a region must look like. Runs only on a signature without a problem.
     pub region: Option<RegionHook>,
+    /// The values that each induction variable stays within, where attributes fix them. An empty range means that the
+    /// body never runs. If all are known and none is empty, it runs at least once.
+    pub bounds: Option<BoundsHook>,
 }
+
+pub type BoundsHook = fn(&Signature, &Interner) -> Vec<Option<std::ops::Range<i64>>>;
 
 pub type RegionHook = fn(&Signature, &Interner, RegionOutline) -> RegionTypes;
 

@@ -17,7 +17,7 @@ mod type_rule;
 
 pub use constraint::{TypeClass, TypeConstraint};
 pub use definition::{
-    Arity, AttributeDef, AttributeSyntax, Documentation, Enumeration, Hooks, OpDef, RegionDef, RegionHook,
+    Arity, AttributeDef, AttributeSyntax, BoundsHook, Documentation, Enumeration, Hooks, OpDef, RegionDef, RegionHook,
     RegionOutline, RegionTypes, Slot, SuccessorDef, ValueGroup,
 };
 pub use flow::{Call, RegionFlow, Selector};

@@ -6,6 +6,7 @@ use ir_analyzer_syntax::Type;
 #[derive(Clone, Debug)]
 pub(crate) enum Guard {
     Always,
+    Never,
     NonZero(Use),
     Equals(Use, i64),
     /// The values are sorted and distinct.
@@ -40,6 +41,7 @@ impl Guard {
         };
         match *self {
             Guard::Always => true,
+            Guard::Never => false,
             Guard::NonZero(operand) => test(operand, &|low, high| (low, high) != (0, 0)),
             Guard::Equals(operand, case) => test(operand, &|low, high| (low..=high).contains(&case)),
             Guard::NoneOf(operand, ref cases) => test(operand, &|low, high| {
@@ -61,6 +63,20 @@ impl Guard {
     pub(super) fn of_condition(body: BodyRef<'_>, op: Operation, condition: &str) -> Option<Vec<Guard>> {
         let condition = single_operand(body, op, condition)?;
         Some(vec![Guard::NonZero(condition), Guard::Equals(condition, 0)])
+    }
+
+    /// The guards of entering and of skipping the loop `op`, by the bounds that its attributes fix.
+    pub(super) fn of_fixed_bounds(body: BodyRef<'_>, op: Operation) -> (Guard, Guard) {
+        let signature = body.signature(op);
+        let hook = signature.def.as_ref().and_then(|def| def.hooks.bounds);
+        let ranges = hook.map(|hook| hook(signature, body.interner())).unwrap_or_default();
+        if ranges.iter().flatten().any(|range| range.is_empty()) {
+            (Guard::Never, Guard::Always)
+        } else if !ranges.is_empty() && ranges.iter().all(Option::is_some) {
+            (Guard::Always, Guard::Never)
+        } else {
+            (Guard::Always, Guard::Always)
+        }
     }
 
     /// The guard of the default way out of `op`, then one for each member of its attribute `cases`.

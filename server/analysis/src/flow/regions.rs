@@ -101,7 +101,7 @@ impl Builder<'_> {
         let initial = body.operands(op).slice(body.signature(op).group(initial)?);
         let bounds =
             bounds.and_then(|[lower, upper, _]| single_operand(body, op, lower).zip(single_operand(body, op, upper)));
-        let (enters, skips) = bounds.map_or((Guard::Always, Guard::Always), |(lower, upper)| {
+        let (enters, skips) = bounds.map_or(Guard::of_fixed_bounds(body, op), |(lower, upper)| {
             (Guard::Enters { lower, upper }, Guard::Skips { lower, upper })
         });
         plan.edges.extend([(op, Target::Block(entry), initial, enters), (op, Target::Results(op), initial, skips)]);

@@ -1,12 +1,15 @@
+use std::ops::Range;
+
 use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, AttrData, Interner, Type};
 
-use super::Rule::{self, Complete, Region, Verify};
+use super::Rule::{self, Bounds, Complete, Region, Verify};
 use super::Verdict;
 use super::helpers::integers;
 use super::indexing::{check_count, length, map, rank};
 use crate::{Problem, RegionOutline, RegionTypes, Signature};
 
 pub(super) const RULES: &[Rule] = &[
+    Bounds("for", |op, interner| vec![counted_range(op, interner)]),
     Complete("for", constant_bounds),
     Verify("apply", apply),
     Verify("delinearize_index linearize_index", basis),
@@ -31,6 +34,19 @@ fn constant_bounds(op: &mut Signature, interner: &Interner) {
             *value = interner.intern_attr(AttrData::AffineMap(AffineMap { dimensions: 0, symbols: 0, results }));
         }
     }
+}
+
+/// Only bounds that mean the same with a 32-bit `index` count.
+fn counted_range(op: &Signature, interner: &Interner) -> Option<Range<i64>> {
+    let bound = |name| match &*map(op, interner, name)?.results {
+        [only] => only.evaluate(|term, parts: &[i32]| match (term, parts) {
+            (AffineTerm::Constant(value), _) => value.try_into().ok(),
+            (AffineTerm::Negate, &[value]) => value.checked_neg(),
+            _ => None,
+        }),
+        _ => None,
+    };
+    Some(bound("lowerBoundMap")?.into()..bound("upperBoundMap")?.into())
 }
 
 /// The map or set `attribute` has a dimension or symbol for each operand of `group`.

@@ -3,8 +3,8 @@
 mod affine;
 mod arith;
 mod r#async;
-mod comb;
 mod bufferization;
+mod comb;
 mod gpu;
 mod helpers;
 mod index;
@@ -12,8 +12,8 @@ mod indexing;
 mod linalg;
 mod llvm;
 mod memref;
-mod seq;
 mod scf;
+mod seq;
 mod shapes;
 mod spirv;
 mod tensor;
@@ -24,7 +24,7 @@ mod vector;
 use ir_analyzer_syntax::Interner;
 
 use crate::definition::Verdict;
-use crate::{Hooks, RegionHook, Signature, rows};
+use crate::{BoundsHook, Hooks, RegionHook, Signature, rows};
 
 // One to a line, so that two people can each add one.
 #[rustfmt::skip]
@@ -53,6 +53,7 @@ enum Rule {
     Complete(&'static str, fn(&mut Signature, &Interner)),
     Verify(&'static str, fn(&Signature, &Interner) -> Verdict),
     Region(&'static str, RegionHook),
+    Bounds(&'static str, BoundsHook),
 }
 
 pub(crate) fn hooks(operation: &str) -> Hooks {
@@ -64,6 +65,7 @@ pub(crate) fn hooks(operation: &str) -> Hooks {
             Rule::Complete(patterns, hook) if applies(patterns) => hooks.complete = Some(hook),
             Rule::Verify(patterns, hook) if applies(patterns) => hooks.verify = Some(hook),
             Rule::Region(patterns, hook) if applies(patterns) => hooks.region = Some(hook),
+            Rule::Bounds(patterns, hook) if applies(patterns) => hooks.bounds = Some(hook),
             _ => {}
         }
     }
