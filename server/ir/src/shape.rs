@@ -49,6 +49,7 @@ pub(crate) enum ArgumentType {
     Later,
     Given(Type),
     LikeNext(u16),
+    WithinLast(u16),
     Like(Slot),
 }
 

@@ -161,6 +161,10 @@ pub enum BoundType {
     Fixed(String),
     /// That of the next value of this operand group.
     LikeNext(u16),
+    /// The parameter of the type of the last value read for this group: `f32` for `!async.value<f32>`.
+    WithinLast(u16),
+    /// The name is read and dropped: the block's own header declares the argument.
+    Unused,
     /// That of the first value of this slot.
     Like(Slot),
 }

@@ -69,7 +69,7 @@ fn interpret(interner: &Interner, kind: &KindData, form: Form, items: &[Item], d
     if let Some(def) = described {
         signature.successor_operands = groups::successor_operands(interner, def, &items, &signature);
     }
-    let argument_types = argument_types(&items, &signature);
+    let argument_types = argument_types(interner, &items, &signature);
     Meaning {
         is_plain: form != Form::Broken && argument_types.is_empty() && operand_order.is_none(),
         argument_types,
@@ -201,7 +201,7 @@ fn case_of_number(interner: &Interner, syntax: &AttributeSyntax, value: Attr) ->
     (!words.is_empty()).then(|| interner.keyword_attr(&words.join(", ")))
 }
 
-fn argument_types(items: &[Item], signature: &Signature) -> Box<[Type]> {
+fn argument_types(interner: &Interner, items: &[Item], signature: &Signature) -> Box<[Type]> {
     let mut later = types_in(items, Group::Arguments);
     let mut read = rustc_hash::FxHashMap::<Group, usize>::default();
     let mut types = Vec::new();
@@ -212,6 +212,12 @@ fn argument_types(items: &[Item], signature: &Signature) -> Box<[Type]> {
                 ArgumentType::Given(ty) => Some(ty),
                 ArgumentType::Later => later.next(),
                 ArgumentType::Like(slot) => signature.slot_types(slot).first().copied(),
+                ArgumentType::WithinLast(group) => {
+                    let last = read.get(&Group::Operand(group)).and_then(|count| count.checked_sub(1));
+                    last.and_then(|last| signature.slot_types(Slot::Operand(group)).get(last)).and_then(|&ty| {
+                        interner.parse_parameters(ty, interner.dialect_type_name(ty)?, |cursor| cursor.ty())
+                    })
+                }
                 ArgumentType::LikeNext(group) => signature
                     .slot_types(Slot::Operand(group))
                     .get(*read.entry(Group::Operand(group)).or_default())

@@ -93,6 +93,10 @@ impl Parser<'_> {
             Step::Bind(BoundType::Later) => return self.argument(ArgumentType::Later),
             Step::Bind(BoundType::Fixed(text)) => return self.argument(ArgumentType::Given(self.type_from_text(text))),
             Step::Bind(BoundType::LikeNext(group)) => return self.argument(ArgumentType::LikeNext(*group)),
+            Step::Bind(BoundType::WithinLast(group)) => return self.argument(ArgumentType::WithinLast(*group)),
+            Step::Bind(BoundType::Unused) => {
+                return self.cursor.take(ir_analyzer_syntax::TokenKind::ValueName, "an argument's name").map(drop);
+            }
             Step::Bind(BoundType::Like(slot)) => return self.argument(ArgumentType::Like(*slot)),
             Step::IndexList { operands, statics, types, open } => {
                 return self.index_list(*operands, *statics, *types, *open);
