@@ -2,7 +2,7 @@ use ir_analyzer_syntax::{AttrData, Cursor, Interner, Parsed, TokenKind, Type, Ty
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{integers, narrows, set_type, widens};
+use super::helpers::{integers, set_type, widens};
 use crate::{Effects, Form, FunctionType, Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -22,7 +22,6 @@ pub(super) const RULES: &[Rule] = &[
     Verify("mlir.constant", constant),
     Verify("mlir.global", global),
     Verify("sext zext", widens),
-    Verify("trunc", narrows),
 ];
 
 /// The generic form gives the signature as `!llvm.func<result (inputs)>`.
