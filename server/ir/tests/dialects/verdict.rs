@@ -1,0 +1,18 @@
+//! Whether a text has errors.
+
+use ir_analyzer_ir::Document;
+
+#[track_caller]
+pub fn accepts(text: &str) {
+    assert_eq!(messages(text), [""; 0]);
+}
+
+#[track_caller]
+pub fn rejects(text: &str, words: &str) {
+    let found = messages(text);
+    assert!(found.iter().any(|message| message.contains(words)), "no error has {words:?}: {found:?}");
+}
+
+fn messages(text: &str) -> Vec<String> {
+    Document::parse(text).diagnostics().iter().map(|error| error.message.to_string()).collect()
+}
