@@ -50,6 +50,8 @@ pub(crate) enum ArgumentType {
     Given(Type),
     LikeNext(u16),
     WithinLast(u16),
+    /// That of the value read last for the operand group.
+    LikeLast(u16),
     Like(Slot),
 }
 

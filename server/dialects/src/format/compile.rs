@@ -252,13 +252,14 @@ impl Compiler<'_> {
             [Element::Text(text)] => BoundType::Fixed(text.clone()),
             [Element::Directive(name, _)] if name == "typed" => BoundType::Written,
             [Element::Directive(name, inner)] if name == "next" => BoundType::LikeNext(self.operand(&inner.concat())?),
+            [Element::Directive(name, inner)] if name == "last" => BoundType::LikeLast(self.operand(&inner.concat())?),
             [Element::Directive(name, inner)] if name == "unwrapped" => {
                 BoundType::WithinLast(self.operand(&inner.concat())?)
             }
             [Element::Directive(name, _)] if name == "unused" => BoundType::Unused,
             [Element::Variable(name)] => BoundType::Like(self.slot(name)?),
             _ => {
-                return Err("`bind` takes `typed`, `unused`, `next($x)`, `unwrapped($x)`, a variable or a type's text"
+                return Err("`bind` takes `typed`, `unused`, `next($x)`, `last($x)`, `unwrapped($x)`, a variable or a type's text"
                     .to_owned());
             }
         })

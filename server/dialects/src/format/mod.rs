@@ -165,6 +165,8 @@ pub enum BoundType {
     WithinLast(u16),
     /// The name is read and dropped: the block's own header declares the argument.
     Unused,
+    /// That of the value read last for the operand group.
+    LikeLast(u16),
     /// That of the first value of this slot.
     Like(Slot),
 }

@@ -218,6 +218,9 @@ fn argument_types(interner: &Interner, items: &[Item], signature: &Signature) ->
                         interner.parse_parameters(ty, interner.dialect_type_name(ty)?, |cursor| cursor.ty())
                     })
                 }
+                ArgumentType::LikeLast(group) => read
+                    .get(&Group::Operand(group))
+                    .and_then(|count| signature.slot_types(Slot::Operand(group)).get(count.checked_sub(1)?).copied()),
                 ArgumentType::LikeNext(group) => signature
                     .slot_types(Slot::Operand(group))
                     .get(*read.entry(Group::Operand(group)).or_default())

@@ -97,6 +97,7 @@ impl Parser<'_> {
             Step::Bind(BoundType::Unused) => {
                 return self.cursor.take(ir_analyzer_syntax::TokenKind::ValueName, "an argument's name").map(drop);
             }
+            Step::Bind(BoundType::LikeLast(group)) => return self.argument(ArgumentType::LikeLast(*group)),
             Step::Bind(BoundType::Like(slot)) => return self.argument(ArgumentType::Like(*slot)),
             Step::IndexList { operands, statics, types, open } => {
                 return self.index_list(*operands, *statics, *types, *open);
