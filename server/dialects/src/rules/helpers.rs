@@ -62,3 +62,46 @@ pub(super) fn casts_index(op: &Signature, interner: &Interner) -> Verdict {
         (from == Type::INDEX) != (to == Type::INDEX)
     })
 }
+
+/// Gives the values of the group `name` the type `ty`, if the text left theirs out.
+pub(super) fn infer_type(op: &mut Signature, name: &str, ty: Option<Type>) {
+    if let Some(ty) = ty.filter(|_| op.ty(name) == Type::UNKNOWN) {
+        set_type(op, name, ty);
+    }
+}
+
+/// The type that the attribute `name` holds.
+pub(super) fn held_type(op: &Signature, interner: &Interner, name: &str) -> Option<Type> {
+    match interner.attr_data(op.attribute(interner, name)?) {
+        ir_analyzer_syntax::AttrData::Type(ty) => Some(*ty),
+        _ => None,
+    }
+}
+
+/// Type `index` of the types in `!dialect.name<A, B, ...>`.
+pub(super) fn type_parameter(interner: &Interner, ty: Type, name: &str, index: usize) -> Option<Type> {
+    interner.parse_parameters(ty, name, |cursor| {
+        for _ in 0..index {
+            cursor.ty()?;
+            cursor.bump();
+        }
+        cursor.ty()
+    })
+}
+
+/// Rejects the group `name` unless it has the type `expected`, if that is known. `source` says where that comes from.
+pub(super) fn require_type(
+    op: &Signature,
+    interner: &Interner,
+    name: &str,
+    expected: Option<Type>,
+    source: &str,
+) -> Verdict {
+    match expected.filter(|&expected| interner.types_differ(op.ty(name), expected)) {
+        Some(expected) => {
+            let (expected, found) = (interner.print_type(expected), interner.print_type(op.ty(name)));
+            Err(Problem::mismatch(format!("needs `{name}` to be `{expected}` to match {source}, but it is `{found}`")))
+        }
+        None => Ok(()),
+    }
+}

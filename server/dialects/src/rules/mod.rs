@@ -5,6 +5,7 @@ mod arith;
 mod r#async;
 mod bufferization;
 mod comb;
+mod emitc;
 mod gpu;
 mod helpers;
 mod index;
@@ -12,9 +13,12 @@ mod indexing;
 mod linalg;
 mod llvm;
 mod memref;
+mod omp;
+mod pdl;
 mod scf;
 mod seq;
 mod shapes;
+mod smt;
 mod spirv;
 mod tensor;
 mod tosa;
@@ -33,14 +37,19 @@ const DIALECTS: &[(&str, &[Rule])] = &[
     ("arith", arith::RULES),
     ("async", r#async::RULES),
     ("bufferization", bufferization::RULES),
-    ("gpu", gpu::RULES),
     ("comb", comb::RULES),
+    ("emitc", emitc::RULES),
+    ("gpu", gpu::RULES),
     ("index", index::RULES),
     ("linalg", linalg::RULES),
     ("llvm", llvm::RULES),
     ("memref", memref::RULES),
-    ("seq", seq::RULES),
+    ("omp", omp::RULES),
+    ("pdl", pdl::RULES),
+    ("pdl_interp", pdl::RULES),
     ("scf", scf::RULES),
+    ("seq", seq::RULES),
+    ("smt", smt::RULES),
     ("spirv", spirv::RULES),
     ("tensor", tensor::RULES),
     ("tosa", tosa::RULES),
