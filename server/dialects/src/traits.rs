@@ -47,6 +47,12 @@ bitflags::bitflags! {
         const SHARED_ARGUMENTS = 1 << 25;
         /// Read by shape, its one result has the type after the last `:`.
         const LAST_TYPE = 1 << 26;
+        /// Its regions see the values from outside, but may define their names again.
+        const SHADOWS = 1 << 40;
+        /// If its isolated region starts with a label, that names the arguments in place of the format.
+        const LABELS_ENTRY = 1 << 41;
+        /// A call whose results may have other types than the callee returns.
+        const CASTS_RESULTS = 1 << 42;
     }
 }
 

@@ -1,6 +1,7 @@
 //! Opens and closes regions and blocks, and resolves successors.
 
 use cranelift_entity::EntityRef;
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_syntax::{MentionKind, Name, Span};
 use rustc_hash::FxHashMap;
 
@@ -115,6 +116,7 @@ impl Linker<'_> {
         let mut mentions = row.mentions();
         let Some(label) = mentions.next() else { return };
         let span = self.local(label.span);
+        self.drop_replaced_entry();
         self.close_block();
         let block = self.open_block(self.local(row.span()));
         (self.body.blocks[block].label, self.body.blocks[block].label_span) = (Some(label.name).into(), span);
@@ -137,6 +139,22 @@ impl Linker<'_> {
                 }
                 None => self.check_alias(&mention),
             }
+        }
+    }
+
+    /// Forgets the arguments from the header of an operation with [`Traits::LABELS_ENTRY`], if its first label is next.
+    fn drop_replaced_entry(&mut self) {
+        let is_first = self.body.operations.is_empty()
+            && self.body.blocks.values().next().is_some_and(|entry| entry.label.is_none())
+            && self.body.blocks.len() == 1;
+        if is_first
+            && self.job.setting.owner.is_some_and(|owner| self.context.signature(owner).has(Traits::LABELS_ENTRY))
+        {
+            self.body.values.values().for_each(|value| self.values.forget(value.name));
+            self.body.values.clear();
+            self.body.blocks.clear();
+            self.body.regions[Region::ROOT].blocks.clear();
+            self.regions.iter_mut().for_each(|open| open.block = None);
         }
     }
 

@@ -210,7 +210,8 @@ impl<'a> Linker<'a> {
         }
         open.is_inside = depth <= MAX_NESTING && !kind.has(Traits::ISOLATED);
         if open.is_inside {
-            self.open_region(region, open.indent, !kind.is_described() || shape.form == Form::Broken);
+            let may_shadow = !kind.is_described() || shape.form == Form::Broken || kind.has(Traits::SHADOWS);
+            self.open_region(region, open.indent, may_shadow);
             let first = self.body.values.next_key();
             for &(mention, place) in &open.bindings {
                 // As in `@f(%a: i32) -> %a`, a header may mention again what it has just bound.

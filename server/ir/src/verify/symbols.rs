@@ -90,7 +90,8 @@ fn call_fault(context: &Context, call: &Signature, callee: &Signature) -> Option
         ));
     }
     let (given, expected) = (&function.results, &call.result_types);
-    lists_differ(interner, given, expected).then(|| {
+    let may_differ = call.has(Traits::CASTS_RESULTS) && given.len() == expected.len();
+    (!may_differ && lists_differ(interner, given, expected)).then(|| {
         format!("returns {}, but this call expects {}", interner.print_types(given), interner.print_types(expected))
     })
 }
