@@ -111,9 +111,8 @@ pub(crate) fn resolve(context: &Context, layout: &Layout, user: Symbol, path: &[
 fn descend(context: &Context, layout: &Layout, mut symbol: Symbol, path: &[Name], mut is_certain: bool) -> Resolution {
     let is_known = |place: Symbol| context.signature(layout.body(place.body)[place.op].shape).has(Traits::SYMBOL);
     for &name in path {
+        is_certain &= is_known(symbol);
         let body = layout.body(symbol.body);
-        // A symbol with no region, such as a compiled binary, may hold names that the text does not show.
-        is_certain &= is_known(symbol) && body[symbol.op].first_region.is_some();
         let inner = body.regions_of(symbol.op).find_map(|region| {
             let nested = body[region].hole.and_then(|hole| layout.node(symbol.body).children.get(hole as usize));
             let (id, region) = nested.map_or((symbol.body, region), |id| (id, Region::ROOT));

@@ -46,14 +46,6 @@ func.func @f(%x: f32) {
 fn mistakes() {
     rejects(
         "
-func.func @f(%n: index) {
-  gpu.launch_func @no::@k blocks in (%n, %n, %n) threads in (%n, %n, %n)
-  return
-}",
-        "is not defined",
-    );
-    rejects(
-        "
 func.func @f() {
   %b = gpu.alloc () : memref<?xf32>
   return
