@@ -204,3 +204,19 @@ fn cycle_in_a_graph_region_is_not_constant_and_hides_nothing() {
         expect!["constant: %early=4 %late=2"],
     );
 }
+
+#[test]
+fn constant_bounds_decide_whether_an_affine_loop_runs() {
+    check(
+        r#"func.func @f(%x: i32) -> (i32, i32) {
+          %one = arith.constant 1 : i32
+          %never = affine.for %i = 4 to 4 iter_args(%a = %one) -> i32 { affine.yield %x : i32 }
+          %always = affine.for %j = 0 to 4 iter_args(%b = %x) -> i32 { affine.yield %one : i32 }
+          return %never, %always : i32, i32
+        }"#,
+        expect![[r#"
+            constant: %never=1 %always=1
+            dead: %b
+            unreachable: %i %a"#]],
+    );
+}
