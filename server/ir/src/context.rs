@@ -11,6 +11,8 @@ use crate::signature::{self, Meaning};
 pub(crate) struct Context {
     pub interner: Interner,
     pub registry: Arc<Registry>,
+    /// Whether a `// -----` inside a region is only a comment.
+    pub is_unsplit_test: bool,
     kinds: Table<KindData>,
     shapes: Table<ShapeData>,
 }
@@ -41,8 +43,14 @@ impl KindData {
 }
 
 impl Context {
-    pub fn new(registry: Arc<Registry>) -> Context {
-        Context { interner: Interner::default(), registry, kinds: Table::default(), shapes: Table::default() }
+    pub fn new(registry: Arc<Registry>, is_unsplit_test: bool) -> Context {
+        Context {
+            interner: Interner::default(),
+            registry,
+            is_unsplit_test,
+            kinds: Table::default(),
+            shapes: Table::default(),
+        }
     }
 
     #[inline]
@@ -55,10 +63,10 @@ impl Context {
         Kind::from_u32(self.kinds.intern(name, |known| self.interner.text(known.name) == name, make))
     }
 
-    /// Other versions of MLIR have operations that ours lacks, so only a slip of one key counts as a misspelling.
+    /// Other versions of MLIR have operations that ours lacks, so only a slip of one letter counts as a misspelling.
     fn correction(&self, name: &str) -> Option<String> {
         let (dialect, _) = name.split_once('.').filter(|(dialect, _)| self.registry.is_complete(dialect))?;
-        let letters = |name: &str| name.bytes().filter(|byte| !byte.is_ascii_digit()).collect::<Vec<u8>>();
+        let letters = |name: &str| name.bytes().filter(u8::is_ascii_alphabetic).collect::<Vec<u8>>();
         let is_slip = |known: &&str| {
             known.len().abs_diff(name.len()) <= 1
                 && strsim::osa_distance(known, name) == 1

@@ -12,6 +12,7 @@ use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
 use crate::layout::Layout;
+use crate::sections::{RUN_LINE_BYTES, is_unsplit_test};
 use crate::verify::{Finding, Related};
 use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Value};
 
@@ -54,7 +55,7 @@ impl Document {
     /// For a caller that already has `text` as a rope.
     pub fn with_rope(rope: Rope, text: &str, registry: Arc<Registry>) -> Document {
         let text = if text.len() > MAX_FILE_BYTES { "" } else { text };
-        let context = Arc::new(Context::new(registry));
+        let context = Arc::new(Context::new(registry, is_unsplit_test(&rope)));
         let chunks = Chunks::parse(&context, text);
         let layout = Layout::link(&context, &chunks);
         let work = Work { bytes_parsed: text.len(), bodies_linked: layout.bodies().len(), only_body: None };
@@ -72,7 +73,9 @@ impl Document {
     pub fn update(&self, text: Rope, changes: &[Change]) -> Document {
         let Some(whole) = changes.iter().copied().reduce(Change::then) else { return self.clone() };
         let has_doubled = self.context.bytes() > 2 * self.fresh_bytes + MIN_GARBAGE_BYTES;
-        if has_doubled || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
+        let splits_otherwise =
+            (whole.start as usize) < RUN_LINE_BYTES && is_unsplit_test(&text) != self.context.is_unsplit_test;
+        if has_doubled || splits_otherwise || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
             return Document::with_rope(text.clone(), &Cow::from(&text), self.registry().clone());
         }
         let (chunks, bytes_parsed) = self.chunks.reparse(&self.context, &text, changes);

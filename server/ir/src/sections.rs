@@ -74,6 +74,15 @@ impl Aliases {
     }
 }
 
+/// How far into a file its `RUN:` lines are looked for.
+pub(crate) const RUN_LINE_BYTES: usize = 4096;
+
+/// Whether the file is a lit test whose tools read it in one piece. Such tests often draw `// -----` between a module's functions.
+pub(crate) fn is_unsplit_test(text: &ropey::Rope) -> bool {
+    let head = text.slice(..text.byte_to_char(text.len_bytes().min(RUN_LINE_BYTES))).to_string();
+    head.contains("// RUN:") && !head.contains("split-input-file")
+}
+
 /// Each section with its span. With `known`, the edit touched no alias or marker, and those are the old sections.
 pub(crate) fn split(interner: &Interner, chunks: &Chunks, known: Option<&[Section]>) -> Vec<(Section, Span)> {
     let mut parts = vec![(SectionKind::Plain, 0, Vec::new())];

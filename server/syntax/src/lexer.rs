@@ -101,7 +101,7 @@ pub fn lex(text: &str, offset: u32) -> Token {
     };
     loop {
         match bytes.get(start) {
-            Some(b' ' | b'\t') => start += 1,
+            Some(b' ' | b'\t' | 0) => start += 1,
             Some(b'\n' | b'\r') => (start, starts_line) = (start + 1, true),
             Some(b'/') if bytes.get(start + 1) == Some(&b'/') => {
                 let end = line_end(bytes, start);

@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
             Word | String if is_entry => Brace::Dictionary,
             String if second.kind == LParen => Brace::Region,
             Word if second.kind == RBrace && !first.starts_line => {
-                if ["yield", "return", "terminator"].iter().any(|end| text.ends_with(end)) {
+                if matches!(text.rsplit('.').next(), Some("yield" | "return" | "terminator")) {
                     Brace::Region
                 } else {
                     Brace::Either

@@ -58,7 +58,8 @@ impl Parser<'_> {
 
     fn undotted(&mut self, word: &str) -> Option<Kind> {
         self.undotted_kind(word).or_else(|| match self.stack.names() {
-            Names::Unknown(dialect) => {
+            // A project may have added operations to a dialect that we know.
+            Names::Unknown(dialect) | Names::Known(dialect) => {
                 Some(self.context.kind_named(&format!("{}.{word}", self.context.interner.text(dialect))))
             }
             _ => None,

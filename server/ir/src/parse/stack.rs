@@ -49,7 +49,7 @@ pub(crate) struct StackEffect {
 struct Assumptions {
     names: Option<Names>,
     holds_functions: Option<bool>,
-    is_empty: bool,
+    is_empty: Option<bool>,
 }
 
 impl StackEffect {
@@ -59,7 +59,7 @@ impl StackEffect {
         stack[rest..].iter().rev().eq(&self.popped)
             && self.assumed.names.is_none_or(|names| names == names_in(top))
             && self.assumed.holds_functions.is_none_or(|holds| holds == holds_functions(top))
-            && (!self.assumed.is_empty || top.is_none())
+            && self.assumed.is_empty.is_none_or(|is_empty| is_empty == top.is_none())
     }
 
     pub fn apply(&self, stack: &mut Vec<Frame>) {
@@ -111,6 +111,10 @@ impl<'a> Stack<'a> {
         self.look(holds_functions, |assumed, holds| assumed.holds_functions = Some(holds))
     }
 
+    pub fn is_empty(&mut self) -> bool {
+        self.look(|top| top.is_none(), |assumed, is_empty| assumed.is_empty = Some(is_empty))
+    }
+
     pub fn push(&mut self, frame: Frame) {
         self.effect.pushed.push(frame);
     }
@@ -123,7 +127,7 @@ impl<'a> Stack<'a> {
             _ if self.effect.clears => Popped::Empty,
             [] if self.is_guess => Popped::Unknown,
             [] => {
-                self.effect.assumed.is_empty = true;
+                self.effect.assumed.is_empty = Some(true);
                 Popped::Empty
             }
             [rest @ .., frame] => {
@@ -143,13 +147,12 @@ impl<'a> Stack<'a> {
     /// The effect so far. At most one statement that leaves the stack alone may follow, and it has been read already.
     pub fn split(&mut self) -> StackEffect {
         let top = self.effect.pushed.last();
-        let assumed =
-            Assumptions { names: Some(names_in(top)), holds_functions: Some(holds_functions(top)), is_empty: false };
-        let assumed = if self.effect.pushed.is_empty() && !self.effect.clears {
-            Assumptions { is_empty: false, ..self.effect.assumed }
-        } else {
-            assumed
+        let assumed = Assumptions {
+            names: Some(names_in(top)),
+            holds_functions: Some(holds_functions(top)),
+            is_empty: Some(top.is_none()),
         };
+        let assumed = if self.effect.pushed.is_empty() && !self.effect.clears { self.effect.assumed } else { assumed };
         std::mem::replace(&mut self.effect, StackEffect { assumed, ..StackEffect::default() })
     }
 

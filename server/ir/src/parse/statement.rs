@@ -27,6 +27,10 @@ impl Parser<'_> {
                 self.recovering(Self::metadata);
                 RowKind::Other
             }
+            SplitMarker if self.context.is_unsplit_test && !self.stack.is_empty() => {
+                self.cursor.bump();
+                RowKind::Other
+            }
             SplitMarker | DumpHeader => {
                 self.stack.clear();
                 if self.cursor.bump().kind == SplitMarker { RowKind::SplitMarker } else { RowKind::DumpHeader }

@@ -94,6 +94,13 @@ fn a_banner_is_no_split_marker() {
 }
 
 #[test]
+fn a_marker_inside_a_module_is_a_comment_in_a_test_that_does_not_split() {
+    let module = "module {\nfunc.func private @f()\n// -----\nfunc.func private @g()\n}";
+    check_clean(&format!("// RUN: opt %s\n{module}"));
+    assert_eq!(Document::parse(&format!("// RUN: opt --split-input-file %s\n{module}")).sections().len(), 2);
+}
+
+#[test]
 fn saved_forms_read_alike() {
     let text = "// note\nfunc.func @f(%a: i32) -> i32 {\n  return %a : i32\n}\n// -----\nfunc.func private @f()\n";
     for variant in
