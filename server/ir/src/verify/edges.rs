@@ -50,7 +50,13 @@ impl Verifier<'_> {
                 &function.inputs,
                 "the function's type says",
             );
-            return self.yields(region, 0, &function.results, "the function returns");
+            // Halfway through a lowering, the returns belong to another dialect, and MLIR does not compare them.
+            let dialect = |signature: &Signature| self.interner.text(signature.name).split('.').next();
+            let mut ends = body.blocks_of(region).iter().filter_map(|&block| body.last_operation(block));
+            if ends.all(|op| !self.signature(op).has(Traits::RETURN) || dialect(self.signature(op)) == dialect(owner)) {
+                self.yields(region, 0, &function.results, "the function returns");
+            }
+            return;
         }
         if self.region_types(region, entry, owner) {
             return;

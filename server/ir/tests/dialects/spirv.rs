@@ -69,3 +69,9 @@ fn older_spellings() {
 }"#,
     );
 }
+
+#[test]
+fn a_return_is_compared_only_with_a_function_of_its_dialect() {
+    accepts("func.func @f(%x: i32) -> index { spirv.ReturnValue %x : i32 }");
+    rejects(r#"spirv.func @f(%x: i32) -> i64 "None" { spirv.ReturnValue %x : i32 }"#, "the function returns");
+}
