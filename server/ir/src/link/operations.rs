@@ -73,6 +73,7 @@ impl<'a> Linker<'a> {
             bindings,
             repeats,
             arguments,
+            shared_bindings: Vec::new(),
             argument_count: 0,
             last_region: None,
             is_inside: false,
@@ -130,8 +131,8 @@ impl<'a> Linker<'a> {
     #[inline]
     fn add_part(&mut self, mut open: OpenOperation, row: RowRef<'a>, part: Part, rows: &mut Rows<'a>) {
         open.parts.push(part.shape);
-        // Names in the header of an unknown operation may serve all its regions.
-        let mut inherited = std::mem::take(&mut open.bindings);
+
+        open.bindings.clear();
         for mention in row.mentions() {
             let local = Mention { span: self.local(mention.span), ..mention };
             match mention.kind {
@@ -153,13 +154,15 @@ impl<'a> Linker<'a> {
                 unbound.map(|&(mention, _)| self.operand(Mention { number: 0, ..mention })).collect();
             return self.finish(&mut open, self.local(row.span()).end);
         }
-        if !self.context.kind(self.context.shape(part.shape).kind).has(Traits::SHARED_ARGUMENTS) {
-            inherited.retain(|(mention, _)| Binding::from_number(mention.number) != Binding::Certain);
-        }
-        if open.bindings.is_empty()
-            && !rows.clone().next().is_some_and(|next| matches!(next.kind, crate::parse::RowKind::Label(_)))
-        {
-            open.bindings = inherited;
+        if open.last_region.is_none() {
+            let shares_all = self.context.kind(self.context.shape(part.shape).kind).has(Traits::SHARED_ARGUMENTS);
+            let is_shared = |(mention, _): &&(Mention, usize)| {
+                shares_all || Binding::from_number(mention.number) != Binding::Certain
+            };
+            open.shared_bindings = open.bindings.iter().filter(is_shared).copied().collect();
+        } else if !rows.clone().next().is_some_and(|next| matches!(next.kind, crate::parse::RowKind::Label(_))) {
+            let own: rustc_hash::FxHashSet<_> = open.bindings.iter().map(|(mention, _)| mention.name).collect();
+            open.bindings.extend(open.shared_bindings.iter().filter(|(mention, _)| !own.contains(&mention.name)));
         }
         self.enter_region(&mut open, row, part, rows);
         self.operations.push(open);

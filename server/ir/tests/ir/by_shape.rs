@@ -161,3 +161,10 @@ func.func @g(%x: f32) {
         "#]],
     );
 }
+
+#[test]
+fn a_later_region_sees_the_header_beside_its_own_names() {
+    check_clean(
+        "%r = acme.match (%acc = 0)\n  case (%a: i1) {\n    acme.give %a, %acc\n  } case (%b: i1) {\n    acme.give %b, %acc\n  }",
+    );
+}
