@@ -28,6 +28,8 @@ pub(super) struct OpenOperation {
     successors: SmallVec<[Mention; 1]>,
     /// Names for the next region, each with its place among the operation's arguments.
     bindings: Vec<(Mention, usize)>,
+    /// Names in the header of an unknown operation may serve all its regions.
+    shared_bindings: Vec<(Mention, usize)>,
     /// Later mentions of those names in the same header.
     repeats: Vec<Operand>,
     /// The values that the names became.
