@@ -20,6 +20,12 @@ pub fn definition(document: &Document, offset: u32) -> Option<Span> {
     }
 }
 
+/// The `.td` file and the line, from 1, that define the operation whose name is under the cursor.
+pub fn tablegen_definition(document: &Document, offset: u32) -> Option<(String, u32)> {
+    let (Target::Operation { body, op }, _) = document.target_at(offset)? else { return None };
+    document.body(body).signature(op).def.as_ref()?.documentation.as_ref()?.location.clone()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

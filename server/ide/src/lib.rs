@@ -15,7 +15,7 @@ mod outline;
 mod references;
 mod slice;
 
-pub use definition::definition;
+pub use definition::{definition, tablegen_definition};
 pub use diagnostics::{Diagnostic, HintCache, Severity};
 pub use hover::HoverSubject;
 pub use markup::Markup;

@@ -1,11 +1,12 @@
 //! Text with code, emphasis and links, which can be written as Markdown or as plain text.
 //!
-//! Invariant: whatever comes from the user's file goes in as code, and code is always written as an inert code span.
+//! Invariant: whatever comes from the user's file goes in as code, and code is always written as an inert code span or block.
 
 use std::fmt::Write;
 
 /// Longer code is cut, so that one huge type or constant cannot bury the rest.
 const MAX_CODE_CHARACTERS: usize = 200;
+const MAX_BLOCK_CHARACTERS: usize = 8000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Markup {
@@ -18,7 +19,9 @@ enum Piece {
     Strong(&'static str),
     Number(usize),
     Code(String),
+    Block(String),
     Link(Markup, u32),
+    WebLink(&'static str, String),
     LineBreak,
     ParagraphBreak,
 }
@@ -36,6 +39,11 @@ impl Markup {
                 Piece::Link(label, offset) => {
                     write!(out, "[{}]({})", label.to_markdown(address), link_target(&address(*offset)))
                 }
+                Piece::Block(text) => {
+                    let fence = "`".repeat(longest_backtick_run(text) + 3);
+                    write!(out, "{fence}text\n{text}\n{fence}")
+                }
+                Piece::WebLink(label, url) => write!(out, "[{label}]({})", link_target(url)),
                 Piece::LineBreak => writeln!(out, "  "),
                 Piece::ParagraphBreak => writeln!(out, "\n"),
             };
@@ -47,7 +55,8 @@ impl Markup {
         let plain = |piece: &Piece| match piece {
             Piece::Text(text) | Piece::Strong(text) => text.to_string(),
             Piece::Number(number) => number.to_string(),
-            Piece::Code(code) => code.clone(),
+            Piece::Code(code) | Piece::Block(code) => code.clone(),
+            Piece::WebLink(label, url) => format!("{label}: {url}"),
             Piece::Link(label, _) => label.to_plain_text(),
             Piece::LineBreak | Piece::ParagraphBreak => "\n".to_owned(),
         };
@@ -74,6 +83,18 @@ impl Markup {
         self.push(Piece::Code(shown))
     }
 
+    /// Several lines of foreign text. It must be a paragraph of its own.
+    pub(crate) fn block(&mut self, text: &str) -> &mut Markup {
+        let mut characters = text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t');
+        let mut shown: String = characters.by_ref().take(MAX_BLOCK_CHARACTERS).collect();
+        shown.extend(characters.next().map(|_| '…'));
+        self.push(Piece::Block(shown))
+    }
+
+    pub(crate) fn web_link(&mut self, label: &'static str, url: String) -> &mut Markup {
+        self.push(Piece::WebLink(label, url))
+    }
+
     pub(crate) fn link(&mut self, offset: u32, write_label: impl FnOnce(&mut Markup) -> &mut Markup) -> &mut Markup {
         let mut label = Markup::default();
         write_label(&mut label);
@@ -94,8 +115,12 @@ impl Markup {
     }
 }
 
+fn longest_backtick_run(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
 fn code_span(code: &str) -> String {
-    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = longest_backtick_run(code);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 || code.is_empty() { " " } else { "" });
     format!("{fence}{padding}{code}{padding}{fence}")
 }

@@ -17,6 +17,7 @@ pub struct HintCache {
     entries: Vec<Entry>,
     /// How many bodies the last call had to search.
     searched: usize,
+    left_out: Vec<&'static str>,
 }
 
 struct Entry {
@@ -35,6 +36,13 @@ enum Rest {
 }
 
 impl HintCache {
+    /// Stops looking for the hints with these codes, so that they do not count towards a limit.
+    pub fn leave_out(&mut self, codes: Vec<&'static str>) {
+        if self.left_out != codes {
+            *self = HintCache { left_out: codes, ..HintCache::default() };
+        }
+    }
+
     /// The `limit` hints that start nearest to `focus`, in the order of the text, and how many there are in all.
     pub fn nearest(&mut self, dataflow: &Dataflow, focus: u32, limit: usize) -> (Vec<Diagnostic>, usize) {
         self.refresh(dataflow);
@@ -89,7 +97,7 @@ impl HintCache {
             }
             let entry = moved.remove(&Arc::as_ptr(facts)).filter(is_current).unwrap_or_else(|| {
                 self.searched += 1;
-                Entry::search(dataflow, body, surroundings)
+                Entry::search(dataflow, body, surroundings, &self.left_out)
             });
             match self.entries.get_mut(index) {
                 Some(old) => *old = entry,
@@ -111,11 +119,12 @@ fn surroundings(dataflow: &Dataflow) -> FxHashMap<BodyId, Surroundings> {
 }
 
 impl Entry {
-    fn search(dataflow: &Dataflow, body: BodyRef, surroundings: Surroundings) -> Entry {
+    fn search(dataflow: &Dataflow, body: BodyRef, surroundings: Surroundings, left_out: &[&str]) -> Entry {
         let facts = dataflow.body(body.id).clone();
         let (scope, mut found) = (Scope { body, dataflow, facts: &facts, surroundings: &surroundings }, Vec::new());
         if facts.is_analysed() {
-            HINTS.iter().for_each(|&hint| (hint.find)(scope, &mut |site| found.push((hint, site))));
+            let wanted = HINTS.iter().filter(|hint| !left_out.contains(&hint.code));
+            wanted.for_each(|&hint| (hint.find)(scope, &mut |site| found.push((hint, site))));
         }
         found.sort_by_cached_key(|(_, site)| site.span(body).start);
         Entry { facts, surroundings, found }

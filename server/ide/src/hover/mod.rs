@@ -1,8 +1,10 @@
 //! What is shown for the thing under the pointer. For a value: its name and type, why it is live or dead, its constant and
-//! its live range, a line each.
+//! its live range, a line each. For an operation's name: what the catalog knows.
 
 mod live_range;
 mod liveness;
+mod operation;
+mod upstream_pages;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Target, Value};
@@ -19,28 +21,46 @@ const MAX_LISTED: usize = 3;
 pub struct HoverSubject {
     pub span: Span,
     body: BodyId,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
     /// Several where a group such as `%x:2` is defined.
-    values: Vec<Value>,
+    Values(Vec<Value>),
+    Operation(Operation),
 }
 
 impl HoverSubject {
     pub fn at(document: &Document, offset: u32) -> Option<HoverSubject> {
-        let (Target::Value { body, value, operand }, span) = document.target_at(offset)? else { return None };
-        let values = if operand.is_some() { vec![value] } else { group(document.body(body), value).collect() };
-        Some(HoverSubject { span, body, values })
+        let (target, span) = document.target_at(offset)?;
+        let (body, kind) = match target {
+            Target::Value { body, value, operand: Some(_) } => (body, Kind::Values(vec![value])),
+            Target::Value { body, value, .. } => (body, Kind::Values(group(document.body(body), value).collect())),
+            Target::Operation { body, op } => (body, Kind::Operation(op)),
+            _ => return None,
+        };
+        Some(HoverSubject { span, body, kind })
     }
 
     /// `dataflow` must be that of the document in which the subject was found.
     pub fn describe(&self, dataflow: &Dataflow) -> Markup {
         let (mut out, body) = (Markup::default(), dataflow.document().body(self.body));
-        for (index, &value) in self.values.iter().enumerate().take(MAX_LISTED) {
+        let values = match &self.kind {
+            Kind::Values(values) => values,
+            Kind::Operation(op) => {
+                operation::describe(&mut out, body, *op);
+                return out;
+            }
+        };
+        for (index, &value) in values.iter().enumerate().take(MAX_LISTED) {
             if index > 0 {
                 out.paragraph_break();
             }
             describe_value(&mut out, dataflow, body, value);
         }
-        if self.values.len() > MAX_LISTED {
-            out.paragraph_break().text("And ").number(self.values.len() - MAX_LISTED).text(" more in this group");
+        if values.len() > MAX_LISTED {
+            out.paragraph_break().text("And ").number(values.len() - MAX_LISTED).text(" more in this group");
         }
         out
     }

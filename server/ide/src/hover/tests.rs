@@ -158,3 +158,27 @@ fn keywords_and_undefined_names_show_nothing() {
     assert_eq!(hover("func.func @f() attri$0butes {} { return }"), None);
     assert_eq!(hover("func.func @f() -> i8 { return %a$0 : i8 }"), None);
 }
+
+#[test]
+fn operation_shows_its_types_and_effects() {
+    check(
+        "func.func @f(%m: memref<f32>) { %x = memref.lo$0ad %m[] : memref<f32> return }",
+        expect![[r#"
+            memref.load : (memref<f32>) -> f32
+            Effects: reads memory
+            MLIR's documentation: https://mlir.llvm.org/docs/Dialects/MemRef/
+        "#]],
+    );
+}
+
+#[test]
+fn unknown_dialect_says_how_to_teach_it() {
+    check(
+        "%x = toy.ma$0ke 3",
+        expect![[r#"
+            toy.make
+            Unknown dialect toy: it is not checked, and may have any effect.
+            To teach it, list its .td file under tablegen.files in ir-analyzer.toml, or declare its effects there under operations.
+        "#]],
+    );
+}

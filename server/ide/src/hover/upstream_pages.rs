@@ -1,0 +1,58 @@
+//! Where MLIR's web site documents each of its dialects.
+
+/// An empty page means the list of dialects.
+const PAGES: &[(&str, &str)] = &[
+    ("acc", "OpenACCDialect/"),
+    ("affine", "Affine/"),
+    ("amdgpu", "AMDGPU/"),
+    ("arith", "ArithOps/"),
+    ("arm_neon", "ArmNeon/"),
+    ("arm_sme", "ArmSME/"),
+    ("arm_sve", "ArmSVE/"),
+    ("async", "AsyncDialect/"),
+    ("bufferization", "BufferizationOps/"),
+    ("builtin", "Builtin/"),
+    ("cf", "ControlFlowDialect/"),
+    ("complex", "ComplexOps/"),
+    ("emitc", "EmitC/"),
+    ("func", "Func/"),
+    ("gpu", "GPU/"),
+    ("index", "IndexOps/"),
+    ("irdl", "IRDL/"),
+    ("linalg", "Linalg/"),
+    ("llvm", "LLVM/"),
+    ("math", "MathOps/"),
+    ("memref", "MemRef/"),
+    ("ml_program", "MLProgramOps/"),
+    ("mpi", "MPI/"),
+    ("nvgpu", "NVGPU/"),
+    ("nvvm", "NVVMDialect/"),
+    ("omp", "OpenMPDialect/"),
+    ("pdl", "PDLOps/"),
+    ("pdl_interp", "PDLInterpOps/"),
+    ("ptr", "PtrOps/"),
+    ("quant", "QuantDialect/"),
+    ("rocdl", "ROCDLDialect/"),
+    ("scf", "SCFDialect/"),
+    ("shape", "ShapeDialect/"),
+    ("shard", "Shard/"),
+    ("smt", "SMT/"),
+    ("sparse_tensor", "SparseTensorOps/"),
+    ("spirv", "SPIR-V/"),
+    ("tensor", "TensorOps/"),
+    ("tosa", "TOSA/"),
+    ("transform", "Transform/"),
+    ("ub", "UBOps/"),
+    ("vector", "Vector/"),
+    ("xegpu", "XeGPU/"),
+    ("amx", ""),
+    ("vcix", ""),
+    ("wasmssa", ""),
+    ("x86vector", ""),
+    ("xevm", ""),
+];
+
+pub(super) fn address(dialect: &str) -> Option<String> {
+    let (_, page) = PAGES.iter().find(|(name, _)| *name == dialect)?;
+    Some(format!("https://mlir.llvm.org/docs/Dialects/{page}"))
+}
