@@ -26,6 +26,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     slices,
     log,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ir-analyzer.${name}`, run)),
+    // The server learns of trust only when it starts.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("ir-analyzer.server")) await server.restart();
     }),

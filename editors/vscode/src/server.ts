@@ -48,6 +48,8 @@ export class Server {
       { command, options: { cwd: homedir() } },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "mlir" })),
+        initializationOptions: { trusted: vscode.workspace.isTrusted },
+        synchronize: { configurationSection: "ir-analyzer" },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The server's whole log goes to standard error, which the library would label as errors.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
-use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::{Severity, diagnostics};
 use rayon::prelude::*;
 
+use super::project::Project;
 use super::{COULD_NOT_RUN, FOUND_ERRORS, report, source};
 
 #[derive(clap::Args)]
@@ -37,9 +37,9 @@ struct Finding {
     text: String,
 }
 
-pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
-    let outcomes: Vec<_> = paths.into_par_iter().map(|path| check_alone(&path?, options)).collect();
+    let outcomes: Vec<_> = paths.into_par_iter().map(|path| check_alone(&path?, options, project)).collect();
     let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
     for outcome in outcomes {
         match outcome {
@@ -64,25 +64,29 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
 }
 
 /// A panic fails this file alone.
-fn check_alone(path: &Path, options: &Options) -> anyhow::Result<Vec<Finding>> {
-    let outcome = std::panic::catch_unwind(|| check(path, options));
+fn check_alone(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Vec<Finding>> {
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(path, options, project)));
     outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped the check of {}", source::name(path))))
 }
 
-fn check(path: &Path, options: &Options) -> anyhow::Result<Vec<Finding>> {
-    let (document, name) = (source::parse(path)?, source::name(path));
+fn check(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Vec<Finding>> {
+    let parsed = project.parse(path)?;
+    let (document, name) = (&parsed.document, source::name(path));
     let is_styled = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
     let finding = |mut diagnostic: diagnostics::Diagnostic| {
         if options.deny.iter().any(|code| code == diagnostic.code) {
             diagnostic.severity = Severity::Error;
         }
         let text = match options.format {
-            Format::Human => report::excerpt(&document, &name, &diagnostic, is_styled),
-            Format::Json => serde_json::to_string(&report::Record::new(&document, &name, &diagnostic))?,
+            Format::Human => report::excerpt(document, &name, &diagnostic, is_styled),
+            Format::Json => serde_json::to_string(&report::Record::new(document, &name, &diagnostic))?,
         };
         Ok(Finding { severity: diagnostic.severity, text })
     };
-    diagnostics::all(&Dataflow::of(&document)).into_par_iter().map(finding).collect()
+    // `--deny` outranks a setting that turns the code off.
+    let mut settings = (*parsed.settings).clone();
+    settings.severities.retain(|code, _| !options.deny.iter().any(|denied| denied == code));
+    settings.grade(diagnostics::all(&parsed.dataflow())).into_par_iter().map(finding).collect()
 }
 
 fn print(findings: &[Finding], files: usize, format: Format) -> io::Result<()> {

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use ir_analyzer_analysis::live_range::LiveRanges;
 use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
-use ir_analyzer_analysis::{BodyFacts, Constant, Dataflow};
+use ir_analyzer_analysis::{BodyFacts, Constant};
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::{Span, Type};
 use serde::Serialize;
 
+use super::project::Project;
 use super::report::Record;
 use super::source;
 
@@ -57,10 +58,10 @@ struct ValueFacts {
     backward: Option<Vec<Position>>,
 }
 
-pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
-    let (document, name) = (source::parse(&options.file)?, source::name(&options.file));
-    let dataflow = Dataflow::of(&document);
-    let found = diagnostics::all(&dataflow);
+pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
+    let parsed = project.parse(&options.file)?;
+    let (dataflow, document, name) = (parsed.dataflow(), parsed.document, source::name(&options.file));
+    let found = parsed.settings.grade(diagnostics::all(&dataflow));
     let diagnostics = found.iter().map(|diagnostic| Record::new(&document, &name, diagnostic)).collect();
     let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new() };
     for body in document.bodies() {

@@ -2,6 +2,7 @@
 
 mod check;
 mod facts;
+mod project;
 mod report;
 mod slice;
 mod source;
@@ -28,6 +29,9 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Run the programs that the project names or holds, such as its own llvm-tblgen
+    #[arg(long, global = true)]
+    trust: bool,
     #[command(flatten)]
     server: server::Options,
 }
@@ -45,12 +49,13 @@ enum Command {
 pub fn run() -> anyhow::Result<ExitCode> {
     let arguments = Arguments::parse_from(std::env::args_os().map(with_two_dashes));
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
-    let Some(command) = arguments.command else { return server::run(&arguments.server) };
+    let Some(command) = arguments.command else { return server::run(&arguments.server, arguments.trust) };
+    let project = project::Project::new(arguments.trust);
     // The main thread's stack is too small.
     rayon::scope(|_| match command {
-        Command::Check(options) => check::run(&options),
-        Command::Slice(options) => slice::run(&options),
-        Command::Facts(options) => facts::run(&options),
+        Command::Check(options) => check::run(&options, &project),
+        Command::Slice(options) => slice::run(&options, &project),
+        Command::Facts(options) => facts::run(&options, &project),
     })
 }
 

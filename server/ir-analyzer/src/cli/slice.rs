@@ -10,6 +10,7 @@ use ir_analyzer_analysis::slice::{Direction, Mode};
 use ir_analyzer_ide::slice_at;
 use ir_analyzer_ir::Document;
 
+use super::project::Project;
 use super::source;
 
 /// A longer operation is cut, since a constant may hold megabytes.
@@ -39,9 +40,9 @@ struct Place {
     column: NonZeroUsize,
 }
 
-pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let Place { path, line, column } = &options.place;
-    let (document, name) = (source::parse(path)?, source::name(path));
+    let (document, name) = (project.parse(path)?.document, source::name(path));
     let direction = if options.forward { Direction::Forward } else { Direction::Backward };
     let mode = if options.use_def { Mode::UseDef } else { Mode::Dependence };
     let members = options.place.offset(&document).and_then(|offset| slice_at(&document, offset, direction, mode));

@@ -20,9 +20,16 @@ pub fn expand(path: &Path) -> Vec<anyhow::Result<PathBuf>> {
     paths.filter(|path| path.as_ref().map_or(true, |path| is_mlir(path) && path.is_file())).collect()
 }
 
-pub fn parse(path: &Path) -> anyhow::Result<Document> {
+pub fn text(path: &Path) -> anyhow::Result<String> {
     let bytes = read(path).with_context(|| format!("cannot read {}", name(path)))?;
-    Ok(Document::parse(&encoding_rs::UTF_8.decode(&bytes).0))
+    // Plain UTF-8, the usual case, needs no copy.
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => Ok(text),
+        other => {
+            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
+            Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        }
+    }
 }
 
 pub fn name(path: &Path) -> String {

@@ -16,6 +16,9 @@ pub struct Support {
     pub action_resolve: bool,
     pub apply_edit: bool,
     pub versioned_edits: bool,
+    pub pull_settings: bool,
+    pub watch_files: bool,
+    pub progress: bool,
 }
 
 impl Support {
@@ -38,6 +41,9 @@ impl Support {
                 .is_some_and(|it| it.value_set.contains(&DiagnosticTag::UNNECESSARY)),
             action_literals: actions.code_action_literal_support.is_some(),
             action_resolve: actions.data_support == Some(true) && resolved.iter().any(|property| property == "edit"),
+            pull_settings: workspace.configuration == Some(true),
+            watch_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
+            progress: client.window.and_then(|window| window.work_done_progress) == Some(true),
             apply_edit: workspace.apply_edit == Some(true),
             versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
         }
@@ -52,6 +58,7 @@ impl Support {
         let sync = TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
             ..Default::default()
         };
         ServerCapabilities {
@@ -60,6 +67,13 @@ impl Support {
                 Encoding::Utf16 => PositionEncodingKind::UTF16,
             }),
             text_document_sync: Some(sync.into()),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                    supported: Some(true),
+                    change_notifications: Some(OneOf::Left(true)),
+                }),
+                file_operations: None,
+            }),
             hover_provider: Some(true.into()),
             definition_provider: Some(OneOf::Left(true)),
             references_provider: Some(OneOf::Left(true)),

@@ -13,8 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use futures::FutureExt;
 use futures::channel::oneshot::{Receiver, Sender, channel};
 use futures::future::Shared;
-use ir_analyzer_analysis::{Dataflow, Options};
-use ir_analyzer_dialects::Registry;
+use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::{HintCache, diagnostics};
 use ir_analyzer_ir::{Change, Document};
 use ir_analyzer_syntax::Span;
@@ -26,6 +25,10 @@ use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent};
 use super::lane::Lane;
 use super::positions::{Encoding, Positions, Shift};
 use super::publisher::{MAX_HINTS, Publisher, Stamp};
+use crate::project::{Settings, Setup, mentions};
+
+/// How far from an edit the name of a dialect that it completes can start or end.
+const DIALECT_NAME_REACH: usize = 64;
 
 pub struct OpenFile {
     newest: Mutex<Arc<Revision>>,
@@ -34,7 +37,8 @@ pub struct OpenFile {
 
 pub struct Revision {
     pub version: i32,
-    text: Rope,
+    pub text: Rope,
+    pub setup: Arc<Setup>,
     encoding: Encoding,
     document: Shared<Receiver<Document>>,
     dataflow: Shared<Receiver<Arc<Dataflow>>>,
@@ -45,6 +49,7 @@ pub struct Revision {
 struct Task {
     stamp: Stamp,
     text: Rope,
+    setup: Arc<Setup>,
     document: Sender<Document>,
     dataflow: Sender<Arc<Dataflow>>,
     is_cancelled: Arc<AtomicBool>,
@@ -65,35 +70,57 @@ struct Parser {
 
 #[derive(Default)]
 struct Analyzer {
-    last: Option<(Stamp, Arc<Dataflow>)>,
+    last: Option<(Stamp, Arc<Dataflow>, Arc<Settings>)>,
     hints: HintCache,
 }
 
 impl OpenFile {
-    pub fn open(version: i32, text: String, encoding: Encoding, publisher: Publisher) -> OpenFile {
+    pub fn open(version: i32, text: String, encoding: Encoding, setup: Setup, publisher: Publisher) -> OpenFile {
         let stamp = publisher.advance(version, &[], 0);
-        let (revision, task) = Revision::new(version, Rope::from_str(&text), encoding, stamp);
+        let (revision, task) = Revision::new(version, Rope::from_str(&text), encoding, Arc::new(setup), stamp);
         let background = Arc::new(Background { parser: Lane::default(), analyzer: Lane::default(), publisher });
         let shared = background.clone();
         background.parser.push(move |parser| {
-            let document = Document::with_rope(task.text.clone(), &text, Registry::builtin());
+            let document = Document::with_rope(task.text.clone(), &text, task.setup.registry.clone());
             drop(text);
             shared.finish_parse(parser, document, task);
         });
         OpenFile { newest: Mutex::new(revision), background }
     }
 
-    pub fn edit(&self, version: i32, events: Vec<TextDocumentContentChangeEvent>) {
+    /// Tells whether the edit brings in a dialect that the project has, but that is not loaded.
+    pub fn edit(&self, version: i32, events: Vec<TextDocumentContentChangeEvent>) -> bool {
         let mut newest = self.newest.lock();
         let (mut text, encoding) = (newest.text.clone(), newest.encoding);
-        let (changes, shifts): (Vec<Change>, Vec<Shift>) =
-            events.into_iter().map(|event| apply(&mut text, encoding, &event)).unzip();
+        let (setup, mut needs_dialect) = (newest.setup.clone(), false);
+        let apply_one = |event| {
+            let (change, shift) = apply(&mut text, encoding, &event);
+            needs_dialect |= brings_in(&text, &change, &setup.unused_dialects);
+            (change, shift)
+        };
+        let (changes, shifts): (Vec<Change>, Vec<Shift>) = events.into_iter().map(apply_one).unzip();
         let focus = changes.last().map_or(0, |change| change.start);
         let stamp = self.background.publisher.advance(version, &shifts, focus);
         let task;
-        (*newest, task) = Revision::new(version, text, encoding, stamp);
+        (*newest, task) = Revision::new(version, text, encoding, setup, stamp);
         let shared = self.background.clone();
         self.background.parser.push(move |parser| shared.parse(parser, changes, task));
+        needs_dialect
+    }
+
+    /// Parses and analyses the same text again, as far as `setup` differs from the one in use.
+    pub fn set_up(&self, setup: Setup) {
+        let mut newest = self.newest.lock();
+        let old = &newest.setup;
+        let is_same = Arc::ptr_eq(&old.registry, &setup.registry) && old.settings == setup.settings;
+        if is_same && old.unused_dialects == setup.unused_dialects {
+            return;
+        }
+        let Some(stamp) = self.background.publisher.renew() else { return };
+        let task;
+        (*newest, task) = Revision::new(newest.version, newest.text.clone(), newest.encoding, Arc::new(setup), stamp);
+        let shared = self.background.clone();
+        self.background.parser.push(move |parser| shared.parse(parser, Vec::new(), task));
     }
 
     pub fn revision(&self) -> Arc<Revision> {
@@ -121,18 +148,29 @@ fn apply(text: &mut Rope, encoding: Encoding, event: &TextDocumentContentChangeE
     (change, Shift { old, new_end: Positions::new(text, encoding).position(change.new_end) })
 }
 
+fn brings_in(text: &Rope, change: &Change, dialects: &[String]) -> bool {
+    if dialects.is_empty() {
+        return false;
+    }
+    let start = text.byte_to_char((change.start as usize).saturating_sub(DIALECT_NAME_REACH));
+    let end = text.byte_to_char(text.len_bytes().min(change.new_end as usize + DIALECT_NAME_REACH));
+    let around = Cow::from(text.slice(start..end));
+    dialects.iter().any(|dialect| mentions(&around, dialect))
+}
+
 impl Revision {
-    fn new(version: i32, text: Rope, encoding: Encoding, stamp: Stamp) -> (Arc<Revision>, Task) {
+    fn new(version: i32, text: Rope, encoding: Encoding, setup: Arc<Setup>, stamp: Stamp) -> (Arc<Revision>, Task) {
         let (document, dataflow, is_cancelled) = (channel(), channel(), Arc::<AtomicBool>::default());
         let task = Task {
             stamp,
             text: text.clone(),
+            setup: setup.clone(),
             document: document.0,
             dataflow: dataflow.0,
             is_cancelled: is_cancelled.clone(),
         };
         let (document, dataflow) = (document.1.shared(), dataflow.1.shared());
-        (Arc::new(Revision { version, text, encoding, document, dataflow, is_cancelled }), task)
+        (Arc::new(Revision { version, text, setup, encoding, document, dataflow, is_cancelled }), task)
     }
 
     pub fn positions(&self) -> Positions<'_> {
@@ -162,27 +200,31 @@ impl Background {
         if task.is_cancelled.load(Ordering::Relaxed) {
             return;
         }
-        let document = match &parser.last {
+        let document = match parser.last.as_ref().filter(|last| Arc::ptr_eq(last.registry(), &task.setup.registry)) {
+            Some(last) if parser.changes.is_empty() => last.clone(),
             Some(last) => last.update(task.text.clone(), &parser.changes),
-            None => Document::with_rope(task.text.clone(), &Cow::from(&task.text), Registry::builtin()),
+            None => Document::with_rope(task.text.clone(), &Cow::from(&task.text), task.setup.registry.clone()),
         };
         self.finish_parse(parser, document, task);
     }
 
     fn finish_parse(self: Arc<Self>, parser: &mut Parser, document: Document, task: Task) {
-        let Task { stamp, dataflow: waiting, is_cancelled, .. } = task;
+        let Task { stamp, dataflow: waiting, is_cancelled, setup, .. } = task;
+        let settings = setup.settings.clone();
         let _ = task.document.send(document.clone());
-        self.publisher.set_errors(stamp, document.text(), &diagnostics::errors(&document));
+        self.publisher.set_errors(stamp, document.text(), &settings.grade(diagnostics::errors(&document)));
         *parser = Parser { last: Some(document.clone()), changes: Vec::new() };
 
         let shared = self.clone();
-        self.analyzer.push(move |analyzer| shared.analyze(analyzer, &document, stamp, waiting, &is_cancelled));
+        self.analyzer
+            .push(move |analyzer| shared.analyze(analyzer, &document, settings, stamp, waiting, &is_cancelled));
     }
 
     fn analyze(
         &self,
         analyzer: &mut Analyzer,
         document: &Document,
+        settings: Arc<Settings>,
         stamp: Stamp,
         waiting: Sender<Arc<Dataflow>>,
         is_cancelled: &AtomicBool,
@@ -190,12 +232,12 @@ impl Background {
         if is_cancelled.load(Ordering::Relaxed) {
             return;
         }
-        let last = analyzer.last.as_ref().map(|(_, dataflow)| &**dataflow);
-        match catch_unwind(AssertUnwindSafe(|| Dataflow::run(document, last, &Options::default(), is_cancelled))) {
+        let last = analyzer.last.as_ref().map(|(_, dataflow, _)| &**dataflow);
+        match catch_unwind(AssertUnwindSafe(|| Dataflow::run(document, last, &settings.analysis(), is_cancelled))) {
             Ok(Some(dataflow)) => {
                 let dataflow = Arc::new(dataflow);
                 let _ = waiting.send(dataflow.clone());
-                analyzer.last = Some((stamp, dataflow));
+                analyzer.last = Some((stamp, dataflow, settings));
                 self.publish_hints(analyzer);
             }
             Ok(None) => {}
@@ -208,10 +250,11 @@ impl Background {
     }
 
     fn publish_hints(&self, analyzer: &mut Analyzer) {
-        let Some((stamp, dataflow)) = &analyzer.last else { return };
+        let Some((stamp, dataflow, settings)) = &analyzer.last else { return };
         let Some(focus) = self.publisher.focus(*stamp) else { return };
+        analyzer.hints.leave_out(settings.codes_turned_off());
         let (hints, total) = analyzer.hints.nearest(dataflow, focus, MAX_HINTS);
-        self.publisher.set_hints(*stamp, dataflow.document().text(), &hints, total);
+        self.publisher.set_hints(*stamp, dataflow.document().text(), &settings.grade(hints), total);
     }
 }
 
@@ -227,7 +270,7 @@ mod tests {
     async fn revision_is_skipped_unless_someone_holds_it() {
         let (output, mut sent) = Output::captured();
         let publisher = Publisher::new("untitled:a".parse().unwrap(), Support::default(), output);
-        let file = OpenFile::open(1, String::new(), Encoding::Utf16, publisher);
+        let file = OpenFile::open(1, String::new(), Encoding::Utf16, Setup::untaught(Settings::default()), publisher);
         assert_eq!(sent.next().unwrap()["params"]["version"], 1);
 
         let (release, gate) = std::sync::mpsc::channel::<()>();

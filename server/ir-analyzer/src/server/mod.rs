@@ -9,13 +9,14 @@ mod commands;
 mod file;
 mod lane;
 mod navigation;
+mod notices;
 mod positions;
 mod publisher;
+mod workspace;
 
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
-use dashmap::DashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -28,6 +29,7 @@ use crate::{STACK_BYTES, log};
 use capabilities::Support;
 use file::{OpenFile, Revision};
 use publisher::Publisher;
+use workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Server options")]
@@ -49,7 +51,7 @@ pub struct Options {
     lit_test: bool,
 }
 
-pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+pub fn run(options: &Options, is_trusted: bool) -> anyhow::Result<ExitCode> {
     log::start(if options.lit_test { log::Level::Verbose } else { options.log });
     log::info(format_args!("ir-analyzer {}", env!("CARGO_PKG_VERSION")));
     // The runtime's thread only wakes handlers. Parsing, dataflow and answers run on its blocking pool.
@@ -59,10 +61,10 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let _context = handle.enter();
     let (output, writer) = Output::start(options.pretty || options.lit_test);
     let (service, socket) = LspService::new(|client| Server {
+        workspace: Arc::new(Workspace::new(client.clone(), output.clone(), is_trusted)),
         client,
         output: output.clone(),
         support: OnceLock::new(),
-        files: DashMap::new(),
     });
     let style = if options.lit_test { InputStyle::Delimited } else { options.input_style };
     let has_shut_down = transport::serve(service, socket, style, &output);
@@ -74,15 +76,32 @@ struct Server {
     client: Client,
     output: Output,
     support: OnceLock<Support>,
-    files: DashMap<Url, Arc<OpenFile>>,
+    workspace: Arc<Workspace>,
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        self.workspace.initialize(&params);
         let support = self.support.get_or_init(|| Support::of(params.capabilities));
         let info = ServerInfo { name: "ir-analyzer".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         Ok(InitializeResult { capabilities: support.offer(), server_info: Some(info) })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        self.workspace.start(self.support());
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        self.workspace.change_settings(params.settings, self.support());
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        self.workspace.change_folders(&params.event, self.support());
+    }
+
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.workspace.reload();
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -93,14 +112,21 @@ impl LanguageServer for Server {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         self.close(&uri);
         let publisher = Publisher::new(uri.clone(), self.support(), self.output.clone());
-        let file = OpenFile::open(version, text, self.support().encoding, publisher);
-        self.files.insert(uri, Arc::new(file));
+        let file = OpenFile::open(version, text, self.support().encoding, self.workspace.first_setup(&uri), publisher);
+        self.workspace.files.insert(uri.clone(), Arc::new(file));
+        self.workspace.refresh(uri);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        if let Some(file) = self.file(&params.text_document.uri) {
-            file.edit(params.text_document.version, params.content_changes);
+        if let Some(file) = self.file(&params.text_document.uri)
+            && file.edit(params.text_document.version, params.content_changes)
+        {
+            self.workspace.refresh(params.text_document.uri);
         }
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.workspace.refresh(params.text_document.uri);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -142,7 +168,7 @@ impl Server {
     }
 
     fn file(&self, uri: &Url) -> Option<Arc<OpenFile>> {
-        self.files.get(uri).map(|file| file.clone())
+        self.workspace.files.get(uri).map(|file| file.clone())
     }
 
     /// The newest revision of the file, if it is open, and the offset of the position in it.
@@ -155,7 +181,7 @@ impl Server {
     }
 
     fn close(&self, uri: &Url) {
-        if let Some((_, file)) = self.files.remove(uri) {
+        if let Some((_, file)) = self.workspace.files.remove(uri) {
             file.close();
         }
     }

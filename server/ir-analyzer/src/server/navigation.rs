@@ -36,7 +36,14 @@ pub async fn definition(server: &Server, at: TextDocumentPositionParams) -> Resu
     let uri = at.text_document.uri;
     let Some((revision, offset)) = server.locate(&uri, at.position) else { return Ok(None) };
     let document = revision.document().await?;
-    answer(move || ide::definition(&document, offset).map(|span| revision.positions().locations(&uri, [span]))).await
+    answer(move || match ide::tablegen_definition(&document, offset) {
+        Some((file, line)) => {
+            let start = Position::new(line.saturating_sub(1), 0);
+            Some(vec![Location::new(Url::from_file_path(file).ok()?, Range::new(start, start))])
+        }
+        None => ide::definition(&document, offset).map(|span| revision.positions().locations(&uri, [span])),
+    })
+    .await
 }
 
 pub async fn references(server: &Server, params: ReferenceParams) -> Result<Option<Vec<Location>>> {

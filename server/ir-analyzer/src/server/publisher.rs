@@ -80,6 +80,13 @@ impl Publisher {
         state.newest
     }
 
+    /// Starts a new revision of the same text. `None` once the file is closed.
+    pub fn renew(&self) -> Option<Stamp> {
+        let mut state = self.state.lock();
+        state.newest = Stamp(state.newest.0 + 1);
+        state.version.map(|_| state.newest)
+    }
+
     /// Moves the focus, and tells whether other hints should now be published.
     pub fn refocus(&self, position: Position, offset: u32) -> bool {
         let mut state = self.state.lock();

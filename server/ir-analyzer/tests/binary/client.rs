@@ -14,6 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Client {
     pub offer: Value,
+    pub uri: String,
     pub text: String,
     pub version: i32,
     process: Child,
@@ -46,15 +47,19 @@ impl Client {
     }
 
     pub fn open_with(capabilities: Value, text: &str) -> Client {
-        let mut command = Command::new(crate::PROGRAM);
+        Client::start(Command::new(crate::PROGRAM), json!({ "capabilities": capabilities }), URI, text)
+    }
+
+    pub fn start(mut command: Command, initialization: Value, uri: &str, text: &str) -> Client {
         let mut process = command.arg("--log=error").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut stdout, (sender, incoming)) = (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it)));
         let (text, unread) = (text.to_owned(), VecDeque::new());
-        let mut client = Client { offer: Value::Null, text, version: 1, process, incoming, unread, last_id: 0 };
-        client.offer = client.request("initialize", json!({ "capabilities": capabilities }))["capabilities"].take();
+        let mut client =
+            Client { offer: Value::Null, uri: uri.to_owned(), text, version: 1, process, incoming, unread, last_id: 0 };
+        client.offer = client.request("initialize", initialization)["capabilities"].take();
         client.notify("initialized", json!({}));
-        let item = json!({ "uri": URI, "languageId": "mlir", "version": 1, "text": client.text });
+        let item = json!({ "uri": uri, "languageId": "mlir", "version": 1, "text": client.text });
         client.notify("textDocument/didOpen", json!({ "textDocument": item }));
         client
     }
@@ -113,13 +118,13 @@ impl Client {
     pub fn replace(&mut self, old: &str, new: &str) {
         let change = json!({ "range": self.range_of(old), "text": new });
         (self.text, self.version) = (self.text.replacen(old, new, 1), self.version + 1);
-        let file = json!({ "uri": URI, "version": self.version });
+        let file = json!({ "uri": self.uri, "version": self.version });
         self.notify("textDocument/didChange", json!({ "textDocument": file, "contentChanges": [change] }));
     }
 
     /// Parameters for a request at the start of the first `needle`.
     pub fn at(&self, needle: &str) -> Value {
-        json!({ "textDocument": { "uri": URI }, "position": self.range_of(needle)["start"] })
+        json!({ "textDocument": { "uri": self.uri }, "position": self.range_of(needle)["start"] })
     }
 
     pub fn range_of(&self, needle: &str) -> Value {
@@ -139,7 +144,7 @@ impl Client {
     pub fn actions(&mut self, needle: &str) -> Vec<Value> {
         let start = &self.range_of(needle)["start"];
         let range = json!({ "start": start, "end": start });
-        let params = json!({ "textDocument": { "uri": URI }, "range": range, "context": { "diagnostics": [] } });
+        let params = json!({ "textDocument": { "uri": self.uri }, "range": range, "context": { "diagnostics": [] } });
         serde_json::from_value(self.request("textDocument/codeAction", params)).unwrap()
     }
 

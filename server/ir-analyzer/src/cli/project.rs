@@ -1,0 +1,70 @@
+//! Gives the command line each file's settings and dialects. It waits for `llvm-tblgen`, and warns on standard error.
+
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_ir::Document;
+use parking_lot::Mutex;
+use rustc_hash::FxHashSet;
+
+use super::source;
+use crate::project::{Context, Loader, Reporter, Settings, Trust, mentions};
+
+pub struct Project {
+    context: Context,
+    loader: Mutex<Loader>,
+    told: Mutex<FxHashSet<String>>,
+}
+
+pub struct Parsed {
+    pub document: Document,
+    pub settings: Arc<Settings>,
+}
+
+impl Project {
+    pub fn new(is_trusted: bool) -> Project {
+        let trust = if is_trusted { Trust::Everything } else { Trust::Nothing };
+        let context = Context { folders: Vec::from_iter(std::env::current_dir()), trust, editor_settings: Vec::new() };
+        Project { context, loader: Mutex::default(), told: Mutex::default() }
+    }
+
+    /// Standard input counts as a file in the current folder.
+    pub fn parse(&self, path: &Path) -> anyhow::Result<Parsed> {
+        let (text, path) = (source::text(path)?, absolute(path)?);
+        let settings = self.context.configure(Some(&path), self);
+        let setup = self.loader.lock().teach(&self.context, &path, settings, &|name| mentions(&text, name), self);
+        Ok(Parsed { document: Document::new(&text, setup.registry), settings: setup.settings })
+    }
+}
+
+/// With no `..`, which would make a folder that is not above the file one of its ancestors.
+fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    if path.components().any(|part| part == Component::ParentDir) { path.canonicalize() } else { Ok(path) }
+}
+
+impl Reporter for Project {
+    fn problem(&self, message: String) {
+        let message = message.replace(char::is_control, " ");
+        if self.told.lock().insert(message.clone()) {
+            let _ = writeln!(io::stderr(), "warning: {message}");
+        }
+    }
+
+    fn progress(&self, title: String) -> Box<dyn Send> {
+        if io::IsTerminal::is_terminal(&io::stderr()) {
+            let _ = writeln!(io::stderr(), "{}", title.escape_debug());
+        }
+        Box::new(())
+    }
+}
+
+impl Parsed {
+    pub fn dataflow(&self) -> Dataflow {
+        let never = AtomicBool::new(false);
+        Dataflow::run(&self.document, None, &self.settings.analysis(), &never).expect("nothing cancels it")
+    }
+}

@@ -1,0 +1,126 @@
+//! Applies `ir-analyzer.toml` and the editor's JSON one value at a time, so that a bad one costs only itself.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use toml::de::{DeTable, DeValue};
+
+use super::Reporter;
+use super::settings::{Origin, Settings};
+
+pub const NAME: &str = "ir-analyzer.toml";
+/// The keys that the extension or `initialize` reads.
+const EDITOR_ONLY: [&str; 4] = ["server", "slice", "trace", "trusted"];
+/// No key has more parts.
+const MAX_DEPTH: usize = 3;
+
+/// The nearest one above the file at `path`.
+pub fn find(path: &Path) -> Option<PathBuf> {
+    path.ancestors().skip(1).map(|folder| folder.join(NAME)).find(|file| file.is_file())
+}
+
+pub fn apply_file(settings: &mut Settings, file: &Path, reporter: &dyn Reporter) {
+    match fs::read(file) {
+        Ok(bytes) => {
+            let problems = apply_toml(settings, &encoding_rs::UTF_8.decode(&bytes).0, file);
+            problems.into_iter().for_each(|problem| reporter.problem(format!("{}:{problem}", file.display())));
+        }
+        Err(error) => reporter.problem(format!("cannot read {}: {error}", file.display())),
+    }
+}
+
+pub fn apply_editor(settings: &mut Settings, values: &Value, folder: Option<&Path>, reporter: &dyn Reporter) {
+    let mut pending = vec![(Vec::<&str>::new(), values.get("ir-analyzer").unwrap_or(values))];
+    while let Some((key, value)) = pending.pop() {
+        // Editors send an empty value for a setting that is not set.
+        let is_unset = value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
+        if is_unset || key.first().is_some_and(|first| EDITOR_ONLY.contains(first)) {
+            continue;
+        }
+        if let Some(table) = value.as_object().filter(|_| key.len() < MAX_DEPTH) {
+            pending.extend(table.iter().map(|(name, value)| ([&key[..], &[name.as_str()]].concat(), value)));
+        } else if let Err(error) = settings.set(&key, value, Origin { folder, file: None }) {
+            reporter.problem(format!("The setting ir-analyzer.{} is ignored: {error}", key.join(".")));
+        }
+    }
+}
+
+/// Returns the problems, each starting with its line.
+fn apply_toml(settings: &mut Settings, text: &str, file: &Path) -> Vec<String> {
+    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line = |offset: usize| newlines.partition_point(|&newline| newline < offset) + 1;
+    let (root, errors) = DeTable::parse_recoverable(text);
+    let mut problems: Vec<(usize, String)> =
+        errors.iter().map(|error| (line(error.span().unwrap_or_default().start), error.message().to_owned())).collect();
+    // What follows the first syntax error is mostly its echo.
+    problems.sort_by_key(|(line, _)| *line);
+    let broken_lines: Vec<usize> = problems.iter().map(|(line, _)| *line).collect();
+    problems.truncate(1);
+
+    let mut pending = vec![(Vec::<&str>::new(), root.get_ref())];
+    while let Some((prefix, table)) = pending.pop() {
+        for (name, value) in table {
+            let (key, line) = ([&prefix[..], &[name.get_ref().as_ref()]].concat(), line(name.span().start));
+            match value.get_ref() {
+                // The parser's guess at a broken line may not be what was meant.
+                _ if broken_lines.binary_search(&line).is_ok() => {}
+                DeValue::Table(table) if key.len() < MAX_DEPTH => pending.push((key, table)),
+                value => {
+                    let origin = Origin { folder: file.parent(), file: Some(file) };
+                    if let Err(error) = settings.set(&key, &json(value), origin) {
+                        problems.push((line, format!("`{}` is ignored: {error}", key.join("."))));
+                    }
+                }
+            }
+        }
+    }
+    problems.sort();
+    problems.into_iter().map(|(line, message)| format!("{line}: {message}")).collect()
+}
+
+/// Null for the kinds of value that no setting takes. The parser limits how deep arrays nest.
+fn json(value: &DeValue) -> Value {
+    match value {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().into(),
+        DeValue::Array(items) => items.iter().map(|item| json(item.get_ref())).collect(),
+        _ => Value::Null,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> (Settings, Vec<String>) {
+        let mut settings = Settings::default();
+        let problems = apply_toml(&mut settings, text, &std::env::temp_dir().join(NAME));
+        (settings, problems)
+    }
+
+    #[test]
+    fn bad_value_costs_only_itself() {
+        let (settings, problems) = read("timeout = 0\r\ninterprocedural = false\r\n[tablegen]\r\nflags = ['-o']\r\n");
+        assert!(!settings.interprocedural);
+        let wanted = [
+            "1: `timeout` is ignored: expected a whole number of seconds, above 0",
+            "4: `tablegen.flags` is ignored: there is no such setting",
+        ];
+        assert_eq!(problems, wanted);
+    }
+
+    #[test]
+    fn lines_around_a_syntax_error_apply() {
+        let (settings, problems) = read("timeout = 5\nwhat is this\n[severity]\nfoldable = 'off'\n");
+        assert_eq!((settings.time_limit.as_secs(), settings.codes_turned_off()), (5, vec!["foldable"]));
+        assert!(matches!(&problems[..], [only] if only.starts_with("2: ")), "{problems:?}");
+    }
+
+    #[test]
+    fn pattern_cannot_add_rows_of_its_own() {
+        let (settings, problems) = read("[operations.\"toy.a\\nop arith.*\"]\neffects = 'pure'");
+        assert_eq!((settings.operations.len(), problems.len()), (0, 1));
+    }
+}

@@ -1,0 +1,185 @@
+//! Keeps each open file's settings and dialects current.
+//!
+//! A file opens at once with its settings alone. One lane then loads the project's dialects, and the file is parsed again
+//! if they change anything.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dashmap::DashMap;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tower_lsp::Client;
+use tower_lsp::lsp_types::notification::{DidChangeWatchedFiles, Notification};
+use tower_lsp::lsp_types::*;
+
+use super::capabilities::Support;
+use super::file::OpenFile;
+use super::lane::Lane;
+use super::notices::Notices;
+use crate::project::{Context, Loader, Setup, Trust, WATCHED_NAMES, mentions};
+use crate::transport::Output;
+
+const SECTION: &str = "ir-analyzer";
+
+pub struct Workspace {
+    pub files: DashMap<Url, Arc<OpenFile>>,
+    client: Client,
+    notices: Notices,
+    /// Its first editor settings are the initialization options.
+    context: Mutex<Context>,
+    loader: Lane<Loader>,
+    /// Set while a reload waits in the lane, so that a burst of changes costs one.
+    is_reload_due: AtomicBool,
+}
+
+impl Workspace {
+    pub fn new(client: Client, output: Output, is_trusted: bool) -> Workspace {
+        let trust = if is_trusted { Trust::Workspace } else { Trust::Nothing };
+        Workspace {
+            files: DashMap::new(),
+            notices: Notices::new(client.clone(), output),
+            client,
+            context: Mutex::new(Context { trust, ..Context::default() }),
+            loader: Lane::default(),
+            is_reload_due: AtomicBool::new(false),
+        }
+    }
+
+    pub fn initialize(&self, params: &InitializeParams) {
+        let options = params.initialization_options.clone().unwrap_or_default();
+        let folders = match &params.workspace_folders {
+            Some(folders) => folders.iter().filter_map(|folder| file_path(&folder.uri)).collect(),
+            None => params.root_uri.iter().filter_map(file_path).collect(),
+        };
+        let mut context = self.context.lock();
+        let trust = if options["trusted"] == true { Trust::Workspace } else { context.trust };
+        *context = Context { folders, trust, editor_settings: vec![(None, options)] };
+    }
+
+    pub fn start(self: &Arc<Self>, support: Support) {
+        self.notices.allow_progress(support.progress);
+        let watchers = WATCHED_NAMES.map(|name| json!({ "globPattern": format!("**/{name}") }));
+        if support.watch_files {
+            let (client, method) = (self.client.clone(), DidChangeWatchedFiles::METHOD.to_owned());
+            let register_options = Some(json!({ "watchers": watchers }));
+            let registration = Registration { id: method.clone(), method, register_options };
+            tokio::spawn(async move { client.register_capability(vec![registration]).await });
+        }
+        if support.pull_settings {
+            self.pull_settings();
+        }
+    }
+
+    pub fn change_settings(self: &Arc<Self>, pushed: Value, support: Support) {
+        let own = pushed.get(SECTION).cloned();
+        if support.pull_settings {
+            self.pull_settings();
+        } else if let Some(values) = own {
+            self.set_editor_settings(vec![(None, values)]);
+        }
+    }
+
+    pub fn change_folders(self: &Arc<Self>, event: &WorkspaceFoldersChangeEvent, support: Support) {
+        let paths = |folders: &[WorkspaceFolder]| Vec::from_iter(folders.iter().filter_map(|it| file_path(&it.uri)));
+        let (removed, mut context) = (paths(&event.removed), self.context.lock());
+        context.folders.retain(|folder| !removed.contains(folder));
+        context.folders.extend(paths(&event.added));
+        drop(context);
+        self.reload();
+        if support.pull_settings {
+            self.pull_settings();
+        }
+    }
+
+    /// What a file starts with. This never waits for a program.
+    pub fn first_setup(&self, uri: &Url) -> Setup {
+        Setup::untaught(self.context.lock().configure(file_path(uri).as_deref(), &self.notices))
+    }
+
+    /// Loads what the file needs. This also notices changed project files, for clients that do not watch them.
+    pub fn refresh(self: &Arc<Self>, uri: Url) {
+        let workspace = self.clone();
+        self.loader.push(move |loader| {
+            if loader.is_stale() {
+                return workspace.reload();
+            }
+            // An edit to `ir-analyzer.toml` shows as settings that differ from those in use.
+            let context = workspace.context.lock().clone();
+            let is_outdated = |(uri, file): &(Url, Arc<OpenFile>)| {
+                context.configure(file_path(uri).as_deref(), &workspace.notices) != *file.revision().setup.settings
+            };
+            if workspace.open_files().iter().any(is_outdated) {
+                return workspace.reload();
+            }
+            if let Some(file) = workspace.files.get(&uri).map(|file| file.clone()) {
+                workspace.set_up(loader, &uri, &file);
+            }
+        });
+    }
+
+    /// Reads all project files afresh.
+    pub fn reload(self: &Arc<Self>) {
+        if self.is_reload_due.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let workspace = self.clone();
+        self.loader.push(move |loader| {
+            workspace.is_reload_due.store(false, Ordering::SeqCst);
+            *loader = Loader::default();
+            workspace.notices.forget_mended();
+            workspace.open_files().iter().for_each(|(uri, file)| workspace.set_up(loader, uri, file));
+        });
+    }
+
+    fn open_files(&self) -> Vec<(Url, Arc<OpenFile>)> {
+        self.files.iter().map(|entry| (entry.key().clone(), entry.value().clone())).collect()
+    }
+
+    fn set_up(&self, loader: &mut Loader, uri: &Url, file: &OpenFile) {
+        let (context, path) = (self.context.lock().clone(), file_path(uri));
+        let settings = context.configure(path.as_deref(), &self.notices);
+        let Some(path) = path else { return file.set_up(Setup::untaught(settings)) };
+        let rope = file.revision().text.clone();
+        let text = std::cell::LazyCell::new(|| Cow::from(&rope));
+        let setup = loader.teach(&context, &path, settings, &|name| mentions(&text, name), &self.notices);
+        let unused = setup.unused_dialects.clone();
+        file.set_up(setup);
+        // An edit that came meanwhile could not know which names to look out for.
+        let newest = file.revision().text.clone();
+        if !unused.is_empty() && !newest.is_instance(&rope) {
+            let text = Cow::from(&newest);
+            if unused.iter().any(|name| mentions(&text, name)) {
+                self.set_up(loader, uri, file);
+            }
+        }
+    }
+
+    fn pull_settings(self: &Arc<Self>) {
+        let workspace = self.clone();
+        let folders = self.context.lock().folders.clone();
+        tokio::spawn(async move {
+            let scopes: Vec<Option<PathBuf>> = [None].into_iter().chain(folders.into_iter().map(Some)).collect();
+            let item = |scope: &Option<PathBuf>| ConfigurationItem {
+                scope_uri: scope.as_ref().and_then(|folder| Url::from_file_path(folder).ok()),
+                section: Some(SECTION.to_owned()),
+            };
+            if let Ok(values) = workspace.client.configuration(scopes.iter().map(item).collect()).await {
+                workspace.set_editor_settings(scopes.into_iter().zip(values).collect());
+            }
+        });
+    }
+
+    fn set_editor_settings(self: &Arc<Self>, layers: Vec<(Option<PathBuf>, Value)>) {
+        self.context.lock().editor_settings.splice(1.., layers);
+        self.reload();
+    }
+}
+
+fn file_path(uri: &Url) -> Option<PathBuf> {
+    let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
+    // An encoded `..` would pass a file off as lying inside a trusted folder.
+    path.components().all(|part| part != std::path::Component::ParentDir).then_some(path)
+}
