@@ -14,6 +14,9 @@ pub const NAME: &str = "ir-analyzer.toml";
 const EDITOR_ONLY: [&str; 4] = ["server", "slice", "trace", "trusted"];
 /// No key has more parts.
 const MAX_DEPTH: usize = 3;
+const MAX_BROKEN_LINES: usize = 32;
+/// Stands in for a table's header that cannot be read.
+const BROKEN_TABLE: &str = "-broken-";
 
 /// The nearest one above the file at `path`.
 pub fn find(path: &Path) -> Option<PathBuf> {
@@ -48,23 +51,16 @@ pub fn apply_editor(settings: &mut Settings, values: &Value, folder: Option<&Pat
 
 /// Returns the problems, each starting with its line.
 fn apply_toml(settings: &mut Settings, text: &str, file: &Path) -> Vec<String> {
+    let (text, mut problems) = without_broken_lines(text);
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line = |offset: usize| newlines.partition_point(|&newline| newline < offset) + 1;
-    let (root, errors) = DeTable::parse_recoverable(text);
-    let mut problems: Vec<(usize, String)> =
-        errors.iter().map(|error| (line(error.span().unwrap_or_default().start), error.message().to_owned())).collect();
-    // What follows the first syntax error is mostly its echo.
-    problems.sort_by_key(|(line, _)| *line);
-    let broken_lines: Vec<usize> = problems.iter().map(|(line, _)| *line).collect();
-    problems.truncate(1);
-
+    let root = DeTable::parse(&text).expect("the broken lines are gone");
     let mut pending = vec![(Vec::<&str>::new(), root.get_ref())];
     while let Some((prefix, table)) = pending.pop() {
         for (name, value) in table {
             let (key, line) = ([&prefix[..], &[name.get_ref().as_ref()]].concat(), line(name.span().start));
             match value.get_ref() {
-                // The parser's guess at a broken line may not be what was meant.
-                _ if broken_lines.binary_search(&line).is_ok() => {}
+                _ if key == [BROKEN_TABLE] => {}
                 DeValue::Table(table) if key.len() < MAX_DEPTH => pending.push((key, table)),
                 value => {
                     let origin = Origin { folder: file.parent(), file: Some(file) };
@@ -77,6 +73,30 @@ fn apply_toml(settings: &mut Settings, text: &str, file: &Path) -> Vec<String> {
     }
     problems.sort();
     problems.into_iter().map(|(line, message)| format!("{line}: {message}")).collect()
+}
+
+/// Blanks each line with a syntax error, since the parser's own recovery gives up on the rest of the file.
+fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let mut problems = Vec::new();
+    for _ in 0..MAX_BROKEN_LINES {
+        let text = lines.join("\n");
+        let Err(error) = DeTable::parse(&text) else { return (text, problems) };
+        let before = &text.as_bytes()[..error.span().unwrap_or_default().start.min(text.len())];
+        let reported = memchr::memchr_iter(b'\n', before).count();
+        // An unclosed bracket is reported at the end of the text.
+        let index = lines[..=reported].iter().rposition(|line| !line.is_empty()).unwrap_or(reported);
+        // An error next to an earlier one is most likely its echo.
+        if problems.last().is_none_or(|(line, _): &(usize, String)| line.abs_diff(index + 1) > 1) {
+            problems.push((index + 1, error.message().to_owned()));
+        }
+        // The keys under a broken header must not join the table above it.
+        let is_header = lines[index].trim_start().starts_with('[') && !lines[index].contains(BROKEN_TABLE);
+        lines[index] = if is_header { format!("[[{BROKEN_TABLE}]]") } else { String::new() };
+    }
+    problems.truncate(1);
+    problems.iter_mut().for_each(|(_, message)| message.push_str("; the file has too many errors, and is ignored"));
+    (String::new(), problems)
 }
 
 /// Null for the kinds of value that no setting takes. The parser limits how deep arrays nest.

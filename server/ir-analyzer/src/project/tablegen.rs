@@ -18,7 +18,7 @@ const PROGRAM: &str = "llvm-tblgen";
 const VERSIONS: std::ops::RangeInclusive<u32> = 15..=30;
 const MAX_QUOTED_CHARACTERS: usize = 400;
 
-/// The configured program; else, if `list` is trusted, the one that its build uses; else the newest on `PATH`.
+/// The configured program; else, if `list` is trusted, the one that its build uses; else one on `PATH`.
 pub fn find(context: &Context, settings: &Settings, root: &Path, unit: &Unit, list: Option<&Path>) -> Result<Program> {
     if let Some(named) = &settings.tablegen {
         return Program::named(named, context);
@@ -31,9 +31,12 @@ pub fn find(context: &Context, settings: &Settings, root: &Path, unit: &Unit, li
             Program::named(&named, context).ok()
         })
     });
-    let mut names =
-        [PROGRAM.to_owned()].into_iter().chain(VERSIONS.rev().map(|version| format!("{PROGRAM}-{version}")));
-    let found = of_build.or_else(|| names.find_map(|name| Program::on_path(&name, root, context)));
+    let names = [PROGRAM.to_owned()].into_iter().chain(VERSIONS.rev().map(|version| format!("{PROGRAM}-{version}")));
+    let found = of_build.or_else(|| {
+        // Many machines also have an older LLVM, installed without MLIR.
+        let has_mlir = |program: &Program| includes_of(program).is_some_and(|it| it.join("mlir/IR/OpBase.td").exists());
+        names.filter_map(|name| Program::on_path(&name, root, context)).min_by_key(|it| !(it.path().starts_with(root) || has_mlir(it)))
+    });
     found.context("no llvm-tblgen is on PATH, and one in the project's folder runs only if that is trusted")
 }
 
@@ -46,10 +49,9 @@ pub fn import(
     sources: &mut Sources,
     reporter: &dyn Reporter,
 ) -> Result<Vec<OpDef>> {
-    // An installed LLVM keeps MLIR's own `.td` files beside its programs.
     let real_program = fs::canonicalize(program.path())?;
     let mut unit = unit.clone();
-    unit.includes.extend(real_program.ancestors().nth(2).map(|prefix| prefix.join("include")));
+    unit.includes.extend(includes_of(program));
     sources.note(&real_program);
 
     let closure = sources.closure(&unit);
@@ -79,6 +81,11 @@ pub fn import(
         !builtin.is_complete(def.dialect()) || (may_override && is_own)
     });
     Ok(defs)
+}
+
+/// An installed LLVM keeps MLIR's own `.td` files beside its programs.
+fn includes_of(program: &Program) -> Option<PathBuf> {
+    Some(fs::canonicalize(program.path()).ok()?.ancestors().nth(2)?.join("include"))
 }
 
 fn dump(program: &Program, unit: &Unit, settings: &Settings) -> Result<String> {

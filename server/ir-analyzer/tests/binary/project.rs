@@ -23,7 +23,14 @@ def Oven_HeatOp : Op<Oven_Dialect, "heat", [Pure]> {
   let assemblyFormat = "$input attr-dict `:` type($input)";
 }
 "#;
-const USES_DIALECT: &str = "func.func @f(%a: f32) {\n  %warm = oven.heat %a : f32\n  return\n}\n";
+/// `%warm` is unused in any case. `%cold` is dead only if `oven.heat` is known to be pure.
+const USES_DIALECT: &str = "func.func @f(%a: f32) -> f32 {
+  %cold = builtin.unrealized_conversion_cast %a : f32 to f32
+  %warm = oven.heat %cold : f32
+  return %a : f32
+}
+";
+const DEAD: &str = "hint dead-value";
 const NAMES_DIALECT: &str = "[tablegen]\nfiles = ['Oven.td']\n";
 
 struct Folder(tempfile::TempDir);
@@ -95,11 +102,11 @@ fn severities_apply_beside_a_bad_line() {
 
 #[test]
 fn pattern_declares_a_dialect_pure() {
-    assert_eq!(Folder::with(&[]).check(USES_DIALECT, &[]), (vec![], String::new()));
+    assert_eq!(Folder::with(&[]).check(USES_DIALECT, &[]), (vec![DEAD.to_owned()], String::new()));
     let folder =
         Folder::with(&[("ir-analyzer.toml", "[operations]\n'oven.*'.effects = 'pure'\n'oven.ring'.effects = 'write'")]);
-    assert_eq!(folder.check(USES_DIALECT, &[]).0, ["hint dead-value"]);
-    assert_eq!(folder.check(&USES_DIALECT.replace("heat", "ring"), &[]).0, [""; 0]);
+    assert_eq!(folder.check(USES_DIALECT, &[]).0, [DEAD; 2]);
+    assert_eq!(folder.check(&USES_DIALECT.replace("heat", "ring"), &[]).0, [DEAD]);
     let ends_with_its_own = "func.func @f(%a: f32) -> f32 {\n  %b = oven.heat %a : f32\n  oven.serve %b : f32\n}\n";
     assert_eq!(folder.check(ends_with_its_own, &[]).0, [""; 0]);
 }
@@ -128,7 +135,7 @@ fn changed_settings_reach_an_open_file() {
 #[ignore = "needs MLIR 22"]
 fn own_dialect_on_the_command_line() {
     let folder = Folder::with(&[("ir-analyzer.toml", NAMES_DIALECT), ("Oven.td", DIALECT)]);
-    assert_eq!(folder.check(USES_DIALECT, &[]), (vec!["hint dead-value".to_owned()], String::new()));
+    assert_eq!(folder.check(USES_DIALECT, &[]), (vec![DEAD.to_owned(); 2], String::new()));
     let cached = fs::read_dir(folder.path("cache")).unwrap().next().unwrap().unwrap().path();
     let written = || fs::metadata(&cached).unwrap().modified().unwrap();
     let first = written();
@@ -136,11 +143,11 @@ fn own_dialect_on_the_command_line() {
     assert_eq!(written(), first);
 
     fs::write(&cached, fs::read_to_string(&cached).unwrap().replace("heat", "cool")).unwrap();
-    assert_eq!(folder.check(USES_DIALECT, &[]).0, ["hint dead-value"]);
+    assert_eq!(folder.check(USES_DIALECT, &[]).0, [DEAD; 2]);
 
     folder.write("Oven.td", "def : Nothing;");
     let (found, warnings) = folder.check(USES_DIALECT, &[]);
-    assert!(found.is_empty() && warnings.lines().count() == 1 && warnings.contains("tablegen.path"), "{warnings}");
+    assert!(found == [DEAD] && warnings.lines().count() == 1 && warnings.contains("tablegen.path"), "{warnings}");
 }
 
 #[test]
@@ -159,7 +166,7 @@ fn own_dialect_in_the_editor() {
     assert!(!folder.path("cache").exists());
 
     client.replace("stove", "oven");
-    client.diagnostics_with("dead-value");
+    while client.diagnostics_with("dead-value").len() < 2 {}
     answer(&mut client, "window/workDoneProgress/create", Value::Null);
     client.wait_for(|it| it["params"]["value"]["kind"] == "end");
     expect_test::expect![[r#"
