@@ -39,9 +39,17 @@ impl Builder<'_> {
                 || signature.problem.is_some()
                 || may_lack_operands && body.operands(op).any(|operand| body.used_value(operand).is_none());
             let is_branch = body.successors(op).len() > 0;
+            // A pattern that declares a whole dialect pure does not say which of its operations are terminators.
+            let may_end_block = signature.def.as_ref().is_some_and(|def| !def.is_described)
+                && !signature.has(Traits::TERMINATOR)
+                && body.results(op).is_empty()
+                && body.last_operation(body[op].block) == Some(op);
             let marks = &mut self.flow.marks[op.index()];
             marks.set(Marks::FAULTY | Marks::HOLDS_FAULT, is_faulty);
-            marks.set(Marks::EFFECT, is_faulty || signature.def.is_none() || signature.effects.must_stay());
+            marks.set(
+                Marks::EFFECT,
+                is_faulty || may_end_block || signature.def.is_none() || signature.effects.must_stay(),
+            );
             marks.set(Marks::PINNED, is_branch || signature.has(Traits::TERMINATOR | Traits::SYMBOL));
             if signature.has(Traits::FUNCTION) {
                 self.flow.functions.push(op);
