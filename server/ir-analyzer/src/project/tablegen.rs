@@ -35,7 +35,9 @@ pub fn find(context: &Context, settings: &Settings, root: &Path, unit: &Unit, li
     let found = of_build.or_else(|| {
         // Many machines also have an older LLVM, installed without MLIR.
         let has_mlir = |program: &Program| includes_of(program).is_some_and(|it| it.join("mlir/IR/OpBase.td").exists());
-        names.filter_map(|name| Program::on_path(&name, root, context)).min_by_key(|it| !(it.path().starts_with(root) || has_mlir(it)))
+        names
+            .filter_map(|name| Program::on_path(&name, root, context))
+            .min_by_key(|it| !(it.path().starts_with(root) || has_mlir(it)))
     });
     found.context("no llvm-tblgen is on PATH, and one in the project's folder runs only if that is trusted")
 }
