@@ -12,6 +12,7 @@ mod laws;
 mod llvm;
 mod math;
 mod options;
+mod rewrite;
 mod rule;
 mod shapes;
 mod spirv;
@@ -22,6 +23,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::laws::Law;
 use self::options::Options;
+pub use self::rewrite::Rewrite;
 use self::rule::{Dialect, Literal, Rule};
 use crate::constant::{Constant, Scalar};
 
