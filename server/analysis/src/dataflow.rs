@@ -2,17 +2,20 @@
 //!
 //! Invariant: the result never depends on which earlier version was given, if any.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_ir::{Body, BodyId, BodyRef, Document, Operation, Region, Symbol, Value};
 use rustc_hash::FxHashMap;
 
+use crate::assumptions::Assumptions;
 use crate::flow::Target;
 use crate::liveness::{Liveness, Need};
 use crate::propagation::{Constants, Folders, Level, Propagation};
-use crate::solver::{self, Backward, BackwardSolver, Forward, ForwardSolver, Program, Scope, Solution, States};
+use crate::solver::{
+    self, Backward, BackwardSolver, BodySolver, Forward, ForwardSolver, Program, Scope, Solution, States,
+};
 use crate::{BodyFacts, CallGraph, CallSite, Flow, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +39,7 @@ pub struct Dataflow {
     constants: Solution<Level, Constants>,
     liveness: Solution<Need, Vec<Need>>,
     facts: Vec<Arc<BodyFacts>>,
+    assumptions: OnceLock<Assumptions>,
     work: Work,
 }
 
@@ -105,7 +109,17 @@ impl Dataflow {
         let facts = document.body_ids().zip(flows).map(assemble).collect();
         let work = Work { flows_built: new.len(), solved_forward: constants.solved, solved_backward: liveness.solved };
         let (document, options) = (document.clone(), *options);
-        Some(Dataflow { document, options, folders, graph, constants, liveness, facts, work })
+        Some(Dataflow {
+            document,
+            options,
+            folders,
+            graph,
+            constants,
+            liveness,
+            facts,
+            assumptions: OnceLock::new(),
+            work,
+        })
     }
 
     /// A run from nothing, with the default options, that cannot be cancelled.
@@ -124,6 +138,28 @@ impl Dataflow {
 
     pub fn call_graph(&self) -> &CallGraph {
         &self.graph
+    }
+
+    /// What holds of one body if all its calls and callers are external. Solves that body anew, unless it is so already.
+    pub fn in_isolation(&self, id: BodyId) -> Arc<BodyFacts> {
+        let (scope, never) = (self.scope(id), AtomicBool::new(false));
+        let interface = self.graph.interface(id).isolated();
+        if interface == *self.graph.interface(id) {
+            return self.body(id).clone();
+        }
+        let propagation = Propagation { folders: &self.folders };
+        let mut forward = ForwardSolver::new(&propagation, scope, &interface, None);
+        forward.settle(&never);
+        let constants = Arc::new(Constants::collect(forward));
+        let mut backward = BackwardSolver::new(&Liveness, scope, &interface, &constants.reachability);
+        backward.settle(&never);
+        let needs = Arc::new(backward.into_states());
+        Arc::new(BodyFacts { flow: self.body(id).flow.clone(), callers: crate::Callers::Unknown, constants, needs })
+    }
+
+    /// Worked out on first use.
+    pub fn assumptions(&self) -> &Assumptions {
+        self.assumptions.get_or_init(|| Assumptions::new(self))
     }
 
     pub fn work(&self) -> Work {

@@ -3,6 +3,7 @@
 //! [`Dataflow::run`] finds the constants, the reachable blocks and the live values of a document. It builds on three parts that
 //! also work alone: the [`Flow`] of each body, the [`CallGraph`], and the [`solver`], whose page shows how to add an analysis.
 
+pub mod assumptions;
 mod call_graph;
 pub mod constant;
 mod dataflow;

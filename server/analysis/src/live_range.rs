@@ -120,7 +120,10 @@ impl<'a> LiveRanges<'a> {
 
     fn may_repeat(&self, op: Operation) -> bool {
         let flow = self.body.signature(op).def.as_ref().and_then(|def| def.flow.as_ref());
-        !matches!(flow, Some(RegionFlow::Once | RegionFlow::If { .. } | RegionFlow::Switch { .. }))
+        !matches!(
+            flow,
+            Some(RegionFlow::Once | RegionFlow::If { .. } | RegionFlow::Switch { .. } | RegionFlow::Choice { .. })
+        )
     }
 }
 

@@ -18,6 +18,14 @@ pub enum RegionFlow {
     /// The operands enter region 0. Its terminator's first operand sends the others to region 1 if true, or to the results.
     /// Region 1 yields to region 0.
     While,
+    /// The operands enter region 0, which yields only a condition. They go on unchanged to region 1 or to the results, and what
+    /// region 1 yields takes their place.
+    TestedLoop,
+    /// Some one of its regions runs, takes the operand group `arguments`, and yields the results.
+    Choice { arguments: Option<String> },
+    /// The region runs any number of times, perhaps at once, and all its arguments are induction variables. This holds only
+    /// for an operation without results. `bounds` names the lower and the upper bound.
+    Repeat { bounds: Option<[String; 2]> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +57,11 @@ impl RegionFlow {
                 RegionFlow::For { initial: initial.clone(), bounds: Some([lower, upper, step].map(String::clone)) }
             }
             ("while", []) => RegionFlow::While,
+            ("tested-loop", []) => RegionFlow::TestedLoop,
+            ("choice", []) => RegionFlow::Choice { arguments: None },
+            ("choice", [arguments]) => RegionFlow::Choice { arguments: Some(arguments.clone()) },
+            ("repeat", []) => RegionFlow::Repeat { bounds: None },
+            ("repeat", [lower, upper]) => RegionFlow::Repeat { bounds: Some([lower, upper].map(String::clone)) },
             _ => return None,
         })
     }

@@ -16,7 +16,7 @@ pub(super) struct Links {
     pub taken: Vec<Symbol>,
     /// The names in references that we cannot resolve for certain.
     pub names: Vec<Name>,
-    /// It has text that we could not read.
+    /// It has text that we could not read, or names an undefined symbol.
     pub may_mention_anything: bool,
     pub argument_count: Option<usize>,
     pub returns: Returns,
@@ -26,7 +26,7 @@ impl Links {
     pub fn of(body: BodyRef<'_>, flow: &Flow) -> Links {
         let mut links = Links {
             callees: flow.calls().iter().map(|call| callee_of(body, call)).collect(),
-            may_mention_anything: flow.has_unread_text(),
+            may_mention_anything: flow.may_mention_anything(),
             argument_count: body.entry_block(Region::ROOT).map(|entry| body.arguments(entry).len()),
             returns: flow.returns(),
             ..Links::default()

@@ -57,6 +57,13 @@ pub(crate) struct Interface {
     pub calls: Vec<Sharing>,
 }
 
+impl Interface {
+    /// That of the same body, if it shared nothing with any other.
+    pub fn isolated(&self) -> Interface {
+        Interface { own: Sharing::default(), calls: vec![Sharing::default(); self.calls.len()] }
+    }
+}
+
 #[derive(Debug, Default)]
 struct Node {
     links: Links,

@@ -55,6 +55,9 @@ impl Builder<'_> {
                 self.flow.functions.push(op);
             }
             let is_call = signature.def.as_ref().is_some_and(|def| def.call.is_some());
+            if is_call || signature.has(Traits::FUNCTION) {
+                self.flow.has_assumptions |= crate::assumptions::written(signature, body.interner()).next().is_some();
+            }
             if is_branch || is_call || body.regions_of(op).next().is_some() {
                 movers.push(op);
             }
@@ -184,7 +187,9 @@ impl Builder<'_> {
                 self.assign(operands, Role::Returned);
                 self.add_edge(last, Target::Caller, Some(operands), Guard::Always);
             } else {
-                is_clear &= signature.has(Traits::TERMINATOR) && operands.is_empty();
+                // One that belongs to a kind of function may end it with a result that the text does not name.
+                let is_dead_end = signature.def.as_ref().is_some_and(|def| def.parents.is_empty());
+                is_clear &= signature.has(Traits::TERMINATOR) && operands.is_empty() && is_dead_end;
             }
         }
         // Some dialects return from inside a region.

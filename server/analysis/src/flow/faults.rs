@@ -11,6 +11,7 @@ pub(super) struct Faults {
     pub has_loose_error: bool,
     /// Some text belongs to no operation, and may be meant as a call.
     pub has_loose_text: bool,
+    pub has_undefined_symbol: bool,
 }
 
 impl Faults {
@@ -20,6 +21,7 @@ impl Faults {
             return faults;
         }
         for error in body.diagnostics().into_iter().filter(|diagnostic| diagnostic.code.is_error()) {
+            faults.has_undefined_symbol |= error.code == Code::UndefinedSymbol;
             // Of two definitions, either may be the one that is meant.
             let first = error.related.filter(|_| error.code == Code::Redefinition).map(|(span, _)| span);
             for span in first.into_iter().chain([error.span]) {

@@ -65,8 +65,16 @@ impl Guard {
         Some(vec![Guard::NonZero(condition), Guard::Equals(condition, 0)])
     }
 
-    /// The guards of entering and of skipping the loop `op`, by the bounds that its attributes fix.
-    pub(super) fn of_fixed_bounds(body: BodyRef<'_>, op: Operation) -> (Guard, Guard) {
+    /// The guards of entering and of skipping the loop `op`. `bounds` names the operands of its lower and upper bound.
+    pub(super) fn of_loop(body: BodyRef<'_>, op: Operation, bounds: Option<(&str, &str)>) -> (Guard, Guard) {
+        match bounds.and_then(|(lower, upper)| single_operand(body, op, lower).zip(single_operand(body, op, upper))) {
+            Some((lower, upper)) => (Guard::Enters { lower, upper }, Guard::Skips { lower, upper }),
+            None => Guard::of_fixed_bounds(body, op),
+        }
+    }
+
+    /// Likewise, by the bounds that its attributes fix.
+    fn of_fixed_bounds(body: BodyRef<'_>, op: Operation) -> (Guard, Guard) {
         let signature = body.signature(op);
         let hook = signature.def.as_ref().and_then(|def| def.hooks.bounds);
         let ranges = hook.map(|hook| hook(signature, body.interner())).unwrap_or_default();

@@ -30,6 +30,7 @@ pub struct Flow {
     entries: Vec<Block>,
     returns: Returns,
     faults: Faults,
+    has_assumptions: bool,
 }
 
 /// What an operand is to its operation.
@@ -235,8 +236,14 @@ impl Flow {
         self.has(op, Marks::FAULTY | Marks::CYCLIC)
     }
 
-    pub(crate) fn has_unread_text(&self) -> bool {
-        self.faults.is_garbled || self.faults.has_loose_text
+    /// Whether unread text or a mistyped symbol may be meant to name any function.
+    pub(crate) fn may_mention_anything(&self) -> bool {
+        self.faults.is_garbled || self.faults.has_loose_text || self.faults.has_undefined_symbol
+    }
+
+    /// Whether assumptions are written on a function or call here.
+    pub(crate) fn has_assumptions(&self) -> bool {
+        self.has_assumptions
     }
 
     pub(crate) fn functions(&self) -> &[Operation] {

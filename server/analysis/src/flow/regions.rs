@@ -2,11 +2,10 @@
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::{Form, RegionFlow, Traits};
-use ir_analyzer_ir::{Block, Ids, Operation, Region, Use};
+use ir_analyzer_ir::{Block, Ids, Operation, Region, Use, Value};
 use smallvec::SmallVec;
 
 use super::build::Builder;
-use super::guard::single_operand;
 use super::{Guard, Marks, Target};
 
 type PlannedEdge = (Operation, Target, Ids<Use>, Guard);
@@ -67,15 +66,63 @@ impl Builder<'_> {
             }
             RegionFlow::For { initial, bounds } => self.plan_for(&mut plan, op, initial, bounds.as_ref()),
             RegionFlow::While => self.plan_while(&mut plan, op),
+            RegionFlow::TestedLoop => self.plan_tested_loop(&mut plan, op),
+            RegionFlow::Choice { arguments } => self.plan_any_region(&mut plan, op, arguments.as_deref()),
+            RegionFlow::Repeat { bounds } => self.plan_repeat(&mut plan, op, bounds.as_ref()),
         }?;
         let fits = |(_, to, operands, _): &PlannedEdge| match *to {
-            Target::Block(block) if matches!(flow, RegionFlow::For { .. }) => {
+            Target::Block(block) if matches!(flow, RegionFlow::For { .. } | RegionFlow::Repeat { .. }) => {
                 operands.len() <= body.arguments(block).len()
             }
             Target::Block(block) => operands.len() == body.arguments(block).len(),
             _ => operands.len() == self.result_count(op),
         };
-        plan.edges.iter().all(fits).then_some(plan)
+        let may_convert = matches!(flow, RegionFlow::TestedLoop | RegionFlow::Choice { .. });
+        plan.edges.iter().all(|edge| fits(edge) && (!may_convert || self.keeps_types(edge))).then_some(plan)
+    }
+
+    /// A value that changes its type on the way, as a vector does when it is spread over lanes, is not the same value.
+    fn keeps_types(&self, &(_, to, operands, _): &PlannedEdge) -> bool {
+        let body = self.body;
+        let same = |(operand, input): (Use, Value)| {
+            body.used_value(operand).is_some_and(|value| body[value].ty == body[input].ty)
+        };
+        match to {
+            Target::Block(block) => operands.zip(body.arguments(block)).all(same),
+            Target::Results(op) => operands.zip(body.results(op)).all(same),
+            Target::Caller => true,
+        }
+    }
+
+    fn plan_any_region(&self, plan: &mut Plan, op: Operation, arguments: Option<&str>) -> Option<()> {
+        let body = self.body;
+        let passed = body.operands(op).slice(arguments.map_or(Some(0..0), |group| body.signature(op).group(group))?);
+        for region in body.regions_of(op) {
+            plan.edges.push((op, Target::Block(body.entry_block(region)?), passed, Guard::Always));
+            self.plan_yields(plan, region, self.result_count(op), &[Target::Results(op)])?;
+        }
+        Some(())
+    }
+
+    fn plan_repeat(&self, plan: &mut Plan, op: Operation, bounds: Option<&[String; 2]>) -> Option<()> {
+        let [(region, entry)] = self.entries(op)?;
+        let (enters, skips) = Guard::of_loop(self.body, op, bounds.map(|[lower, upper]| (&**lower, &**upper)));
+        let nothing = self.body.operands(op).slice(0..0);
+        plan.edges.extend([(op, Target::Block(entry), nothing, enters), (op, Target::Results(op), nothing, skips)]);
+        self.plan_yields(plan, region, 0, &[Target::Block(entry), Target::Results(op)])
+    }
+
+    /// The test forwards nothing, so whatever enters it is also sent straight to the body and to the results.
+    fn plan_tested_loop(&self, plan: &mut Plan, op: Operation) -> Option<()> {
+        let body = self.body;
+        let [(test, head), (step, tail)] = self.entries(op)?;
+        let targets = [Target::Block(head), Target::Block(tail), Target::Results(op)];
+        plan.edges.extend(targets.map(|to| (op, to, body.operands(op), Guard::Always)));
+        for last in self.exits(test) {
+            let last = last.filter(|&last| self.is_plain_terminator(last) && body.operands(last).len() == 1)?;
+            plan.conditions.push(body.operands(last));
+        }
+        self.plan_yields(plan, step, body.operands(op).len(), &targets)
     }
 
     /// Region `n` runs once if guard `n` holds.
@@ -99,11 +146,7 @@ impl Builder<'_> {
         let body = self.body;
         let [(region, entry)] = self.entries(op)?;
         let initial = body.operands(op).slice(body.signature(op).group(initial)?);
-        let bounds =
-            bounds.and_then(|[lower, upper, _]| single_operand(body, op, lower).zip(single_operand(body, op, upper)));
-        let (enters, skips) = bounds.map_or(Guard::of_fixed_bounds(body, op), |(lower, upper)| {
-            (Guard::Enters { lower, upper }, Guard::Skips { lower, upper })
-        });
+        let (enters, skips) = Guard::of_loop(body, op, bounds.map(|[lower, upper, _]| (&**lower, &**upper)));
         plan.edges.extend([(op, Target::Block(entry), initial, enters), (op, Target::Results(op), initial, skips)]);
         self.plan_yields(plan, region, initial.len(), &[Target::Block(entry), Target::Results(op)])
     }

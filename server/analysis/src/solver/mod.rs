@@ -79,7 +79,7 @@ use ir_analyzer_ir::{Body, BodyId, BodyRef, Ids, Operation, Use, Value};
 use crate::Flow;
 pub(crate) use backward::BackwardSolver;
 pub(crate) use forward::{ForwardSolver, Reachability};
-pub(crate) use program::{Program, Solution, map_bodies};
+pub(crate) use program::{BodySolver, Program, Solution, map_bodies};
 
 /// What is known of one value. The default is the bottom: nothing has reached it.
 pub trait Lattice: Clone + Default + PartialEq + Send + Sync {

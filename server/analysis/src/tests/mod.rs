@@ -1,5 +1,6 @@
 //! Tests of the analyses: MLIR in, facts out.
 
+mod assumptions;
 mod calls;
 mod constants;
 mod errors;
@@ -7,6 +8,7 @@ mod hooks;
 mod incremental;
 mod liveness;
 mod programs;
+mod regions;
 mod scale;
 
 use expect_test::Expect;

@@ -26,3 +26,26 @@ fn long_chain_of_blocks() {
 fn long_chain_of_calls() {
     assert_eq!(ends(&valid(&call_chain(5000))), (Some(7), 2 * 5000 + 1));
 }
+
+#[test]
+fn long_chain_of_operations() {
+    let count = 200_000;
+    let mut text = "func.func @f() -> i32 {\n%v0 = arith.constant 1 : i32\n".to_owned();
+    text.extend((0..count).map(|n| format!("%v{} = arith.addi %v{n}, %v0 : i32\n", n + 1)));
+    text += &format!("return %v{count} : i32\n}}");
+    let dataflow = valid(&text);
+    let body = dataflow.document().bodies().next_back().unwrap();
+    assert_eq!(ends(&dataflow).0, Some(count as i64 + 1));
+    assert_eq!(dataflow.chain(body.id, body.values().nth(1).unwrap()).count(), count);
+}
+
+#[test]
+fn long_cycle_in_a_graph_region() {
+    let count = 20_000;
+    let link = |n| format!("%v{n} = arith.addi %v{0}, %v{0} : i32\n", (n + 1) % count);
+    let dataflow =
+        valid(&format!("module {{\n{}\"t.use\"(%v0) : (i32) -> ()\n}}", (0..count).map(link).collect::<String>()));
+    let body = dataflow.document().bodies().next_back().unwrap();
+    let facts = dataflow.body(body.id);
+    assert_eq!(body.values().filter(|&value| facts.is_live(value) && facts.constant(value).is_none()).count(), count);
+}
