@@ -4,6 +4,7 @@
 //! read only by shape. Listing
 //! actions builds no text, so an editor may ask on each move of the cursor and fetch the edits later.
 
+mod append_assumptions;
 mod fold_constant;
 mod near_name;
 mod remove_dead;
@@ -22,6 +23,7 @@ const PROVIDERS: &[Provider] = &[
     near_name::VALUE,
     near_name::BLOCK,
     near_name::SYMBOL,
+    append_assumptions::PROVIDER,
     fold_constant::PROVIDER,
     remove_dead::PROVIDER,
 ];

@@ -7,12 +7,13 @@ use ir_analyzer_ir::{BodyRef, Operation, Value};
 
 pub(super) struct Site<'a> {
     pub body: BodyRef<'a>,
+    pub dataflow: &'a Dataflow,
     pub facts: &'a BodyFacts,
 }
 
 impl<'a> Site<'a> {
     pub fn new(body: BodyRef<'a>, dataflow: &'a Dataflow) -> Site<'a> {
-        Site { body, facts: dataflow.body(body.id) }
+        Site { body, dataflow, facts: dataflow.body(body.id) }
     }
 
     pub fn constant(&self, value: Value) -> Option<&'a Constant> {

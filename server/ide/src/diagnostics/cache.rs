@@ -112,6 +112,9 @@ fn surroundings(dataflow: &Dataflow) -> FxHashMap<BodyId, Surroundings> {
     for function in dataflow.unused_functions() {
         all.entry(function.body).or_default().unused_functions.push(function.op);
     }
+    for function in dataflow.assumptions().heirs(dataflow) {
+        all.entry(function.body).or_default().heirs.push(function.op);
+    }
     for body in dead_value::neighbours_of_undefined_uses(dataflow) {
         all.entry(body).or_default().rests_on_undefined_use = true;
     }

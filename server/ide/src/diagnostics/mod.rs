@@ -6,6 +6,7 @@ mod cache;
 mod dead_value;
 mod expected;
 mod foldable;
+mod inherited_assumption;
 mod unreachable;
 mod unused_function;
 
@@ -16,7 +17,8 @@ use ir_analyzer_syntax::Span;
 pub use cache::HintCache;
 pub(crate) use dead_value::has_undefined_use;
 
-const HINTS: &[&Hint] = &[&dead_value::HINT, &unreachable::HINT, &unused_function::HINT, &foldable::HINT];
+const HINTS: &[&Hint] =
+    &[&dead_value::HINT, &unreachable::HINT, &unused_function::HINT, &foldable::HINT, &inherited_assumption::HINT];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -58,6 +60,8 @@ struct Scope<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Surroundings {
     unused_functions: Vec<Operation>,
+    /// The functions that inherit assumptions.
+    heirs: Vec<Operation>,
     /// Whether liveness here rests on a caller or callee that uses an undefined value.
     rests_on_undefined_use: bool,
 }

@@ -27,7 +27,7 @@ fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Va
     };
     let last_body = dataflow.document().body(last.body);
     link_operation(out.text(": needed by "), last_body, last.op);
-    describe_end(out, last_body, last);
+    describe_end(out, dataflow, last_body, last);
     if more == 0 {
         return;
     }
@@ -46,7 +46,7 @@ fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Va
 }
 
 /// Why the operation at the end of a chain counts.
-fn describe_end(out: &mut Markup, body: BodyRef, last: Step) {
+fn describe_end(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, last: Step) {
     let function = body.owner().and_then(|(outer, op)| outer.symbol_name(op));
     match (last.reason, function) {
         (Reason::Returned(_), Some(name)) => out.text(", as a result of ").code(&body.interner().print_symbol(name)),
@@ -55,7 +55,13 @@ fn describe_end(out: &mut Markup, body: BodyRef, last: Step) {
         (Reason::Effect(_), _) => out.text(effect_clause(body.signature(last.op).effects)),
         (Reason::Branch(_), _) => out.text(", to choose a branch"),
         (Reason::FixedCall(_), _) => out.text(", whose callee has a fixed signature"),
-        (Reason::Controls(..) | Reason::Induction(..), _) => out.text(", which may have effects inside"),
+        (Reason::Controls(..) | Reason::Induction(..), _) => {
+            match dataflow.body(body.id).flow().first_effect(&body, last.op).filter(|&inner| inner != last.op) {
+                Some(inner) => link_operation(out.text(", to run "), body, inner)
+                    .text(effect_clause(body.signature(inner).effects)),
+                None => out.text(effect_clause(body.signature(last.op).effects)),
+            }
+        }
         (Reason::Computes(..) | Reason::Forwarded(..) | Reason::Argument(_) | Reason::ReturnedToCall(_), _) => out,
     };
 }

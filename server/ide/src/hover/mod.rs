@@ -1,6 +1,8 @@
 //! What is shown for the thing under the pointer. For a value: its name and type, why it is live or dead, its constant and
 //! its live range, a line each. For an operation's name: what the catalog knows.
 
+mod across_calls;
+mod assumptions;
 mod live_range;
 mod liveness;
 mod operation;
@@ -50,6 +52,7 @@ impl HoverSubject {
             Kind::Values(values) => values,
             Kind::Operation(op) => {
                 operation::describe(&mut out, body, *op);
+                assumptions::describe(&mut out, dataflow, body, *op);
                 return out;
             }
         };
@@ -77,6 +80,7 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     if let Some(constant) = facts.constant(value) {
         out.paragraph_break().strong("Constant").text(": always ").code(&constant.display(body.interner(), ty));
     }
+    across_calls::describe(out, dataflow, body, value);
     if facts.is_analysed() && facts.is_live(value) {
         live_range::describe(out, body, value);
     }

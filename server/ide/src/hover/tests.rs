@@ -182,3 +182,78 @@ fn unknown_dialect_says_how_to_teach_it() {
         "#]],
     );
 }
+
+#[test]
+fn facts_say_when_they_rest_on_calls() {
+    let text = "
+func.func private @f(%n: i8, %spare: i8, %go: i1) -> i8 {
+  %one = arith.constant 1 : i8
+  %two = arith.addi %one, %one : i8
+  %sum = arith.addi %n, %two : i8
+  scf.if %go {
+    %never = t.make : i8
+  }
+  return %sum : i8
+}
+func.func @main(%x: i8) -> i8 {
+  %no = arith.constant false
+  %c = arith.constant 4 : i8
+  %waste = arith.muli %x, %x : i8
+  %r = call @f(%c, %waste, %no) : (i8, i8, i1) -> i8
+  return %r : i8
+}";
+    let line = |name: &str| {
+        let shown = hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text();
+        format!("{name}: {}\n", shown.lines().find(|line| line.contains("rests on")).unwrap_or("-"))
+    };
+    expect![[r#"
+        %two: -
+        %sum: That it is constant rests on calls: this function is called only by func.call on line 14
+        %never: That it is unreachable rests on calls: this function is called only by func.call on line 14
+        %spare: -
+        %waste: That it is dead rests on calls: this function runs func.call on line 14
+        %r: That it is constant rests on calls: this function runs func.call on line 14
+    "#]]
+    .assert_eq(&["%two", "%sum", "%never", "%spare", "%waste", "%r"].map(line).concat());
+}
+
+#[test]
+fn bound_names_the_effect_that_needs_it() {
+    check(
+        "
+func.func @f(%n$0: index) {
+  scf.for %i = %n to %n step %n {
+    func.call @f(%i) : (index) -> ()
+  }
+  return
+}",
+        expect![[r#"
+            %n: index
+            Live: needed by scf.for on line 2, to run func.call on line 3, whose effects are unknown
+            Live range: lines 1–2, last used by scf.for on line 2
+        "#]],
+    );
+}
+
+#[test]
+fn assumptions_name_their_source() {
+    let text = r#"
+llvm.func internal @leaf() attributes {passthrough = [["llvm.assume", "own"]]} { llvm.return }
+llvm.func @main() attributes {passthrough = [["llvm.assume", "a,b"]]} {
+  llvm.call @leaf() : () -> ()
+  llvm.return
+}"#;
+    let lines = |name: &str| {
+        let shown = hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text();
+        shown.lines().filter(|line| line.contains("ssum")).map(|line| format!("{line}\n")).collect::<String>()
+    };
+    expect![[r#"
+        Assumptions written here: own
+        Assumptions inherited: a, b, from every call: llvm.call on line 3 in @main
+        --
+        Assumptions inherited: a, b, from the caller @main
+        Assumptions inherited: own, from the callee @leaf
+        --
+    "#]]
+    .assert_eq(&["llvm.func", "llvm.call", "llvm.return"].map(lines).join("--\n"));
+}

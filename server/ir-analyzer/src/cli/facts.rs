@@ -4,9 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use ir_analyzer_analysis::assumptions::Set;
 use ir_analyzer_analysis::live_range::LiveRanges;
 use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
-use ir_analyzer_analysis::{BodyFacts, Constant};
+use ir_analyzer_analysis::{BodyFacts, Constant, Dataflow};
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::{Span, Type};
@@ -39,6 +40,8 @@ struct OperationFacts<'a> {
     at: Position,
     name: &'a str,
     reachable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assumptions: Option<Set>,
 }
 
 #[derive(Serialize)]
@@ -66,7 +69,7 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new() };
     for body in document.bodies() {
         let (facts, ranges) = (dataflow.body(body.id), LiveRanges::new(body));
-        all.operations.extend(body.operations().map(|op| operation_facts(body, facts, op)));
+        all.operations.extend(body.operations().map(|op| operation_facts(body, &dataflow, op)));
         all.values.extend(body.values().map(|value| value_facts(body, facts, &ranges, value, options.slices)));
     }
     let mut out = BufWriter::new(io::stdout().lock());
@@ -76,9 +79,11 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn operation_facts<'a>(body: BodyRef<'a>, facts: &BodyFacts, op: Operation) -> OperationFacts<'a> {
+fn operation_facts<'a>(body: BodyRef<'a>, dataflow: &Dataflow, op: Operation) -> OperationFacts<'a> {
     let at = source::position(body.document, body.name_span(op).start);
-    OperationFacts { at, name: body.operation_name(op), reachable: facts.is_reachable(body[op].block) }
+    let reachable = dataflow.body(body.id).is_reachable(body[op].block);
+    let assumptions = dataflow.assumptions().of(dataflow, body, op).map(|held| &held.written | &held.inherited);
+    OperationFacts { at, name: body.operation_name(op), reachable, assumptions }
 }
 
 fn value_facts(body: BodyRef, facts: &BodyFacts, ranges: &LiveRanges, value: Value, with_slices: bool) -> ValueFacts {

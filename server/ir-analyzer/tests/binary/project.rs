@@ -101,6 +101,17 @@ fn severities_apply_beside_a_bad_line() {
 }
 
 #[test]
+fn interprocedural_switch_keeps_facts_from_crossing_calls() {
+    let text = "func.func private @next(%n: i8) -> i8 {\n  %sum = arith.addi %n, %n : i8\n  return %sum : i8\n}
+func.func @f() -> i8 {\n  %two = arith.constant 2 : i8\n  %r = call @next(%two) : (i8) -> i8\n  return %r : i8\n}\n";
+    let is_folded = |settings: &str| {
+        let (found, _) = Folder::with(&[("ir-analyzer.toml", settings)]).check(text, &[]);
+        found.iter().any(|it| it.ends_with("foldable"))
+    };
+    assert_eq!(["", "interprocedural = false"].map(is_folded), [true, false]);
+}
+
+#[test]
 fn pattern_declares_a_dialect_pure() {
     assert_eq!(Folder::with(&[]).check(USES_DIALECT, &[]), (vec![DEAD.to_owned()], String::new()));
     let folder =

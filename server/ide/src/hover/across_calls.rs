@@ -1,0 +1,47 @@
+//! Says when a value is constant, dead or unreachable only because of calls, and links to them.
+
+use ir_analyzer_analysis::{Callers, Dataflow, DeadReason};
+use ir_analyzer_ir::{BodyId, BodyRef, Operation, Value};
+
+use super::{link_operation, list};
+use crate::Markup;
+
+pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Value) {
+    let Some(fact) = fact_from_calls(dataflow, body, value) else { return };
+    let links = |out: &mut Markup, calls: &[(BodyId, Operation)]| {
+        list(out, calls, |out, (id, op)| _ = link_operation(out, body.document.body(id), op));
+    };
+    let facts = dataflow.body(body.id);
+    let callers: Vec<_> = dataflow.call_sites(body.id).filter(|_| facts.callers() == Callers::Known).collect();
+    let calls = facts.flow().calls().iter().filter(|call| dataflow.callee(body.id, call.op).is_some());
+    let mut calls: Vec<_> = calls.map(|call| (body.id, call.op)).collect();
+    // The list shows only its first members, and the calls that touch the value are the likeliest cause.
+    let uses = |op: Operation| body.operands(op).any(|operand| body.used_value(operand) == Some(value));
+    calls.sort_by_cached_key(|&(_, op)| body.defining_operation(value) != Some(op) && !uses(op));
+    out.line_break().text(fact).text(" rests on calls: this function ");
+    if !callers.is_empty() {
+        links(out.text("is called only by "), &callers);
+    }
+    if !calls.is_empty() {
+        links(out.text(if callers.is_empty() { "runs " } else { "; it runs " }), &calls);
+    }
+}
+
+fn fact_from_calls(dataflow: &Dataflow, body: BodyRef, value: Value) -> Option<&'static str> {
+    let facts = dataflow.body(body.id);
+    let is_literal = |op: Operation| {
+        body.operands(op).is_empty() && body.regions_of(op).next().is_none() && facts.flow().call_index(op).is_none()
+    };
+    let is_computed = facts.constant(value).is_some() && !body.defining_operation(value).is_some_and(is_literal);
+    let dead = facts.dead_reason(&body, value).filter(|&reason| reason != DeadReason::NoUses);
+    let alone = (is_computed || dead.is_some()).then(|| dataflow.in_isolation(body.id))?;
+    if dead == Some(DeadReason::Unreachable) {
+        return alone.is_reachable(body.defining_block(value)).then_some("That it is unreachable");
+    }
+    match (is_computed && alone.constant(value).is_none(), dead.is_some() && alone.is_live(value)) {
+        (true, true) => Some("That it is constant and dead"),
+        (true, false) => Some("That it is constant"),
+        (false, true) => Some("That it is dead"),
+        (false, false) => None,
+    }
+}
