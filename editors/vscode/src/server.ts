@@ -49,7 +49,7 @@ export class Server {
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "mlir" })),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
-        synchronize: { configurationSection: "ir-analyzer" },
+
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The server's whole log goes to standard error, which the library would label as errors.

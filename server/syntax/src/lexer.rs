@@ -89,6 +89,10 @@ pub struct Token {
     pub starts_line: bool,
 }
 
+const MAX_COLOUR_PARAMETER_BYTES: usize = 20;
+/// The lexer may read this far past a token to see that it has ended, as in `1.0e+` or an unfinished colour code.
+pub(crate) const LEXER_LOOKAHEAD: u32 = 3 + MAX_COLOUR_PARAMETER_BYTES as u32;
+
 /// The first token at or after `offset`.
 #[inline]
 pub fn lex(text: &str, offset: u32) -> Token {
@@ -110,6 +114,8 @@ pub fn lex(text: &str, offset: u32) -> Token {
                 }
                 start = end;
             }
+            // A log that was saved from a terminal keeps its colour codes.
+            Some(0x1B) if let Some(length) = colour_code_length(&bytes[start..]) => start += length,
             Some(0xEF) if text[start..].starts_with('\u{feff}') => start += 3,
             Some(_) => break,
             None => return token(TokenKind::End, start, start, true),
@@ -152,6 +158,16 @@ fn section_break(comment: &str) -> Option<TokenKind> {
     } else {
         comment.trim_ascii_end().ends_with("// -----").then_some(TokenKind::SplitMarker)
     }
+}
+
+fn colour_code_length(bytes: &[u8]) -> Option<usize> {
+    let parameters = bytes
+        .strip_prefix(b"\x1b[")?
+        .iter()
+        .take(MAX_COLOUR_PARAMETER_BYTES)
+        .take_while(|byte| matches!(byte, b'0'..=b'9' | b';'))
+        .count();
+    matches!(bytes.get(2 + parameters), Some(b'm' | b'K')).then_some(3 + parameters)
 }
 
 pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {

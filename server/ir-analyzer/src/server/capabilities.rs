@@ -18,6 +18,7 @@ pub struct Support {
     pub versioned_edits: bool,
     pub pull_settings: bool,
     pub watch_files: bool,
+    pub watch_settings: bool,
     pub progress: bool,
 }
 
@@ -42,6 +43,7 @@ impl Support {
             action_literals: actions.code_action_literal_support.is_some(),
             action_resolve: actions.data_support == Some(true) && resolved.iter().any(|property| property == "edit"),
             pull_settings: workspace.configuration == Some(true),
+            watch_settings: workspace.did_change_configuration.and_then(|it| it.dynamic_registration) == Some(true),
             watch_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
             progress: client.window.and_then(|window| window.work_done_progress) == Some(true),
             apply_edit: workspace.apply_edit == Some(true),

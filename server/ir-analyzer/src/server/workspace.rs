@@ -12,7 +12,7 @@ use dashmap::DashMap;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tower_lsp::Client;
-use tower_lsp::lsp_types::notification::{DidChangeWatchedFiles, Notification};
+use tower_lsp::lsp_types::notification::{DidChangeConfiguration, DidChangeWatchedFiles, Notification};
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::Support;
@@ -62,10 +62,14 @@ impl Workspace {
     pub fn start(self: &Arc<Self>, support: Support) {
         self.notices.allow_progress(support.progress);
         let watchers = WATCHED_NAMES.map(|name| json!({ "globPattern": format!("**/{name}") }));
-        if support.watch_files {
-            let (client, method) = (self.client.clone(), DidChangeWatchedFiles::METHOD.to_owned());
-            let register_options = Some(json!({ "watchers": watchers }));
-            let registration = Registration { id: method.clone(), method, register_options };
+        let wanted = [
+            (support.watch_files, DidChangeWatchedFiles::METHOD, json!({ "watchers": watchers })),
+            (support.watch_settings, DidChangeConfiguration::METHOD, json!({ "section": SECTION })),
+        ];
+        for (_, method, options) in wanted.into_iter().filter(|(is_supported, ..)| *is_supported) {
+            let client = self.client.clone();
+            let registration =
+                Registration { id: method.to_owned(), method: method.to_owned(), register_options: Some(options) };
             tokio::spawn(async move { client.register_capability(vec![registration]).await });
         }
         if support.pull_settings {

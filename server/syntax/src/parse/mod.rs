@@ -16,10 +16,8 @@ use rustc_hash::FxHashMap;
 
 pub use affine::AffineOperands;
 
+use crate::lexer::LEXER_LOOKAHEAD;
 use crate::{Interner, MAX_NESTING, Name, Span, Token, TokenKind, Type, lex, unescape};
-
-/// The lexer may read this far past a token to see that it has ended, as in `1.0e+`.
-const LEXER_LOOKAHEAD: u32 = 4;
 
 pub type Parsed<T> = Result<T, Box<SyntaxError>>;
 
