@@ -15,6 +15,8 @@ pub(crate) enum Guard {
     Enters {
         lower: Use,
         upper: Use,
+        /// If it is signed.
+        step: Option<Use>,
     },
     Skips {
         lower: Use,
@@ -48,7 +50,10 @@ impl Guard {
                 let covered = cases.partition_point(|&case| case <= high) - cases.partition_point(|&case| case < low);
                 covered as u64 <= high.abs_diff(low)
             }),
-            Guard::Enters { lower, upper } | Guard::Skips { lower, upper } => match (known(lower), known(upper)) {
+            Guard::Enters { step: Some(step), .. } if matches!(known(step), Known::NotYet) => false,
+            // MLIR's folder lets such a loop count down, while its lowering never enters it.
+            Guard::Enters { step: Some(step), .. } if matches!(known(step), Known::Between(_, ..0)) => true,
+            Guard::Enters { lower, upper, .. } | Guard::Skips { lower, upper } => match (known(lower), known(upper)) {
                 (Known::NotYet, _) | (_, Known::NotYet) => false,
                 // A loop may compare with or without sign, which agree only from 0 up.
                 (Known::Between(least_start @ 0.., most_start), Known::Between(least_end @ 0.., most_end)) => {
@@ -65,10 +70,12 @@ impl Guard {
         Some(vec![Guard::NonZero(condition), Guard::Equals(condition, 0)])
     }
 
-    /// The guards of entering and of skipping the loop `op`. `bounds` names the operands of its lower and upper bound.
-    pub(super) fn of_loop(body: BodyRef<'_>, op: Operation, bounds: Option<(&str, &str)>) -> (Guard, Guard) {
-        match bounds.and_then(|(lower, upper)| single_operand(body, op, lower).zip(single_operand(body, op, upper))) {
-            Some((lower, upper)) => (Guard::Enters { lower, upper }, Guard::Skips { lower, upper }),
+    /// The guards of entering and of skipping the loop `op`. `bounds` names its lower bound, its upper bound and any step.
+    pub(super) fn of_loop(body: BodyRef<'_>, op: Operation, bounds: &[String]) -> (Guard, Guard) {
+        let operand = |index: usize| single_operand(body, op, bounds.get(index)?);
+        let step = operand(2).filter(|_| body.signature(op).attribute(body.interner(), "unsignedCmp").is_none());
+        match operand(0).zip(operand(1)) {
+            Some((lower, upper)) => (Guard::Enters { lower, upper, step }, Guard::Skips { lower, upper }),
             None => Guard::of_fixed_bounds(body, op),
         }
     }

@@ -106,7 +106,7 @@ impl Builder<'_> {
 
     fn plan_repeat(&self, plan: &mut Plan, op: Operation, bounds: Option<&[String; 2]>) -> Option<()> {
         let [(region, entry)] = self.entries(op)?;
-        let (enters, skips) = Guard::of_loop(self.body, op, bounds.map(|[lower, upper]| (&**lower, &**upper)));
+        let (enters, skips) = Guard::of_loop(self.body, op, bounds.map_or(&[], |names| names));
         let nothing = self.body.operands(op).slice(0..0);
         plan.edges.extend([(op, Target::Block(entry), nothing, enters), (op, Target::Results(op), nothing, skips)]);
         self.plan_yields(plan, region, 0, &[Target::Block(entry), Target::Results(op)])
@@ -146,7 +146,7 @@ impl Builder<'_> {
         let body = self.body;
         let [(region, entry)] = self.entries(op)?;
         let initial = body.operands(op).slice(body.signature(op).group(initial)?);
-        let (enters, skips) = Guard::of_loop(body, op, bounds.map(|[lower, upper, _]| (&**lower, &**upper)));
+        let (enters, skips) = Guard::of_loop(body, op, bounds.map_or(&[], |names| names));
         plan.edges.extend([(op, Target::Block(entry), initial, enters), (op, Target::Results(op), initial, skips)]);
         self.plan_yields(plan, region, initial.len(), &[Target::Block(entry), Target::Results(op)])
     }

@@ -130,3 +130,108 @@ fn mistyped_callee_may_mean_any_function() {
     };
     assert_eq!([unused("helpr"), unused("f")], [0, 1]);
 }
+
+#[test]
+fn loop_that_counts_down_may_run() {
+    let is_run = |kind: &str, step: i8| {
+        let text = format!(
+            "func.func @f(%m: memref<i8>) {{
+  %from = arith.constant 5 : i8
+  %to = arith.constant 0 : i8
+  %by = arith.constant {step} : i8
+  scf.for {kind} %i = %from to %to step %by : i8 {{ memref.store %i, %m[] : memref<i8> }}
+  return
+}}"
+        );
+        is_live(&valid(&text), "%m")
+    };
+    assert_eq!([is_run("", -1), is_run("", 1), is_run("unsigned", -1)], [true, false, false]);
+}
+
+#[test]
+fn value_that_a_condition_forwards_twice_needs_one_reader() {
+    let is_kept = |read: &str| {
+        let text = format!(
+            "func.func @f(%go: i1, %x: i8, %m: memref<i8>) {{
+  %r:2 = scf.while : () -> (i8, i8) {{
+    %both = arith.muli %x, %x : i8
+    scf.condition(%go) %both, %both : i8, i8
+  }} do {{
+  ^body(%first: i8, %second: i8):
+    memref.store {read}, %m[] : memref<i8>
+    scf.yield
+  }}
+  return
+}}"
+        );
+        is_live(&valid(&text), "%both")
+    };
+    assert_eq!(["%first", "%second", "%x"].map(is_kept), [true, true, false]);
+}
+
+#[test]
+fn block_argument_keeps_its_operands_on_every_edge_or_none() {
+    let kept = |returned: &str| {
+        let dataflow = valid(&format!(
+            "func.func @f(%go: i1, %left: i8, %right: i8) -> i8 {{
+  cf.cond_br %go, ^end(%left : i8), ^end(%right : i8)
+^end(%either: i8):
+  return {returned} : i8
+}}"
+        ));
+        ["%left", "%right", "%either"].map(|name| is_live(&dataflow, name))
+    };
+    assert_eq!([kept("%either"), kept("%left")], [[true, true, true], [true, false, false]]);
+}
+
+#[test]
+fn invoke_is_a_call_and_an_alias_takes_the_address() {
+    let argument = |more: &str| {
+        let text = format!(
+            "llvm.func @unwind(...) -> i32
+llvm.func internal @callee(%n: i32) {{ llvm.return }}
+llvm.func @f() attributes {{personality = @unwind}} {{
+  %five = llvm.mlir.constant(5 : i32) : i32
+  llvm.invoke @callee(%five) to ^done unwind ^failed : (i32) -> ()
+^failed:
+  %pad = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
+  llvm.return
+^done:
+  llvm.return
+}}
+{more}"
+        );
+        constant(&valid(&text), "%n")
+    };
+    let alias = "llvm.mlir.alias external @other : !llvm.func<void (i32)> {
+  %p = llvm.mlir.addressof @callee : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}";
+    assert_eq!(["", alias].map(argument), [Some(5), None]);
+}
+
+#[test]
+fn launch_through_a_nested_table_hides_callers() {
+    let argument = |launch: &str| {
+        let text = format!(
+            "module attributes {{gpu.container_module}} {{
+gpu.module @kernels {{
+  func.func private @helper(%n: index) {{ return }}
+  gpu.func @kernel(%size: index) kernel {{
+    %two = arith.constant 2 : index
+    func.call @helper(%two) : (index) -> ()
+    gpu.return
+  }}
+}}
+func.func @f() {{
+  %c = arith.constant 1 : index
+  gpu.launch_func @kernels::@kernel blocks in (%c, %c, %c) threads in (%c, %c, %c) args(%c : index) {launch}
+  return
+}}
+}}"
+        );
+        let dataflow = valid(&text);
+        (constant(&dataflow, "%size"), constant(&dataflow, "%n"))
+    };
+    assert_eq!(["", "{t.also = @kernels::@helper}"].map(argument), [(None, Some(2)), (None, None)]);
+}

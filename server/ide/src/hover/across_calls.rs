@@ -18,7 +18,7 @@ pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, val
     // The list shows only its first members, and the calls that touch the value are the likeliest cause.
     let uses = |op: Operation| body.operands(op).any(|operand| body.used_value(operand) == Some(value));
     calls.sort_by_cached_key(|&(_, op)| body.defining_operation(value) != Some(op) && !uses(op));
-    out.line_break().text(fact).text(" rests on calls: this function ");
+    out.paragraph_break().text(fact).text(" because of calls: this function ");
     if !callers.is_empty() {
         links(out.text("is called only by "), &callers);
     }
@@ -36,12 +36,12 @@ fn fact_from_calls(dataflow: &Dataflow, body: BodyRef, value: Value) -> Option<&
     let dead = facts.dead_reason(&body, value).filter(|&reason| reason != DeadReason::NoUses);
     let alone = (is_computed || dead.is_some()).then(|| dataflow.in_isolation(body.id))?;
     if dead == Some(DeadReason::Unreachable) {
-        return alone.is_reachable(body.defining_block(value)).then_some("That it is unreachable");
+        return alone.is_reachable(body.defining_block(value)).then_some("Unreachable");
     }
     match (is_computed && alone.constant(value).is_none(), dead.is_some() && alone.is_live(value)) {
-        (true, true) => Some("That it is constant and dead"),
-        (true, false) => Some("That it is constant"),
-        (false, true) => Some("That it is dead"),
+        (true, true) => Some("Constant and dead"),
+        (true, false) => Some("Constant"),
+        (false, true) => Some("Dead"),
         (false, false) => None,
     }
 }

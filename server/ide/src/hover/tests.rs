@@ -204,15 +204,15 @@ func.func @main(%x: i8) -> i8 {
 }";
     let line = |name: &str| {
         let shown = hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text();
-        format!("{name}: {}\n", shown.lines().find(|line| line.contains("rests on")).unwrap_or("-"))
+        format!("{name}: {}\n", shown.lines().find(|line| line.contains("because of calls")).unwrap_or("-"))
     };
     expect![[r#"
         %two: -
-        %sum: That it is constant rests on calls: this function is called only by func.call on line 14
-        %never: That it is unreachable rests on calls: this function is called only by func.call on line 14
+        %sum: Constant because of calls: this function is called only by func.call on line 14
+        %never: Unreachable because of calls: this function is called only by func.call on line 14
         %spare: -
-        %waste: That it is dead rests on calls: this function runs func.call on line 14
-        %r: That it is constant rests on calls: this function runs func.call on line 14
+        %waste: Dead because of calls: this function runs func.call on line 14
+        %r: Constant because of calls: this function runs func.call on line 14
     "#]]
     .assert_eq(&["%two", "%sum", "%never", "%spare", "%waste", "%r"].map(line).concat());
 }
