@@ -13,6 +13,7 @@ use crate::assumptions::Assumptions;
 use crate::flow::Target;
 use crate::liveness::{Liveness, Need};
 use crate::propagation::{Constants, Folders, Level, Propagation};
+use crate::range::has_same_known_sizes;
 use crate::solver::{
     self, Backward, BackwardSolver, BodySolver, Forward, ForwardSolver, Program, Scope, Solution, States,
 };
@@ -91,7 +92,11 @@ impl Dataflow {
         let folders = previous.map_or_else(Arc::default, |old| old.folders.clone());
         let propagation = Propagation { folders: &folders };
         let start = |id| ForwardSolver::new(&propagation, scope(id), graph.interface(id), None);
-        let constants = program.solve(previous.map(|old| &old.constants), twin, start, Constants::collect)?;
+        let has_same_sizes =
+            |id, twin| previous.is_some_and(|old| has_same_known_sizes(old.document.body(twin), document.body(id)));
+        let twin = |id| twin(id).filter(|&twin| has_same_sizes(id, twin));
+        let constants =
+            program.solve(previous.map(|old| &old.constants), twin, start, |solver| propagation.collect(solver))?;
 
         let reachability = |id| &constants.facts(id).reachability;
         let twin = |id| {
@@ -150,7 +155,7 @@ impl Dataflow {
         let propagation = Propagation { folders: &self.folders };
         let mut forward = ForwardSolver::new(&propagation, scope, &interface, None);
         forward.settle(&never);
-        let constants = Arc::new(Constants::collect(forward));
+        let constants = Arc::new(propagation.collect(forward));
         let mut backward = BackwardSolver::new(&Liveness, scope, &interface, &constants.reachability);
         backward.settle(&never);
         let needs = Arc::new(backward.into_states());

@@ -8,6 +8,7 @@ use ir_analyzer_ir::{Block, Body, Operation, Use, Value};
 use crate::flow::{EdgeId, Target};
 use crate::liveness::Need;
 use crate::propagation::Constants;
+use crate::range::{Bounds, Range, Undefined};
 use crate::{Callers, Constant, DeadReason, Flow, Reason};
 
 /// Holds no position and no id of another body. In a garbled body all is reachable and live, and nothing is constant.
@@ -63,6 +64,20 @@ impl BodyFacts {
     /// Every value that has a constant, in the order of their ids.
     pub fn constants(&self) -> impl ExactSizeIterator<Item = (Value, &Constant)> {
         self.constants.values.iter().map(|(value, constant)| (*value, constant))
+    }
+
+    /// The bounds of an integer of up to 64 bits, if they say more than its type. Those of an `index` are for a 64-bit target.
+    pub fn range(&self, value: Value) -> Option<Bounds> {
+        let ranges = &self.constants.ranges;
+        match ranges.binary_search_by_key(&value, |(value, _)| *value) {
+            Ok(found) => Some(ranges[found].1),
+            Err(_) => Some(Range::of_constant(self.constant(value)?)?.wide()),
+        }
+    }
+
+    /// The reachable operations that go wrong whenever they run, in the order of their ids.
+    pub fn undefined_behavior(&self) -> &[(Operation, Undefined)] {
+        &self.constants.undefined
     }
 
     /// A value in an unreachable block is not live.

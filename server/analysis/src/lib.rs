@@ -14,6 +14,7 @@ pub mod live_range;
 mod liveness;
 mod memo;
 mod propagation;
+pub mod range;
 pub mod slice;
 pub mod solver;
 #[cfg(test)]

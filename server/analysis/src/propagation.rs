@@ -1,5 +1,6 @@
-//! Conditional constant propagation, which also decides what is reachable.
+//! Conditional propagation of constants and integer ranges, which also decides what is reachable.
 
+use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Operation, Value};
 use smallvec::SmallVec;
@@ -7,6 +8,7 @@ use smallvec::SmallVec;
 use crate::constant::{Constant, Scalar};
 use crate::fold::{Folded, Folder};
 use crate::memo::Memo;
+use crate::range::{Bounds, Range, Ranger, Undefined};
 use crate::solver::{Forward, ForwardSolver, Lattice, Operands, Reachability, Scope};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub(crate) enum Level {
     #[default]
     Unreached,
     Constant(Constant),
+    /// Neither one value nor all of them.
+    Range(Range),
     Varying,
 }
 
@@ -21,6 +25,9 @@ pub(crate) enum Level {
 pub(crate) struct Constants {
     /// Sorted.
     pub values: Vec<(Value, Constant)>,
+    /// Sorted, and only of values that are not constant.
+    pub ranges: Vec<(Value, Bounds)>,
+    pub undefined: Vec<(Operation, Undefined)>,
     pub reachability: Reachability,
 }
 
@@ -30,7 +37,7 @@ pub(crate) type Folders = Memo<Option<Box<Rule>>>;
 pub(crate) enum Rule {
     /// Decoded once, however often it is written.
     Literal(Constant),
-    Fold(Folder),
+    Compute(Option<Folder>, Option<Ranger>),
 }
 
 pub(crate) struct Propagation<'a> {
@@ -48,46 +55,117 @@ impl Forward for Propagation<'_> {
     fn transfer(&self, scope: Scope<'_>, op: Operation, operands: Operands<'_, Level>, results: &mut [Level]) {
         let body = scope.body;
         results.fill(Level::Varying);
-        match self.folders.get(body.signature_key(op), || Rule::of(scope, op).map(Box::new)).as_deref() {
+        match self.rule(scope, op) {
             None => {}
             Some(Rule::Literal(constant)) => results[0] = Level::Constant(constant.clone()),
-            Some(Rule::Fold(folder)) => {
-                let known: SmallVec<[Option<&Constant>; 4]> = operands.iter().map(Level::constant).collect();
-                let mut folded = folder.fold(body.signature(op), body.interner(), &known);
-                if *folded == [Folded::Unknown] && known.len() == 2 && body.operand(op, 0) == body.operand(op, 1) {
-                    folded = folder.fold_identical_operands().into_iter().collect();
+            Some(Rule::Compute(folder, ranger)) => {
+                if let Some(folder) = folder {
+                    fold(folder, scope, op, &operands, results);
                 }
-                for (result, folded) in results.iter_mut().zip(folded) {
-                    match folded {
-                        Folded::Unknown => {}
-                        Folded::Constant(constant) => *result = Level::Constant(constant),
-                        Folded::Operand(index) => *result = operands.get(index).clone(),
-                    }
+                if let (Some(ranger), [result @ Level::Varying]) = (ranger, results) {
+                    *result = ranger
+                        .result(body, op, &|index| body.operand(op, index).and_then(|_| operands.get(index).range()))
+                        .into();
                 }
             }
         }
+    }
+
+    fn region_argument(&self, scope: Scope<'_>, argument: Value, operands: Operands<'_, Level>) -> Level {
+        let (body, block) = (scope.body, scope.body.defining_block(argument));
+        let Some(op) = body[body[block].region].owner.expand() else { return Level::Varying };
+        let (Some(Rule::Compute(_, Some(ranger))), Some(at)) =
+            (self.rule(scope, op), body.arguments(block).index_of(argument))
+        else {
+            return Level::Varying;
+        };
+        let must_wait = std::cell::Cell::new(false);
+        let range = |index| {
+            let level = body.operand(op, index).map(|_| operands.get(index))?;
+            must_wait.set(must_wait.get() || level.is_bottom());
+            level.range()
+        };
+        let level = ranger.argument(body, op, &range, at, body[argument].ty).into();
+        if must_wait.get() { Level::Unreached } else { level }
     }
 
     fn call(&self, scope: Scope<'_>, result: Value, returned: &Level) -> Level {
         // Some functions wrap what they return, as in a future.
         let ty = Scalar::of(scope.body.interner(), scope.body[result].ty);
         let fits = returned.constant().is_none_or(|constant| ty.is_some_and(|ty| constant.has_type(ty)));
+        let fits = match returned {
+            Level::Range(range) => ty.is_some_and(|ty| ty.float_kind().is_none() && ty.width() == range.wide().width),
+            _ => fits,
+        };
         if fits { returned.clone() } else { Level::Varying }
     }
 
     fn bounds(&self, state: &Level) -> Option<(i64, i64)> {
-        state.constant()?.as_i64().map(|value| (value, value))
+        match state {
+            Level::Range(range) => Some(range.on_any_target()),
+            _ => state.constant()?.as_i64().map(|value| (value, value)),
+        }
+    }
+}
+
+impl Propagation<'_> {
+    #[inline]
+    fn rule(&self, scope: Scope<'_>, op: Operation) -> Option<&Rule> {
+        self.folders.get(scope.body.signature_key(op), || Rule::of(scope, op).map(Box::new)).as_deref()
+    }
+
+    pub fn collect(&self, solver: ForwardSolver<'_, Propagation<'_>>) -> Constants {
+        let scope @ Scope { body, flow } = solver.scope();
+        let (levels, reachability) = solver.finish();
+        let (mut values, mut ranges) = (Vec::new(), Vec::new());
+        for (value, level) in body.values().zip(&levels) {
+            match level {
+                Level::Constant(constant) => values.push((value, constant.clone())),
+                Level::Range(range) if !range.wide().is_full() => ranges.push((value, range.wide())),
+                _ => {}
+            }
+        }
+        let undefined = |op: Operation| {
+            let Rule::Compute(_, Some(ranger)) = self.rule(scope, op)? else { return None };
+            let found = ranger.undefined(body, op, &|index| levels[body.operand(op, index)?.index()].range())?;
+            (reachability.has_block(body[op].block) && !flow.is_faulty(op)).then_some((op, found))
+        };
+        let undefined = body.operations().filter_map(undefined).collect();
+        Constants { values, ranges, undefined, reachability }
+    }
+}
+
+#[inline]
+fn fold(
+    folder: &Folder,
+    Scope { body, .. }: Scope<'_>,
+    op: Operation,
+    operands: &Operands<'_, Level>,
+    results: &mut [Level],
+) {
+    let known: SmallVec<[Option<&Constant>; 4]> = operands.iter().map(Level::constant).collect();
+    let mut folded = folder.fold(body.signature(op), body.interner(), &known);
+    if *folded == [Folded::Unknown] && known.len() == 2 && body.operand(op, 0) == body.operand(op, 1) {
+        folded = folder.fold_identical_operands().into_iter().collect();
+    }
+    for (result, folded) in results.iter_mut().zip(folded) {
+        match folded {
+            Folded::Unknown => {}
+            Folded::Constant(constant) => *result = Level::Constant(constant),
+            Folded::Operand(index) => *result = operands.get(index).clone(),
+        }
     }
 }
 
 impl Rule {
     fn of(scope: Scope<'_>, op: Operation) -> Option<Rule> {
         let (signature, interner) = (scope.body.signature(op), scope.body.interner());
-        let folder = Folder::of(signature, interner)?;
+        let folder = Folder::of(signature, interner);
         if !signature.has(Traits::CONSTANT) {
-            return Some(Rule::Fold(folder));
+            let ranger = Ranger::of(signature, interner);
+            return (folder.is_some() || ranger.is_some()).then_some(Rule::Compute(folder, ranger));
         }
-        match &*folder.fold(signature, interner, &[]) {
+        match &*folder?.fold(signature, interner, &[]) {
             [Folded::Constant(constant)] => Some(Rule::Literal(constant.clone())),
             _ => None,
         }
@@ -98,34 +176,54 @@ impl Level {
     fn constant(&self) -> Option<&Constant> {
         match self {
             Level::Constant(constant) => Some(constant),
+            Level::Unreached | Level::Range(_) | Level::Varying => None,
+        }
+    }
+
+    #[inline]
+    fn range(&self) -> Option<Range> {
+        match self {
+            Level::Constant(constant) => Range::of_constant(constant),
+            Level::Range(range) => Some(*range),
             Level::Unreached | Level::Varying => None,
         }
     }
 }
 
+impl From<Option<Range>> for Level {
+    fn from(range: Option<Range>) -> Level {
+        match range {
+            Some(range) if !range.is_full() => range.constant().map_or(Level::Range(range), Level::Constant),
+            _ => Level::Varying,
+        }
+    }
+}
+
 impl Lattice for Level {
+    const WIDEN_AFTER: Option<u8> = Some(4);
+
     #[inline]
     fn join(&mut self, other: &Level) -> bool {
         match (&*self, other) {
             (Level::Varying, _) | (_, Level::Unreached) => return false,
             (Level::Unreached, _) => *self = other.clone(),
             (old, new) if old == new => return false,
-            _ => *self = Level::Varying,
+            (old, new) => {
+                let joined = old.range().zip(new.range()).and_then(|(old, new)| old.join(&new)).into();
+                return std::mem::replace(self, joined) != *self;
+            }
         }
         true
+    }
+
+    fn widen(&mut self, previous: &Level) {
+        if let (Level::Range(range), Some(previous)) = (&*self, previous.range()) {
+            *self = Some(range.widen(&previous)).into();
+        }
     }
 
     #[inline]
     fn is_bottom(&self) -> bool {
         matches!(self, Level::Unreached)
-    }
-}
-
-impl Constants {
-    pub fn collect(solver: ForwardSolver<'_, Propagation<'_>>) -> Constants {
-        let values = solver.scope().body.values();
-        let (levels, reachability) = solver.finish();
-        let constant = |(value, level): (Value, &Level)| Some((value, level.constant()?.clone()));
-        Constants { values: values.zip(&levels).filter_map(constant).collect(), reachability }
     }
 }

@@ -23,19 +23,29 @@ impl<S: Lattice> Cells<S> {
         }
     }
 
-    /// Joins at a place where paths meet. Every cycle has one, so only these need to widen.
+    /// Joins at a place where paths meet. Every cycle has one, so widening here makes the solver end.
     #[inline]
     pub fn merge(&mut self, index: usize, other: &S) -> bool {
+        self.raise(index, other, S::WIDEN_AFTER)
+    }
+
+    /// Joins a computed result. It widens late, only so that many merges that rise in turn cannot each run a long chain again.
+    #[inline]
+    pub fn update(&mut self, index: usize, other: &S) -> bool {
+        self.raise(index, other, S::WIDEN_AFTER.map(|limit| limit.saturating_mul(8)))
+    }
+
+    #[inline]
+    fn raise(&mut self, index: usize, other: &S, limit: Option<u8>) -> bool {
         let state = &mut self.states[index];
-        let Some(limit) = S::WIDEN_AFTER else { return state.join(other) };
-        let previous = state.clone();
+        let Some(limit) = limit else { return state.join(other) };
+        let previous = (self.rises[index] >= limit).then(|| state.clone());
         if !state.join(other) {
             return false;
         }
-        if self.rises[index] < limit {
-            self.rises[index] += 1;
-        } else {
-            state.widen(&previous);
+        match previous {
+            Some(previous) => state.widen(&previous),
+            None => self.rises[index] += 1,
         }
         true
     }

@@ -168,7 +168,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         results.resize(values.len(), A::State::default());
         self.analysis.transfer(self.scope, op, self.operands(op), &mut results);
         for (value, state) in values.zip(results.drain(..)) {
-            if self.values.states[value.index()].join(&state) {
+            if self.values.update(value.index(), &state) {
                 self.wake_users(value);
             }
         }

@@ -18,6 +18,7 @@ fn everything(dataflow: &Dataflow) -> String {
         assert!(chain.len() < 1000, "a chain has a cycle");
         let is_erasable = body.defining_operation(value).map(|op| facts.is_erasable(op));
         text += &format!("\n{:?} {:?} {is_erasable:?} {chain:?}", facts.callers(), facts.constant(value));
+        text += &format!(" {:?}", facts.range(value));
     }
     text
 }

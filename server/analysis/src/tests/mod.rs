@@ -8,6 +8,7 @@ mod hooks;
 mod incremental;
 mod liveness;
 mod programs;
+mod ranges;
 mod regions;
 mod scale;
 

@@ -7,6 +7,7 @@ mod dead_value;
 mod expected;
 mod foldable;
 mod inherited_assumption;
+mod undefined_behavior;
 mod unreachable;
 mod unused_function;
 
@@ -17,8 +18,14 @@ use ir_analyzer_syntax::Span;
 pub use cache::HintCache;
 pub(crate) use dead_value::has_undefined_use;
 
-const HINTS: &[&Hint] =
-    &[&dead_value::HINT, &unreachable::HINT, &unused_function::HINT, &foldable::HINT, &inherited_assumption::HINT];
+const HINTS: &[&Hint] = &[
+    &dead_value::HINT,
+    &unreachable::HINT,
+    &unused_function::HINT,
+    &foldable::HINT,
+    &undefined_behavior::HINT,
+    &inherited_assumption::HINT,
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -72,6 +79,8 @@ enum Site {
     Operation(Operation),
     /// The header of the operation that gives this result.
     Computation(Value),
+    /// An operation without its regions.
+    Header(Operation),
     SymbolName(Operation),
     Value(Value),
     Block(Block),
@@ -120,7 +129,7 @@ impl Hint {
     fn at(&self, scope: Scope, site: Site) -> Diagnostic {
         Diagnostic {
             code: self.code,
-            severity: Severity::Hint,
+            severity: if self.code == undefined_behavior::HINT.code { Severity::Information } else { Severity::Hint },
             span: site.span(scope.body),
             message: (self.message)(scope, site),
             is_unnecessary: self.is_unnecessary,
@@ -134,6 +143,7 @@ impl Site {
         match self {
             Site::Operation(op) => body.operation_span(op),
             Site::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
+            Site::Header(op) => body.header_span(op),
             Site::SymbolName(op) => body.symbol_name_span(op),
             Site::Value(value) => body.value_span(value),
             Site::Block(block) => body.block_span(block),

@@ -6,6 +6,7 @@ mod assumptions;
 mod live_range;
 mod liveness;
 mod operation;
+mod range;
 mod upstream_pages;
 
 use ir_analyzer_analysis::Dataflow;
@@ -79,6 +80,8 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     liveness::describe(out.line_break(), dataflow, body, value);
     if let Some(constant) = facts.constant(value) {
         out.paragraph_break().strong("Constant").text(": always ").code(&constant.display(body.interner(), ty));
+    } else if let Some(bounds) = facts.range(value) {
+        range::describe(out, bounds, ty);
     }
     across_calls::describe(out, dataflow, body, value);
     if facts.is_analysed() && facts.is_live(value) {

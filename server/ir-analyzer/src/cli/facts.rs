@@ -55,6 +55,9 @@ struct ValueFacts {
     live_in: Vec<Position>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bits: Option<String>,
+    /// Signed and inclusive. As text, since many readers of JSON round large numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<[String; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     forward: Option<Vec<Position>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -103,6 +106,7 @@ fn value_facts(body: BodyRef, facts: &BodyFacts, ranges: &LiveRanges, value: Val
         live: facts.is_live(value),
         live_in: ranges.of(value).live_in.into_iter().filter_map(|block| body.label_span(block)).map(start).collect(),
         bits: facts.constant(value).and_then(Constant::bits_hex),
+        range: facts.range(value).map(|bounds| [bounds.signed.0.to_string(), bounds.signed.1.to_string()]),
         forward: with_slices.then(|| members(Direction::Forward)),
         backward: with_slices.then(|| members(Direction::Backward)),
     }

@@ -1,0 +1,63 @@
+//! The bounds of induction variables.
+
+use ir_analyzer_syntax::DYNAMIC;
+
+use super::bounds::Bounds;
+use super::ranger::Site;
+use super::{affine, integers};
+
+/// Where a loop keeps its bounds and steps.
+#[derive(Clone, Copy)]
+pub(super) enum Loop {
+    Operands,
+    /// Lists of numbers, in which operands fill the gaps.
+    Mixed,
+    Maps,
+}
+
+impl Loop {
+    pub fn induction_variable(self, site: Site<'_>, at: usize) -> Option<Bounds> {
+        let (signature, interner) = (site.signature(), site.body.interner());
+        let number = |value: i128| site.index((value, value));
+        let mixed = |list: &str, group: &str, default: Option<i128>| {
+            let Some(list) = signature.attribute(interner, list) else { return default.map(number) };
+            let list = interner.integers(list)?;
+            match *list.get(at)? {
+                DYNAMIC => site.member(group, list[..at].iter().filter(|&&entry| entry == DYNAMIC).count()),
+                value => Some(number(value.into())),
+            }
+        };
+        let map = |name, group, combine| affine::combined(site, name, signature.group(group)?.start, combine);
+        let [lower, upper, step] = match self {
+            Loop::Operands => ["lowerBound", "upperBound", "step"].map(|group| site.member(group, at)),
+            Loop::Mixed => [
+                mixed("staticLowerBound", "dynamicLowerBound", Some(0)),
+                mixed("staticUpperBound", "dynamicUpperBound", None),
+                mixed("staticStep", "dynamicStep", Some(1)),
+            ],
+            Loop::Maps if at == 0 => [
+                map("lowerBoundMap", "lowerBoundOperands", integers::max::<true>),
+                map("upperBoundMap", "upperBoundOperands", integers::min::<true>),
+                signature.attribute(interner, "step").and_then(|step| interner.integer(step)).map(number),
+            ],
+            Loop::Maps => return None,
+        };
+        counted(lower?, upper?, step?, signature.attribute(interner, "unsignedCmp").is_none())
+    }
+}
+
+/// `None` if the loop never runs, never advances, or is certain to step past the end of its type.
+pub(super) fn counted(lower: Bounds, upper: Bounds, step: Bounds, signed: bool) -> Option<Bounds> {
+    let (width, first, mut last) = (lower.width, lower.read(signed).0, upper.read(signed).1 - 1);
+    let stride = step.read(signed).1;
+    if last < first || stride <= 0 || upper.width != width {
+        return None;
+    }
+    if lower.single().is_some() && step.single().is_some() {
+        last -= (last - first) % stride;
+        if upper.single().is_some() && !integers::fits(width, signed, (first, last + stride)) {
+            return None;
+        }
+    }
+    Some(Bounds::wrapping(width, (first, last)))
+}

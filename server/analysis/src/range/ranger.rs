@@ -1,0 +1,228 @@
+//! Applies a row of the table to one operation, once for each width that an `index` can have.
+
+use ir_analyzer_dialects::{Form, Signature};
+use ir_analyzer_ir::{BodyRef, Operation};
+use ir_analyzer_syntax::{DYNAMIC, Interner, Type};
+use smallvec::SmallVec;
+
+use super::bounds::{Bounds, Interval};
+use super::integers::{self, Predicate};
+use super::table::{self, Rule};
+use super::{Range, Undefined, affine, gpu, undefined};
+use crate::constant::Scalar;
+
+/// The range of each operand by its index, or `None` if it may be anything.
+pub(crate) type Ranges<'a> = &'a dyn Fn(usize) -> Option<Range>;
+
+/// The range rule of one signature. Finding it takes a search, so keep it.
+pub(crate) struct Ranger {
+    rule: Rule,
+    /// `None` for a type that has no ranges.
+    operands: SmallVec<[Option<Scalar>; 3]>,
+    result: Option<Scalar>,
+    predicate: Option<Predicate>,
+    /// Whether wrapping is poison, for the unsigned and the signed reading.
+    must_not_wrap: [bool; 2],
+    /// Whether another flag makes some results poison.
+    has_poison_flag: bool,
+}
+
+/// One operation on one target.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub body: BodyRef<'a>,
+    pub op: Operation,
+    pub index_width: u32,
+    types: &'a [Option<Scalar>],
+    ranges: Ranges<'a>,
+}
+
+impl Ranger {
+    /// `None` if such an operation has no rule, or is not understood in full.
+    pub fn of(signature: &Signature, interner: &Interner) -> Option<Ranger> {
+        if !matches!(signature.form, Form::Generic | Form::Custom) || signature.problem.is_some() {
+            return None;
+        }
+        let rule = table::rule(interner.text(signature.name))?;
+        let attribute = |name| signature.attribute(interner, name);
+        let predicate = attribute("predicate").or(attribute("pred"));
+        let flags = ["isExact", "isDisjoint", "nonNeg", "is_zero_poison", "is_int_min_poison"];
+        Some(Ranger {
+            rule,
+            operands: signature.operand_types.iter().map(|&ty| ranged(interner, ty)).collect(),
+            result: if let [ty] = *signature.result_types { ranged(interner, ty) } else { None },
+            predicate: predicate.and_then(|attr| Predicate::parse(interner.keywords(attr).last()?)),
+            must_not_wrap: ["nuw", "nsw"].map(|flag| signature.has_keyword(interner, "overflowFlags", flag)),
+            has_poison_flag: flags.into_iter().any(|flag| attribute(flag).is_some()),
+        })
+    }
+
+    /// The range of the only result of `op`.
+    #[inline]
+    pub fn result(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>) -> Option<Range> {
+        let ty = self.result?;
+        if matches!(self.rule, Rule::Wrapping(_) | Rule::Binary(_)) && ranges(0).is_none() && ranges(1).is_none() {
+            return None;
+        }
+        self.on_both_targets(body, op, ranges, ty, |site| self.evaluate(site, site.width(ty)))
+    }
+
+    /// The range of an argument of the region of `op`, such as an induction variable.
+    pub fn argument(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>, at: usize, ty: Type) -> Option<Range> {
+        let ty = ranged(body.interner(), ty)?;
+        self.on_both_targets(body, op, ranges, ty, |site| {
+            let bounds = match self.rule {
+                Rule::Loop(kind) => kind.induction_variable(site, at),
+                Rule::Launch => gpu::launch_argument(site, at),
+                _ => None,
+            };
+            bounds.filter(|bounds| bounds.width == site.width(ty))
+        })
+    }
+
+    /// What goes wrong whenever `op` runs, on both targets.
+    pub fn undefined(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>) -> Option<Undefined> {
+        let find =
+            |index_width| undefined::find(self.rule, Site { body, op, index_width, types: &self.operands, ranges });
+        find(64).filter(|_| find(32).is_some())
+    }
+
+    fn on_both_targets(
+        &self,
+        body: BodyRef<'_>,
+        op: Operation,
+        ranges: Ranges<'_>,
+        ty: Scalar,
+        evaluate: impl Fn(Site<'_>) -> Option<Bounds>,
+    ) -> Option<Range> {
+        let on = |index_width| evaluate(Site { body, op, index_width, types: &self.operands, ranges });
+        let wide = on(64)?;
+        Some(match ty {
+            Scalar::Index => Range::new(wide, on(32).unwrap_or(Bounds::full(32))),
+            _ if self.operands.contains(&Some(Scalar::Index)) => Range::portable(wide.join(on(32)?)),
+            _ => Range::portable(wide),
+        })
+    }
+
+    fn evaluate(&self, site: Site<'_>, width: u32) -> Option<Bounds> {
+        let same = |index| site.operand(index).filter(|bounds| bounds.width == width);
+        let mut may_be_undefined = self.has_poison_flag;
+        let bounds = match self.rule {
+            Rule::Unary(apply) => apply(same(0)?),
+            Rule::Binary(apply) => apply(same(0)?, same(1)?),
+            Rule::Wrapping(apply) => {
+                let (a, b) = (same(0)?, same(1)?);
+                self.wrapping(width, &mut may_be_undefined, |signed| apply(a.read(signed), b.read(signed)))
+            }
+            Rule::Divide { signed, apply } => {
+                let (a, b) = (same(0)?, same(1)?);
+                may_be_undefined |= b.contains(0) || signed && b.contains(-1) && a.contains(1 << (width - 1));
+                integers::divide(a, b, signed, apply)
+            }
+            Rule::ShiftLeft => {
+                let (a, (least, most)) = (same(0)?, integers::shift_amounts(same(1)?)?);
+                may_be_undefined |= same(1)?.unsigned.1 >= width.into();
+                self.wrapping(width, &mut may_be_undefined, |signed| {
+                    integers::mul(a.read(signed), (1 << least, 1 << most))
+                })
+            }
+            Rule::ShiftRight(apply) => {
+                may_be_undefined |= same(1)?.unsigned.1 >= width.into();
+                apply(same(0)?, same(1)?)
+            }
+            Rule::Resize { signed } => {
+                let a = site.operand(0)?;
+                if width < a.width {
+                    self.wrapping(width, &mut may_be_undefined, |signed| Some(a.read(signed)))?
+                        .meet(integers::resize(a, width, signed)?)
+                } else {
+                    integers::resize(a, width, signed)
+                }
+            }
+            Rule::Compare => {
+                let (a, b) = site.operand(0).zip(site.operand(1)).filter(|(a, b)| a.width == b.width)?;
+                Some(Bounds::exactly(width, integers::compare(self.predicate?, a, b)?.into()))
+            }
+            Rule::Select => match site.operand(0)?.single() {
+                Some(condition) => same(if condition == 0 { 2 } else { 1 }),
+                None => Some(same(1)?.join(same(2)?)),
+            },
+            Rule::Dimension => {
+                let (bounds, is_valid) = dimension(site)?;
+                may_be_undefined |= !is_valid;
+                Some(bounds)
+            }
+            Rule::Affine(combine) => affine::combined(site, "map", 0, combine),
+            Rule::Id(count) => count.id(site),
+            Rule::Size(count) => count.size(site),
+            Rule::Access(_) | Rule::Loop(_) | Rule::Launch => None,
+        }?;
+        // A single value would become a constant, which an operation that may be undefined must not.
+        Some(bounds).filter(|bounds| bounds.width == width && !(may_be_undefined && bounds.single().is_some()))
+    }
+
+    /// Leaves out the results that a flag makes poison, and notes if there may be any.
+    fn wrapping(
+        &self,
+        width: u32,
+        may_be_poison: &mut bool,
+        exact: impl Fn(bool) -> Option<Interval>,
+    ) -> Option<Bounds> {
+        let mut read = |signed: bool| {
+            let (full, exact) = (Bounds::full(width), exact(signed));
+            if !self.must_not_wrap[usize::from(signed)] {
+                return Some(exact.map_or(full, |interval| Bounds::wrapping(width, interval)));
+            }
+            let ((low, high), (least, most)) = (exact?, full.read(signed));
+            *may_be_poison |= low < least || high > most;
+            (low <= most && high >= least).then(|| Bounds::wrapping(width, (low.max(least), high.min(most))))
+        };
+        read(true)?.meet(read(false)?)
+    }
+}
+
+impl<'a> Site<'a> {
+    /// `None` if there is no such operand, or it is no integer of up to 64 bits.
+    pub fn operand(&self, index: usize) -> Option<Bounds> {
+        let ty = (*self.types.get(index)?)?;
+        let (width, range) = (self.width(ty), (self.ranges)(index));
+        Some(match range.filter(|range| u32::from(range.width) == ty.width()) {
+            Some(range) if width < ty.width() => range.narrow(),
+            Some(range) => range.wide(),
+            None => Bounds::full(width),
+        })
+    }
+
+    /// The operand at `position` in a group.
+    pub fn member(&self, group: &str, position: usize) -> Option<Bounds> {
+        self.operand(self.signature().group(group)?.nth(position)?)
+    }
+
+    pub fn signature(&self) -> &'a Signature {
+        self.body.signature(self.op)
+    }
+
+    pub fn index(&self, interval: Interval) -> Bounds {
+        Bounds::wrapping(self.index_width, interval)
+    }
+
+    fn width(&self, ty: Scalar) -> u32 {
+        if ty == Scalar::Index { self.index_width } else { ty.width() }
+    }
+}
+
+fn ranged(interner: &Interner, ty: Type) -> Option<Scalar> {
+    Scalar::of(interner, ty).filter(|scalar| matches!(scalar, Scalar::Index | Scalar::Int(..=64)))
+}
+
+/// The sizes that the position can select, and whether it always selects one.
+fn dimension(site: Site<'_>) -> Option<(Bounds, bool)> {
+    let any = site.index((0, Bounds::full(site.index_width).as_signed().1));
+    let Some(shape) = site.body.interner().shape(*site.signature().operand_types.first()?) else {
+        return Some((any, false));
+    };
+    let position = site.operand(1)?;
+    let sizes = (0..).zip(shape).filter(|&(at, _)| position.contains(at));
+    let sizes = sizes.map(|(_, &size)| if size == DYNAMIC { any } else { site.index((size.into(), size.into())) });
+    Some((sizes.reduce(Bounds::join)?, position.unsigned.1 < shape.len() as u64))
+}

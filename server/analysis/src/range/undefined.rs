@@ -1,0 +1,50 @@
+//! Finds the operations that go wrong for every operand within its range.
+
+use ir_analyzer_syntax::DYNAMIC;
+
+use super::affine;
+use super::ranger::Site;
+use super::table::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undefined {
+    DivisionByZero,
+    OverWideShift {
+        least_amount: u64,
+        width: u32,
+    },
+    /// `size` is `None` if it is dynamic, and the index is then negative.
+    OutOfBounds {
+        dimension: usize,
+        index: (i64, i64),
+        size: Option<i64>,
+    },
+}
+
+pub(super) fn find(rule: Rule, site: Site<'_>) -> Option<Undefined> {
+    match rule {
+        Rule::Divide { .. } => (site.operand(1)?.single()? == 0).then_some(Undefined::DivisionByZero),
+        Rule::ShiftLeft | Rule::ShiftRight(_) => {
+            let amount = site.operand(1)?;
+            let (least_amount, width) = (amount.unsigned.0, amount.width);
+            (least_amount >= width.into()).then_some(Undefined::OverWideShift { least_amount, width })
+        }
+        Rule::Access(shaped) => out_of_bounds(site, shaped),
+        _ => None,
+    }
+}
+
+fn out_of_bounds(site: Site<'_>, shaped: &str) -> Option<Undefined> {
+    let signature = site.signature();
+    let (shape, indices) = (site.body.interner().shape(signature.ty(shaped))?, signature.group("indices")?);
+    let map = affine::map(site, "map");
+    shape.iter().enumerate().find_map(|(dimension, &size)| {
+        let index = match map {
+            Some(map) => affine::evaluate(site, map, map.results.get(dimension)?, indices.start)?,
+            None => site.operand(indices.clone().nth(dimension)?)?,
+        };
+        let size = Some(size).filter(|&size| size != DYNAMIC);
+        let is_outside = index.halves().all(|half| half.signed.1 < 0 || size.is_some_and(|size| half.signed.0 >= size));
+        is_outside.then_some(Undefined::OutOfBounds { dimension, index: index.signed, size })
+    })
+}
