@@ -257,3 +257,19 @@ llvm.func @main() attributes {passthrough = [["llvm.assume", "a,b"]]} {
     "#]]
     .assert_eq(&["llvm.func", "llvm.call", "llvm.return"].map(lines).join("--\n"));
 }
+
+#[test]
+fn shared_argument_is_live_if_any_region_needs_it() {
+    let text = "!t = tensor<i1>
+func.func @f(%x: !t) -> !t {
+  %r:3 = stablehlo.while(%tested = %x, %carried = %x, %idle = %x) : !t, !t, !t cond {
+    stablehlo.return %tested : !t
+  } do {
+    stablehlo.return %carried, %carried, %x : !t, !t, !t
+  }
+  return %r#0 : !t
+}";
+    let is_live =
+        |name| hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text().contains("Live:");
+    assert_eq!(["%tested", "%carried", "%idle"].map(is_live), [true, true, false]);
+}
