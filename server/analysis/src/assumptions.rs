@@ -108,7 +108,8 @@ pub fn running_calls(dataflow: &Dataflow, body: BodyRef) -> Vec<(BodyId, Operati
     dataflow.call_sites(body.id).filter(runs).collect()
 }
 
-fn can_hold(body: BodyRef, op: Operation) -> bool {
+/// Whether `op` is an LLVM function or call.
+pub fn can_hold(body: BodyRef, op: Operation) -> bool {
     let signature = body.signature(op);
     let def = signature.def.as_ref();
     def.is_some_and(|def| (def.call.is_some() || signature.has(Traits::FUNCTION)) && def.dialect() == "llvm")

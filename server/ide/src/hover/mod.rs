@@ -10,6 +10,7 @@ mod range;
 mod upstream_pages;
 
 use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_analysis::assumptions::can_hold;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Target, Value};
 use ir_analyzer_syntax::{Span, Type};
 
@@ -41,6 +42,9 @@ impl HoverSubject {
             Target::Value { body, value, operand: Some(_) } => (body, Kind::Values(vec![value])),
             Target::Value { body, value, .. } => (body, Kind::Values(group(document.body(body), value).collect())),
             Target::Operation { body, op } => (body, Kind::Operation(op)),
+            Target::Symbol(symbol) if can_hold(document.body(symbol.body), symbol.op) => {
+                (symbol.body, Kind::Operation(symbol.op))
+            }
             _ => return None,
         };
         Some(HoverSubject { span, body, kind })

@@ -247,6 +247,7 @@ llvm.func @main() attributes {passthrough = [["llvm.assume", "a,b"]]} {
         let shown = hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text();
         shown.lines().filter(|line| line.contains("ssum")).map(|line| format!("{line}\n")).collect::<String>()
     };
+    assert_eq!(lines("@le"), lines("llvm.func"));
     expect![[r#"
         Assumptions written here: own
         Assumptions inherited: a, b, from every call: llvm.call on line 3 in @main
