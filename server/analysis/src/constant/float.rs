@@ -170,6 +170,11 @@ impl Float {
         self.binary(other, product)
     }
 
+    /// The product, if it is finite and needs no rounding.
+    pub fn exact_product(self, other: Float) -> Option<Float> {
+        self.exactly(self.finite()?.mul(&other.finite()?))
+    }
+
     /// `self * factor + addend`, rounded once.
     pub fn fused_multiply_add(self, factor: Float, addend: Float) -> Option<Float> {
         Float::first_nan(&[self, factor, addend])

@@ -3,12 +3,16 @@
 //! Invariant: two constants are equal only if they have the same bits, so `0.0` and `-0.0` differ and a NaN equals itself.
 //! An `index` is held at 64 bits, and stands for its low half on a 32-bit target.
 
+mod dense;
 mod exact;
 mod float;
 mod format;
 mod int;
 mod text;
 
+use std::sync::Arc;
+
+pub use dense::{Dense, Shaped};
 pub use float::Float;
 pub use format::Rounding;
 pub use int::Int;
@@ -17,11 +21,14 @@ use ir_analyzer_syntax::{FloatKind, Interner, Type, TypeData};
 /// A wider integer is never a constant.
 pub const MAX_INTEGER_WIDTH: u32 = 65_536;
 
-/// Cheap to clone. It allocates only for an integer of more than 64 bits.
+/// Cheap to clone. A scalar allocates only if it is an integer of more than 64 bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
     Int(Int),
     Float(Float),
+    /// The real and the imaginary part.
+    Complex(Arc<[Float; 2]>),
+    Dense(Arc<Dense>),
 }
 
 /// A type whose values can be constants.
@@ -41,6 +48,31 @@ impl Constant {
         if let Constant::Float(float) = self { Some(*float) } else { None }
     }
 
+    pub fn as_dense(&self) -> Option<&Dense> {
+        if let Constant::Dense(dense) = self { Some(dense) } else { None }
+    }
+
+    /// A scalar itself, or the element of a splat.
+    pub(crate) fn uniform(&self) -> Option<&Constant> {
+        self.as_dense().map_or(Some(self), Dense::as_splat)
+    }
+
+    /// A scalar itself, or the element at a row-major position.
+    pub(crate) fn lane(&self, position: usize) -> Option<&Constant> {
+        self.as_dense().map_or(Some(self), |dense| dense.get(position))
+    }
+
+    /// Whether a value of type `ty` can hold this.
+    pub fn fits(&self, interner: &Interner, ty: Type) -> bool {
+        match (self, interner.type_data(ty)) {
+            (Constant::Dense(dense), _) => dense.shaped().ty == ty,
+            (Constant::Complex(parts), &TypeData::Complex(part)) => {
+                parts.iter().all(|float| Scalar::of(interner, part) == Some(Scalar::Float(float.kind())))
+            }
+            _ => Scalar::of(interner, ty).is_some_and(|scalar| self.has_type(scalar)),
+        }
+    }
+
     /// The value of an `i1`.
     pub fn as_bool(&self) -> Option<bool> {
         self.as_int().filter(|int| int.width() == 1).map(|int| !int.is_zero())
@@ -55,13 +87,16 @@ impl Constant {
         match self {
             Constant::Int(int) => ty.float_kind().is_none() && int.width() == ty.width(),
             Constant::Float(float) => ty.float_kind() == Some(float.kind()),
+            Constant::Complex(_) | Constant::Dense(_) => false,
         }
     }
 
-    pub fn bits(&self) -> Int {
+    /// Those of a scalar.
+    pub fn bits(&self) -> Option<Int> {
         match self {
-            Constant::Int(int) => int.clone(),
-            Constant::Float(float) => Int::from_unsigned(float.kind().width(), float.bits().into()),
+            Constant::Int(int) => Some(int.clone()),
+            Constant::Float(float) => Some(Int::from_unsigned(float.kind().width(), float.bits().into())),
+            Constant::Complex(_) | Constant::Dense(_) => None,
         }
     }
 

@@ -4,16 +4,20 @@ use ir_analyzer_syntax::{Attr, AttrData, FloatKind, Interner, Signedness, Type, 
 use num_bigint::BigInt;
 use num_traits::Num;
 
-use super::{Constant, Float, Int, MAX_INTEGER_WIDTH, Scalar};
+use super::{Constant, Dense, Float, Int, MAX_INTEGER_WIDTH, Scalar};
+
+/// A longer vector or tensor is cut short for people.
+const MAX_DISPLAYED_BYTES: usize = 120;
 
 impl Constant {
-    /// The value of a boolean, integer or float attribute, in the attribute's own type.
+    /// The value of a boolean, integer, float or dense attribute, in the attribute's own type.
     pub fn from_attribute(interner: &Interner, attr: Attr) -> Option<Constant> {
         match *interner.attr_data(attr) {
             AttrData::Bool(value) => Some(value.into()),
             AttrData::Integer { text, ty } | AttrData::Float { text, ty } => {
                 Constant::parse(interner.text(text), Scalar::of(interner, ty)?)
             }
+            AttrData::Elements(ref elements) => Dense::read(interner, elements),
             _ => None,
         }
     }
@@ -28,13 +32,24 @@ impl Constant {
 
     /// The bit pattern of a scalar, such as `0x2a`.
     pub fn bits_hex(&self) -> Option<String> {
-        Some(format!("{:#x}", self.bits().unsigned()))
+        Some(format!("{:#x}", self.bits()?.unsigned()))
     }
 
     /// For people: `42`, `true`, `-2.5`, `inf`, `NaN`. `ty` says whether an integer is unsigned.
     pub fn display(&self, interner: &Interner, ty: Type) -> String {
         match *self {
             Constant::Float(float) if !float.is_finite() => float.to_f64().to_string(),
+            Constant::Complex(ref parts) => {
+                let [re, im] = parts.map(|part| Constant::Float(part).display(interner, ty));
+                format!("({re}, {im})")
+            }
+            Constant::Dense(ref dense) => {
+                let text = dense.text(interner, |element, ty| element.display(interner, ty));
+                match text.get(..MAX_DISPLAYED_BYTES) {
+                    Some(start) => format!("{}…>", start.rfind(' ').map_or(start, |space| &start[..=space])),
+                    None => text,
+                }
+            }
             _ => self.literal(interner, ty),
         }
     }
@@ -48,6 +63,11 @@ impl Constant {
             Constant::Float(float) => decimal(*float).unwrap_or_else(|| {
                 format!("0x{:0digits$X}", float.bits(), digits = float.kind().width().div_ceil(4) as usize)
             }),
+            Constant::Complex(parts) => {
+                let write = |part: Float| Constant::Float(part).attribute_text(interner, ty, part.kind().keyword());
+                format!("[{}]", parts.map(write).join(", "))
+            }
+            Constant::Dense(dense) => dense.text(interner, |element, ty| element.literal(interner, ty)),
         }
     }
 

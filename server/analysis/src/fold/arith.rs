@@ -1,15 +1,16 @@
 //! Folds of the `arith` dialect.
 
-use ir_analyzer_syntax::{Signedness, TypeData};
+use ir_analyzer_syntax::{Interner, Signedness, Type, TypeData};
 
 use super::laws::Law::Absorbing;
 use super::laws::Special::Zero;
 use super::rule::Rule::IntPair;
 use super::rule::{Dialect, Literal, Row};
 use super::{floats, integers};
+use crate::constant::Shaped;
 
 pub(super) const DIALECT: Dialect =
-    Dialect { name: "arith", rows: ROWS, family: &["affine", "func", "scf", "vector"], has_constant, constant };
+    Dialect { name: "arith", rows: ROWS, family: &["func", "scf"], has_constant, constant };
 
 const ROWS: &[Row] = &[
     integers::add("addi"),
@@ -62,8 +63,12 @@ const ROWS: &[Row] = &[
     floats::bitcast("bitcast"),
 ];
 
-pub(super) fn has_constant(ty: &TypeData) -> bool {
-    matches!(ty, TypeData::Index | TypeData::Float(_) | TypeData::Integer { signedness: Signedness::Signless, .. })
+pub(super) fn has_constant(interner: &Interner, ty: Type) -> bool {
+    let scalar = if Shaped::of(interner, ty).is_some() { interner.element_type(ty) } else { ty };
+    matches!(
+        interner.type_data(scalar),
+        TypeData::Index | TypeData::Float(_) | TypeData::Integer { signedness: Signedness::Signless, .. }
+    )
 }
 
 pub(super) fn constant(literal: &Literal) -> String {

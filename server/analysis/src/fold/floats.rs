@@ -37,7 +37,7 @@ shared_rows! {
     }), [];
     to_signed: Scalars(|operands, to, _| to_integer(only(operands)?, to, Int::signed)), [];
     to_unsigned: Scalars(|operands, to, _| to_integer(only(operands)?, to, |int| int.unsigned().into())), [];
-    bitcast: Scalars(|operands, to, _| Constant::from_bits(to, only(operands)?.bits())), [];
+    bitcast: Scalars(|operands, to, _| Constant::from_bits(to, only(operands)?.bits()?)), [Cast];
 }
 
 fn only<'a>(operands: &[&'a Constant]) -> Option<&'a Constant> {

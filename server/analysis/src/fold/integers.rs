@@ -1,11 +1,14 @@
 //! Integer operations that several dialects share. Each function makes a row under the name that a dialect gives it.
 
-use super::Folded;
+use ir_analyzer_dialects::Signature;
+use ir_analyzer_syntax::Interner;
+
 use super::laws::Law::*;
 use super::laws::Special::*;
 use super::options::Options;
 use super::rule::Row;
 use super::rule::Rule::*;
+use super::{Folded, elements};
 use crate::constant::{Constant, Int};
 
 /// Defines `fn operation(name) -> Row` for each `operation: rule, laws;`.
@@ -49,7 +52,9 @@ shared_rows! {
         (!(options.non_negative && a.is_negative())).then(|| a.resize_unsigned(width))
     }), [];
     truncate: Resize(checked_truncate), [];
-    select: Whole(|_, _, operands| select_operand(operands)), [];
+    select: Whole(|signature, interner, operands| {
+        select_lanes(signature, interner, operands).or_else(|| select_operand(operands))
+    }), [Chooses];
 }
 
 /// `value`, unless it wrapped in a way that the flags forbid.
@@ -88,7 +93,7 @@ fn checked_truncate(a: &Int, width: u32, options: Options) -> Option<Int> {
     unless_wrapped(a.resize_unsigned(width), options, signed, |low| low.resize_unsigned(a.width()) != *a)
 }
 
-fn shift_amount(amount: &Int) -> Option<u32> {
+pub(super) fn shift_amount(amount: &Int) -> Option<u32> {
     u32::try_from(amount.to_u64()?).ok().filter(|&count| count < amount.width())
 }
 
@@ -117,11 +122,22 @@ fn compare_by_predicate(a: &Int, b: &Int, options: Options) -> Option<Int> {
     Some(predicate.holds(Some(if predicate.unsigned { a.cmp_unsigned(b) } else { a.cmp_signed(b) })).into())
 }
 
+/// With a condition for each element.
+fn select_lanes(signature: &Signature, interner: &Interner, operands: &[Option<&Constant>]) -> Option<Folded> {
+    let [Some(Constant::Dense(condition)), Some(if_true), Some(if_false)] = *operands else { return None };
+    let element = |at| if condition.get(at)?.as_bool()? { if_true } else { if_false }.lane(at).cloned();
+    elements::result(signature, interner)?.generate(element).map(Folded::Constant)
+}
+
 fn select_operand(operands: &[Option<&Constant>]) -> Option<Folded> {
     let [condition, if_true, if_false] = *operands else { return None };
     let Some(condition) = condition else {
+        let truth = |operand: Option<&Constant>| operand?.uniform()?.as_bool();
+        if (truth(if_true), truth(if_false)) == (Some(true), Some(false)) {
+            return Some(Folded::Operand(0));
+        }
         return if_true.filter(|_| if_true == if_false).cloned().map(Folded::Constant);
     };
-    let chosen = if condition.as_bool()? { 1 } else { 2 };
+    let chosen = if condition.uniform()?.as_bool()? { 1 } else { 2 };
     Some(operands[chosen].cloned().map_or(Folded::Operand(chosen), Folded::Constant))
 }

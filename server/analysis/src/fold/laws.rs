@@ -1,4 +1,4 @@
-//! What is known of a binary operation without knowing both operands.
+//! What is known of an operation without knowing all its operands.
 
 use std::cmp::Ordering;
 
@@ -21,6 +21,10 @@ pub(super) enum Law {
     Cancels,
     /// The operation compares integers, which `x` on both sides or a limit of the type can decide.
     Compares,
+    /// The result is the second or the third operand.
+    Chooses,
+    /// With one operand, of the result's type, the result is that operand.
+    Cast,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +45,10 @@ impl Law {
         let (known, unknown) = match *operands {
             [None, Some(known)] => (known, 0),
             [Some(known), None] => (known, 1),
-            _ => return None,
+            _ => {
+                let Law::Absorbing(special) = self else { return None };
+                return special.value(ty).filter(|value| operands.contains(&Some(value))).map(Folded::Constant);
+            }
         };
         let is = |special: Special| special.value(ty).as_ref() == Some(known);
         match self {

@@ -5,16 +5,20 @@ use ir_analyzer_syntax::{Interner, Signedness, TypeData};
 
 use super::laws::Law::Neutral;
 use super::laws::Special::Zero;
-use super::rule::Rule::{Int2, Scalars, Whole};
-use super::rule::{Dialect, Row};
-use super::{Folded, arith, floats, integers};
+use super::rule::Rule::{Float1, Float2, Int1, Int2, Scalars, Whole};
+use super::rule::{Dialect, Operands, Row};
+use super::{Folded, arith, elements, floats, integers};
 use crate::constant::{Constant, Int, Scalar};
 
 pub(super) const DIALECT: Dialect = Dialect {
     name: "llvm",
     rows: ROWS,
     family: &[],
-    has_constant: |ty| *ty != TypeData::Index && arith::has_constant(ty),
+    has_constant: |interner, ty| {
+        let is_flat_vector = matches!(interner.type_data(ty), TypeData::Vector { shape, .. } if shape.len() == 1);
+        let scalar = if is_flat_vector { interner.element_type(ty) } else { ty };
+        Scalar::of(interner, scalar).is_some_and(|scalar| scalar != Scalar::Index) && arith::has_constant(interner, ty)
+    },
     constant: |literal| format!("llvm.mlir.constant({}) : {}", literal.attribute(), literal.type_text),
 };
 
@@ -53,12 +57,32 @@ const ROWS: &[Row] = &[
     floats::to_signed("fptosi"),
     floats::to_unsigned("fptoui"),
     floats::bitcast("bitcast"),
+    elements::extract("extractelement"),
+    ("insertelement", Whole(insert_element), &[]),
+    integers::max_signed("intr.smax"),
+    integers::min_signed("intr.smin"),
+    integers::max_unsigned("intr.umax"),
+    integers::min_unsigned("intr.umin"),
+    ("intr.ctpop", Int1(|a| Int::new(a.width(), a.count_ones().into())), &[]),
+    ("intr.fabs", Float1(|a| a.with_sign(false)), &[]),
+    ("intr.copysign", Float2(|a, b| a.with_sign(b.is_negative())), &[]),
+    floats::maximum("intr.maximum"),
+    floats::minimum("intr.minimum"),
+    floats::max_number("intr.maxnum"),
+    floats::min_number("intr.minnum"),
 ];
+
+fn insert_element(signature: &Signature, interner: &Interner, operands: &Operands) -> Option<Folded> {
+    let [whole, part, index @ ..] = operands else { return None };
+    elements::insert_at(interner, (*part)?, (*whole)?, &elements::position(signature, interner, index)?)
+}
 
 /// An integer attribute may have another type than the result, as in `llvm.mlir.constant(1 : index) : i32`.
 fn literal(signature: &Signature, interner: &Interner) -> Option<Constant> {
     let value = signature.attribute(interner, "value")?;
-    let ty = Scalar::of(interner, *signature.result_types.first()?)?;
+    let Some(ty) = Scalar::of(interner, *signature.result_types.first()?) else {
+        return Constant::from_attribute(interner, value);
+    };
     let is_unsigned = matches!(
         interner.type_data(interner.attr_type(value)?),
         TypeData::Integer { width: 1, .. } | TypeData::Integer { signedness: Signedness::Unsigned, .. }

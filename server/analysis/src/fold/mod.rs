@@ -1,13 +1,19 @@
 //! The table of folds. Constant propagation, hints and quick fixes all read it, so they cannot disagree.
 //!
 //! Invariants: poison and undefined behaviour give no constant. Folding is monotone: a result that is constant while an
-//! operand is unknown is that same constant for every value of the operand. An operation on `index` folds only to what holds
+//! operand is unknown is that same constant wherever it is defined. An operation on `index` folds only to what holds
 //! at both 64 and 32 bits.
 
+mod affine;
 mod arith;
+mod builtin;
+mod comb;
+mod complex;
+mod elements;
 mod floats;
 mod index;
 mod integers;
+mod lanes;
 mod laws;
 mod llvm;
 mod math;
@@ -16,26 +22,42 @@ mod rewrite;
 mod rule;
 mod shapes;
 mod spirv;
+mod stablehlo;
+mod vector;
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
 use ir_analyzer_syntax::{Interner, Type};
 use smallvec::{SmallVec, smallvec};
 
+use self::lanes::Layout;
 use self::laws::Law;
 use self::options::Options;
 pub use self::rewrite::Rewrite;
 use self::rule::{Dialect, Literal, Rule};
 use crate::constant::{Constant, Scalar};
 
-const DIALECTS: &[Dialect] =
-    &[arith::DIALECT, index::DIALECT, llvm::DIALECT, math::DIALECT, shapes::MEMREF, shapes::TENSOR, spirv::DIALECT];
+const DIALECTS: &[Dialect] = &[
+    affine::DIALECT,
+    arith::DIALECT,
+    builtin::DIALECT,
+    comb::DIALECT,
+    complex::DIALECT,
+    index::DIALECT,
+    llvm::DIALECT,
+    math::DIALECT,
+    shapes::MEMREF,
+    shapes::TENSOR,
+    spirv::DIALECT,
+    stablehlo::DIALECT,
+    vector::DIALECT,
+];
 
 /// What one result folds to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folded {
     Unknown,
     Constant(Constant),
-    /// The operand with this index.
+    /// The operand with this index, which has the result's type.
     Operand(usize),
 }
 
@@ -45,9 +67,8 @@ pub struct Folder {
     rule: Rule,
     laws: &'static [Law],
     options: Options,
-    /// `None` for a type that has no constants.
-    operands: SmallVec<[Option<Scalar>; 3]>,
-    results: SmallVec<[Option<Scalar>; 2]>,
+    operands: Box<[Layout]>,
+    results: Box<[Layout]>,
 }
 
 impl Folder {
@@ -63,14 +84,17 @@ impl Folder {
             None if signature.has(Traits::CONSTANT) => (Rule::Whole(value_attribute), &[][..]),
             None => return None,
         };
-        let scalar = |&ty: &Type| Scalar::of(interner, ty);
-        Some(Folder {
-            rule,
-            laws,
-            options: Options::of(signature, interner)?,
-            operands: signature.operand_types.iter().map(scalar).collect(),
-            results: signature.result_types.iter().map(scalar).collect(),
-        })
+        let layouts = |types: &[Type]| types.iter().map(|&ty| Layout::of(interner, ty)).collect::<Box<[Layout]>>();
+        let (operands, results) = (layouts(&signature.operand_types), layouts(&signature.result_types));
+        // Some dialects use one name for integers and floats, and the laws of integers hold for no others.
+        let may_be_float = |layout: &Layout| match layout.element {
+            Some(element) => element.float_kind().is_some(),
+            None => layout.has_elements || layout.ty == Type::UNKNOWN,
+        };
+        if rule.is_for_integers() && operands.iter().any(may_be_float) {
+            return None;
+        }
+        Some(Folder { rule, laws, options: Options::of(signature, interner)?, operands, results })
     }
 
     /// One answer for each result. An operand is `None` if it is not a constant.
@@ -80,31 +104,55 @@ impl Folder {
         interner: &Interner,
         operands: &[Option<&Constant>],
     ) -> SmallVec<[Folded; 2]> {
-        if !self.accepts(operands) {
+        if !self.accepts(interner, operands) {
             return smallvec![Folded::Unknown; self.results.len()];
         }
-        let fold_result = |result| match self.rule {
-            Rule::Whole(fold) => fold(signature, interner, operands).filter(|_| self.results.len() == 1),
-            _ if self.operands.iter().chain(&self.results).any(|&scalar| scalar == Some(Scalar::Index)) => {
-                self.fold_at_both_widths(operands, result)
-            }
-            _ => self.fold_scalars(operands, result, self.results[result]?),
+        if self.is_cast_to_same_type() {
+            return smallvec![operands[0].cloned().map_or(Folded::Operand(0), Folded::Constant)];
+        }
+        let fold_result = |result: usize| {
+            let folded = match self.rule {
+                Rule::Whole(fold) => fold(signature, interner, operands).filter(|_| self.results.len() == 1),
+                _ => self.fold_elementwise(interner, operands, result),
+            };
+            folded.filter(|folded| match folded {
+                Folded::Constant(constant) => constant.fits(interner, self.results[result].ty),
+                Folded::Operand(operand) => self.can_stand_for(*operand, result),
+                Folded::Unknown => true,
+            })
         };
         (0..self.results.len()).map(|result| fold_result(result).unwrap_or(Folded::Unknown)).collect()
     }
 
-    /// What the only result is if the two operands are one value, whatever that holds: `x - x`, `x & x`.
+    /// What the only result is if the last two operands are one value, whatever that holds: `x - x`, `select c, x, x`.
     pub fn fold_identical_operands(&self) -> Option<Folded> {
-        let ([_, _], [Some(result)]) = (&*self.operands, &*self.results) else { return None };
-        self.laws.iter().find_map(|law| law.on_identical_operands(*result, self.options))
+        let [result] = *self.results else { return None };
+        let folded = match (self.operands.len(), self.laws) {
+            (3, [Law::Chooses]) => Folded::Operand(1),
+            (2, laws) => laws.iter().find_map(|law| law.on_identical_operands(result.element?, self.options))?,
+            _ => return None,
+        };
+        match folded {
+            Folded::Constant(element) => result.filled_with(element).map(Folded::Constant),
+            Folded::Operand(operand) => self.can_stand_for(operand, 0).then_some(folded),
+            Folded::Unknown => None,
+        }
+    }
+
+    fn is_cast_to_same_type(&self) -> bool {
+        matches!((self.laws, &*self.operands, &*self.results), ([Law::Cast], [_], [_])) && self.can_stand_for(0, 0)
+    }
+
+    fn can_stand_for(&self, operand: usize, result: usize) -> bool {
+        let ty = self.results[result].ty;
+        ty != Type::UNKNOWN && self.operands.get(operand).is_some_and(|operand| operand.ty == ty)
     }
 
     /// Whether the operands have the signature's types. In text with errors they may not.
-    fn accepts(&self, operands: &[Option<&Constant>]) -> bool {
+    fn accepts(&self, interner: &Interner, operands: &[Option<&Constant>]) -> bool {
         let mut pairs = operands.iter().zip(&self.operands);
         operands.len() == self.operands.len()
-            && pairs
-                .all(|(operand, scalar)| operand.is_none_or(|operand| scalar.is_some_and(|ty| operand.has_type(ty))))
+            && pairs.all(|(operand, layout)| operand.is_none_or(|operand| operand.fits(interner, layout.ty)))
     }
 
     fn fold_scalars(&self, operands: &[Option<&Constant>], result: usize, ty: Scalar) -> Option<Folded> {
@@ -114,15 +162,22 @@ impl Folder {
         }
     }
 
-    fn fold_at_both_widths(&self, operands: &[Option<&Constant>], result: usize) -> Option<Folded> {
+    /// Folds scalars, at both widths if there is an `index` among them.
+    fn fold_lane(&self, operands: &[Option<&Constant>], result: usize) -> Option<Folded> {
         let narrow = |constant: &Constant, scalar: Option<Scalar>| match (constant, scalar) {
             (Constant::Int(int), Some(Scalar::Index)) => int.resize_unsigned(32).into(),
             _ => constant.clone(),
         };
-        let ty = self.results[result]?;
+        let ty = self.results[result].element?;
         let wide = self.fold_scalars(operands, result, ty)?;
-        let halves: SmallVec<[Option<Constant>; 3]> =
-            operands.iter().zip(&self.operands).map(|(operand, &scalar)| Some(narrow((*operand)?, scalar))).collect();
+        if !self.operands.iter().chain(&self.results).any(|layout| layout.element == Some(Scalar::Index)) {
+            return Some(wide);
+        }
+        let halves: SmallVec<[Option<Constant>; 3]> = operands
+            .iter()
+            .zip(&self.operands)
+            .map(|(operand, layout)| Some(narrow((*operand)?, layout.element)))
+            .collect();
         let halves: SmallVec<[Option<&Constant>; 3]> = halves.iter().map(Option::as_ref).collect();
         let expected = match &wide {
             Folded::Constant(constant) => Folded::Constant(narrow(constant, Some(ty))),
@@ -142,7 +197,8 @@ pub fn constant_operation(
     ty: Type,
     type_text: &str,
 ) -> Option<String> {
-    Some(spelling(replaced, interner, ty)?(&Literal { interner, constant, ty, type_text }))
+    let spell = spelling(replaced, interner, ty).filter(|_| constant.fits(interner, ty))?;
+    Some(spell(&Literal { interner, constant, ty, type_text }))
 }
 
 /// Whether [`constant_operation`] has an answer.
@@ -153,7 +209,7 @@ pub fn has_constant_operation(replaced: &Signature, interner: &Interner, ty: Typ
 fn spelling(replaced: &Signature, interner: &Interner, ty: Type) -> Option<fn(&Literal) -> String> {
     let (prefix, _) = interner.text(replaced.name).split_once('.')?;
     let dialect = DIALECTS.iter().find(|dialect| dialect.name == prefix || dialect.family.contains(&prefix))?;
-    (dialect.has_constant)(interner.type_data(ty)).then_some(dialect.constant)
+    (dialect.has_constant)(interner, ty).then_some(dialect.constant)
 }
 
 /// A constant-like operation of any dialect whose attribute `value` has the type of its result.

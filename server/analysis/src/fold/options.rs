@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use ir_analyzer_dialects::Signature;
-use ir_analyzer_syntax::Interner;
+use ir_analyzer_syntax::{Interner, Signedness, Type, TypeData};
 
 use crate::constant::{Constant, Rounding};
 
@@ -16,6 +16,9 @@ pub(super) struct Options {
     pub non_negative: bool,
     pub no_nans: bool,
     pub no_infinities: bool,
+    /// The element type is unsigned or boolean, for dialects in which the type decides.
+    pub unsigned_operands: bool,
+    pub unsigned_result: bool,
     pub rounding: Rounding,
     pub predicate: Option<Predicate>,
 }
@@ -33,7 +36,15 @@ pub(super) struct Predicate {
 impl Options {
     /// `None` if an attribute that decides the result cannot be read.
     pub fn of(signature: &Signature, interner: &Interner) -> Option<Options> {
-        let mut options = Options::default();
+        let is_unsigned = |&ty: &Type| {
+            matches!(
+                interner.type_data(interner.element_type(ty)),
+                TypeData::Integer { width: 1, .. } | TypeData::Integer { signedness: Signedness::Unsigned, .. }
+            )
+        };
+        let unsigned_operands = signature.operand_types.first().is_some_and(is_unsigned);
+        let unsigned_result = signature.result_types.first().is_some_and(is_unsigned);
+        let mut options = Options { unsigned_operands, unsigned_result, ..Options::default() };
         for &(name, value) in &signature.attributes {
             let has = |flag: &str| interner.keywords(value).any(|word| word == flag);
             match interner.text(name) {
@@ -46,6 +57,11 @@ impl Options {
                 "nonNeg" => options.non_negative = true,
                 "roundingmode" => options.rounding = rounding(interner.keywords(value).last()?)?,
                 "predicate" | "pred" => options.predicate = interner.keywords(value).last().and_then(Predicate::parse),
+                "comparison_direction" => {
+                    let predicate = Predicate::parse(&interner.keywords(value).last()?.to_lowercase())?;
+                    options.predicate = Some(Predicate { unsigned: unsigned_operands, ..predicate });
+                }
+                "compare_type" if has(if unsigned_operands { "SIGNED" } else { "UNSIGNED" }) => return None,
                 _ => {}
             }
         }

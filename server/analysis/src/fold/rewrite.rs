@@ -1,7 +1,7 @@
 //! Folds that make no new constant: to a value that exists already, and in place.
 
 use ir_analyzer_dialects::{Signature, Traits};
-use ir_analyzer_syntax::{Interner, Type};
+use ir_analyzer_syntax::Interner;
 
 use super::{Folded, Folder};
 use crate::constant::Constant;
@@ -28,10 +28,7 @@ impl Folder {
             folded = self.fold_identical_operands().unwrap_or(Folded::Unknown);
         }
         match (folded, operands, &*signature.operand_types) {
-            (Folded::Operand(index), _, types) => {
-                let ty = *types.get(index)?;
-                (ty != Type::UNKNOWN && *signature.result_types == [ty]).then_some(Rewrite::Operand(index))
-            }
+            (Folded::Operand(index), ..) => (self.results.len() == 1).then_some(Rewrite::Operand(index)),
             (Folded::Unknown, [Some(_), None], [left, right]) => {
                 (left == right && signature.has(Traits::COMMUTATIVE)).then_some(Rewrite::Swap)
             }

@@ -1,7 +1,7 @@
 //! The shape of a row in the table of folds.
 
 use ir_analyzer_dialects::Signature;
-use ir_analyzer_syntax::{Interner, Type, TypeData};
+use ir_analyzer_syntax::{Interner, Type};
 
 use super::Folded;
 use super::laws::Law;
@@ -13,7 +13,7 @@ pub(super) struct Dialect {
     pub rows: &'static [Row],
     /// Other dialects whose results are replaced by this one's constants.
     pub family: &'static [&'static str],
-    pub has_constant: fn(&TypeData) -> bool,
+    pub has_constant: fn(&Interner, Type) -> bool,
     /// Spells its constant operation.
     pub constant: fn(&Literal) -> String,
 }
@@ -28,13 +28,15 @@ pub(super) struct Literal<'a> {
     pub type_text: &'a str,
 }
 
-type Operands<'a> = [Option<&'a Constant>];
+pub(super) type Operands<'a> = [Option<&'a Constant>];
 
 /// `None` means poison, undefined behaviour, or a result on which targets differ.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     Int1(fn(&Int) -> Int),
     Int2(fn(&Int, &Int, Options) -> Option<Int>),
+    /// Over one or more operands.
+    Chain(fn(&Int, &Int) -> Int),
     /// With two results.
     IntPair(fn(&Int, &Int) -> [Int; 2]),
     /// To the given width.
@@ -49,12 +51,20 @@ pub(super) enum Rule {
 }
 
 impl Rule {
+    pub fn is_for_integers(self) -> bool {
+        matches!(self, Rule::Int1(_) | Rule::Int2(_) | Rule::Chain(_) | Rule::IntPair(_) | Rule::Resize(_))
+    }
+
     /// Result number `result`, of type `ty`.
     pub fn evaluate(self, operands: &[&Constant], result: usize, ty: Scalar, options: Options) -> Option<Constant> {
         use Constant::{Float, Int};
         let value: Constant = match (self, operands) {
             (Rule::Int1(compute), [Int(a)]) => compute(a).into(),
             (Rule::Int2(compute), [Int(a), Int(b)]) if a.width() == b.width() => compute(a, b, options)?.into(),
+            (Rule::Chain(compute), [Int(first), rest @ ..]) => {
+                let mut rest = rest.iter().map(|next| next.as_int().filter(|next| next.width() == first.width()));
+                rest.try_fold(first.clone(), |so_far, next| Some(compute(&so_far, next?)))?.into()
+            }
             (Rule::IntPair(compute), [Int(a), Int(b)]) if a.width() == b.width() => {
                 compute(a, b).into_iter().nth(result)?.into()
             }

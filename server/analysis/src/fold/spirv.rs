@@ -8,6 +8,6 @@ pub(super) const DIALECT: Dialect = Dialect {
     name: "spirv",
     rows: &[],
     family: &[],
-    has_constant: |ty| matches!(ty, TypeData::Integer { .. } | TypeData::Float(_)),
+    has_constant: |interner, ty| matches!(interner.type_data(ty), TypeData::Integer { .. } | TypeData::Float(_)),
     constant: |literal| format!("spirv.Constant {}", literal.attribute()),
 };

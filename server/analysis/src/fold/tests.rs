@@ -1,7 +1,8 @@
+mod aggregates;
 mod exhaustive;
 
 use ir_analyzer_dialects::{Effects, Form, Signature, Traits};
-use ir_analyzer_syntax::{Cursor, Interner};
+use ir_analyzer_syntax::{Cursor, Interner, Type};
 
 use super::{Folded, Folder};
 use crate::constant::{Constant, Scalar};
@@ -28,6 +29,23 @@ fn signature(interner: &Interner, name: &str, attributes: &str, types: &str) -> 
     }
 }
 
+/// A number, `re,im` for a complex one, or what stands inside `dense<...>`.
+fn constant(interner: &Interner, text: &str, ty: Type) -> Constant {
+    if let Some(scalar) = Scalar::of(interner, ty) {
+        return Constant::parse(text, scalar).unwrap();
+    }
+    if interner.shape(ty).is_none() {
+        let (re, im) = text.split_once(',').unwrap();
+        return Constant::Complex(
+            [re, im]
+                .map(|part| constant(interner, part, interner.parse_type("f32").unwrap()).as_float().unwrap())
+                .into(),
+        );
+    }
+    let dictionary = format!("{{value = dense<{text}> : {}}}", interner.print_type(ty));
+    Constant::from_attribute(interner, Cursor::new(interner, &dictionary, 0).dictionary().unwrap()[0].1).unwrap()
+}
+
 /// Each line is `name | attributes | types | operands | result`, with `?` for what is unknown and `%0` for an operand.
 fn check(cases: &str) {
     let interner = Interner::default();
@@ -37,11 +55,11 @@ fn check(cases: &str) {
             panic!("malformed: {case}");
         };
         let signature = signature(&interner, name, attributes, types);
-        let parse =
-            |(text, &ty)| (text != "?").then(|| Constant::parse(text, Scalar::of(&interner, ty).unwrap()).unwrap());
+        let parse = |(text, &ty)| (text != "?").then(|| constant(&interner, text, ty));
         let operands: Vec<_> = operands.split_whitespace().zip(&signature.operand_types).map(parse).collect();
         let operands: Vec<_> = operands.iter().map(Option::as_ref).collect();
-        let found = match &Folder::of(&signature, &interner).unwrap().fold(&signature, &interner, &operands)[0] {
+        let folded = Folder::of(&signature, &interner).map(|folder| folder.fold(&signature, &interner, &operands));
+        let found = match folded.as_ref().map_or(&Folded::Unknown, |folded| &folded[0]) {
             Folded::Unknown => "?".to_owned(),
             Folded::Constant(constant) => constant.display(&interner, signature.result_types[0]),
             Folded::Operand(index) => format!("%{index}"),

@@ -1,0 +1,169 @@
+//! Constant vectors and tensors.
+//!
+//! Invariant: one costs no more than its text. A splat holds one element whatever its shape, any other holds at most
+//! [`MAX_ELEMENTS`], and a literal is decoded when its elements are first read.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use ir_analyzer_syntax::{Elements, ElementsKind, Interner, Type, TypeData};
+use num_bigint::BigUint;
+
+use super::{Constant, Int, Scalar};
+
+const MAX_ELEMENTS: u64 = 256;
+const MAX_TOTAL_BITS: u64 = MAX_ELEMENTS * 128;
+
+/// A vector or tensor type whose values can be constants: static or scalable, and not empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shaped {
+    pub ty: Type,
+    pub element: Scalar,
+    /// The number of elements, if it is fixed and they may be listed. Otherwise only a splat is a constant.
+    pub count: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Dense {
+    shaped: Shaped,
+    storage: Storage,
+}
+
+#[derive(Debug)]
+enum Storage {
+    Splat(Constant),
+    List(Box<[Constant]>),
+    Literal(Box<str>, OnceLock<Option<Box<[Constant]>>>),
+}
+
+impl Shaped {
+    pub fn of(interner: &Interner, ty: Type) -> Option<Shaped> {
+        let is_value = matches!(interner.type_data(ty), TypeData::Vector { .. } | TypeData::Tensor { .. });
+        interner.shape(ty).filter(|shape| is_value && shape.iter().all(|&size| size > 0))?;
+        let element = Scalar::of(interner, interner.element_type(ty))?;
+        let is_small = |&count: &u64| count <= MAX_ELEMENTS && count * u64::from(element.width()) <= MAX_TOTAL_BITS;
+        Some(Shaped { ty, element, count: interner.element_count(ty).filter(is_small).map(|count| count as usize) })
+    }
+
+    pub fn splat(self, element: Constant) -> Option<Constant> {
+        element.has_type(self.element).then(|| self.holding(Storage::Splat(element)))
+    }
+
+    /// The constant with `element(i)` at each row-major position `i`.
+    pub fn generate(self, element: impl FnMut(usize) -> Option<Constant>) -> Option<Constant> {
+        let elements: Box<[Constant]> = (0..self.count?).map(element).collect::<Option<_>>()?;
+        if elements.iter().all(|element| *element == elements[0]) {
+            return self.splat(elements[0].clone());
+        }
+        elements.iter().all(|element| element.has_type(self.element)).then(|| self.holding(Storage::List(elements)))
+    }
+
+    fn holding(self, storage: Storage) -> Constant {
+        Constant::Dense(Arc::new(Dense { shaped: self, storage }))
+    }
+}
+
+impl Dense {
+    pub(super) fn read(interner: &Interner, elements: &Elements) -> Option<Constant> {
+        let (shaped, text) = (Shaped::of(interner, elements.ty)?, interner.text(elements.literal?));
+        let undecoded = || shaped.holding(Storage::Literal(text.into(), OnceLock::new()));
+        let width = shaped.element.width();
+        match elements.kind {
+            ElementsKind::Splat => shaped.splat(parse_element(text, shaped.element)?),
+            ElementsKind::List(_) => (shaped.count.is_some() && !text.contains(['/', '"', '('])).then(undecoded),
+            // Other widths are padded or packed, in ways that have changed between releases.
+            ElementsKind::Hex(bytes) if width >= 8 && width.is_power_of_two() => match (bytes * 8, shaped.count) {
+                (bits, _) if bits == width => shaped.splat(decode(text, shaped.element)?.first()?.clone()),
+                (bits, count) => (bits as usize == count? * width as usize).then(undecoded),
+            },
+            _ => None,
+        }
+    }
+
+    pub fn shaped(&self) -> Shaped {
+        self.shaped
+    }
+
+    /// The one element, if that is known without decoding.
+    pub fn as_splat(&self) -> Option<&Constant> {
+        if let Storage::Splat(element) = &self.storage { Some(element) } else { None }
+    }
+
+    /// The element at a row-major position. A splat has one at every position.
+    pub fn get(&self, position: usize) -> Option<&Constant> {
+        match &self.storage {
+            Storage::Splat(element) => Some(element),
+            Storage::List(elements) => elements.get(position),
+            Storage::Literal(text, decoded) => {
+                let is_whole = |elements: &[Constant]| Some(elements.len()) == self.shaped.count;
+                let decoded = decoded.get_or_init(|| decode(text, self.shaped.element).filter(|all| is_whole(all)));
+                decoded.as_ref()?.get(position)
+            }
+        }
+    }
+
+    /// `dense<[[1, 2], [3, 4]]>`, with each element as `write` gives it.
+    pub(super) fn text(&self, interner: &Interner, write: impl Fn(&Constant, Type) -> String) -> String {
+        let element_type = interner.element_type(self.shaped.ty);
+        let count = match &self.storage {
+            Storage::Splat(element) => return format!("dense<{}>", write(element, element_type)),
+            Storage::Literal(text, _) if self.get(0).is_none() => {
+                return format!("dense<{}>", text.split_whitespace().collect::<String>());
+            }
+            _ => self.shaped.count.unwrap_or(0),
+        };
+        let shape = interner.shape(self.shaped.ty).unwrap_or_default();
+        let lists_split_at = |position: usize| {
+            let lengths = shape.iter().rev().scan(1, |length, &size| {
+                *length *= size as usize;
+                Some(*length)
+            });
+            lengths.take_while(|&length| position.is_multiple_of(length)).count()
+        };
+        let elements = (0..count).filter_map(|position| {
+            let (open, close) = ("[".repeat(lists_split_at(position)), "]".repeat(lists_split_at(position + 1)));
+            Some(format!("{open}{}{close}", write(self.get(position)?, element_type)))
+        });
+        format!("dense<{}>", elements.collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl PartialEq for Dense {
+    fn eq(&self, other: &Dense) -> bool {
+        let agree_at = |position| self.get(position).is_some_and(|element| Some(element) == other.get(position));
+        self.shaped == other.shaped
+            && match (&self.storage, &other.storage) {
+                (Storage::Splat(a), Storage::Splat(b)) => a == b,
+                (Storage::Literal(a, _), Storage::Literal(b, _)) if a == b => true,
+                _ => self.shaped.count.is_some_and(|count| (0..count).all(agree_at)),
+            }
+    }
+}
+
+impl Eq for Dense {}
+
+impl Hash for Dense {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.shaped.ty.hash(state);
+        (0..self.shaped.count.unwrap_or(1)).for_each(|position| self.get(position).hash(state));
+    }
+}
+
+fn decode(text: &str, element: Scalar) -> Option<Box<[Constant]>> {
+    let Some(digits) = text.trim().strip_prefix("\"0x") else {
+        let words = text.split(['[', ']', ',']).filter(|word| !word.trim().is_empty());
+        return words.map(|word| parse_element(word, element)).collect();
+    };
+    let digits = digits.strip_suffix('"')?;
+    let byte = |position: usize| u8::from_str_radix(digits.get(2 * position..2 * position + 2)?, 16).ok();
+    let bytes: Vec<u8> = (0..digits.len() / 2).map(byte).collect::<Option<_>>()?;
+    let bits = |bytes: &[u8]| Int::from_unsigned(element.width(), BigUint::from_bytes_le(bytes));
+    bytes.chunks(element.width() as usize / 8).map(|bytes| Constant::from_bits(element, bits(bytes))).collect()
+}
+
+fn parse_element(word: &str, element: Scalar) -> Option<Constant> {
+    match word.trim() {
+        word @ ("true" | "false") => (element == Scalar::Int(1)).then(|| (word == "true").into()),
+        word => Constant::parse(word, element),
+    }
+}

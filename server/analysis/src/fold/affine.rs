@@ -1,0 +1,76 @@
+//! Folds of the `affine` dialect.
+//!
+//! Sums and products agree in their low half at both widths of `index`. Whatever is divided or compared must fit in 32 bits.
+
+use ir_analyzer_dialects::Signature;
+use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, AttrData, Interner};
+
+use super::rule::Rule::Whole;
+use super::rule::{Dialect, Operands, Row};
+use super::{Folded, arith};
+use crate::constant::Int;
+
+pub(super) const DIALECT: Dialect = Dialect { name: "affine", rows: ROWS, family: &[], ..arith::DIALECT };
+
+const ROWS: &[Row] = &[
+    ("apply", Whole(|signature, interner, operands| fold_map(signature, interner, operands, |_| None)), &[]),
+    (
+        "min",
+        Whole(|signature, interner, operands| fold_map(signature, interner, operands, |all| all.iter().min())),
+        &[],
+    ),
+    (
+        "max",
+        Whole(|signature, interner, operands| fold_map(signature, interner, operands, |all| all.iter().max())),
+        &[],
+    ),
+];
+
+/// `choose` picks among several results.
+fn fold_map(
+    signature: &Signature,
+    interner: &Interner,
+    operands: &Operands,
+    choose: fn(&[i32]) -> Option<&i32>,
+) -> Option<Folded> {
+    let AttrData::AffineMap(map) = interner.attr_data(signature.attribute(interner, "map")?) else { return None };
+    if operands.len() != map.dimensions as usize + map.symbols as usize {
+        return None;
+    }
+    let value = match &*map.results {
+        [only] => match (evaluate(map, only, operands), &*only.0) {
+            (None, &[term]) => return operand_index(map, term).map(Folded::Operand),
+            (value, _) => value?,
+        },
+        several => {
+            let narrow = |result| i32::try_from(evaluate(map, result, operands)?).ok();
+            i64::from(*choose(&several.iter().map(narrow).collect::<Option<Vec<_>>>()?)?)
+        }
+    };
+    Some(Folded::Constant(Int::new(64, value).into()))
+}
+
+fn operand_index(map: &AffineMap, term: AffineTerm) -> Option<usize> {
+    match term {
+        AffineTerm::Dimension(position) => Some(position as usize),
+        AffineTerm::Symbol(position) => Some(map.dimensions as usize + position as usize),
+        _ => None,
+    }
+}
+
+fn evaluate(map: &AffineMap, expression: &AffineExpr, operands: &Operands) -> Option<i64> {
+    expression.evaluate(|term, parts: &[i64]| match (term, parts) {
+        (AffineTerm::Constant(value), _) => Some(value),
+        (_, []) => (*operands.get(operand_index(map, term)?)?)?.as_i64(),
+        (AffineTerm::Negate, &[a]) => a.checked_neg(),
+        (AffineTerm::Add, &[a, b]) => a.checked_add(b),
+        (AffineTerm::Subtract, &[a, b]) => a.checked_sub(b),
+        (AffineTerm::Multiply, &[a, b]) => a.checked_mul(b),
+        // A divisor that is not positive is undefined.
+        (_, &[a, b]) if b <= 0 || i32::try_from(a).is_err() || i32::try_from(b).is_err() => None,
+        (AffineTerm::FloorDiv, &[a, b]) => Some(a.div_euclid(b)),
+        (AffineTerm::CeilDiv, &[a, b]) => Some(-(-a).div_euclid(b)),
+        (AffineTerm::Mod, &[a, b]) => Some(a.rem_euclid(b)),
+        _ => None,
+    })
+}

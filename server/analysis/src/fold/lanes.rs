@@ -1,0 +1,68 @@
+//! Applies a rule for scalars to vectors and tensors, element by element.
+
+use ir_analyzer_syntax::{Interner, Type};
+use smallvec::SmallVec;
+
+use super::{Folded, Folder};
+use crate::constant::{Constant, Scalar, Shaped};
+
+/// What the table needs to know of an operand's or a result's type.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub ty: Type,
+    /// The type itself, or that of its elements. `None` if that has no scalar constants.
+    pub element: Option<Scalar>,
+    pub has_elements: bool,
+    pub shaped: Option<Shaped>,
+}
+
+impl Layout {
+    pub fn of(interner: &Interner, ty: Type) -> Layout {
+        let element = interner.element_type(ty);
+        Layout {
+            ty,
+            element: Scalar::of(interner, element),
+            has_elements: element != ty,
+            shaped: Shaped::of(interner, ty),
+        }
+    }
+
+    /// The constant that is `element` everywhere.
+    pub fn filled_with(self, element: Constant) -> Option<Constant> {
+        if self.has_elements { self.shaped?.splat(element) } else { Some(element) }
+    }
+}
+
+impl Folder {
+    pub(super) fn fold_elementwise(
+        &self,
+        interner: &Interner,
+        operands: &[Option<&Constant>],
+        result: usize,
+    ) -> Option<Folded> {
+        let layout = self.results[result];
+        if !layout.has_elements {
+            return self.fold_lane(operands, result).filter(|_| self.operands.iter().all(|it| !it.has_elements));
+        }
+        let shape = interner.shape(layout.ty);
+        let lines_up = |operand: &Layout| !operand.has_elements || interner.shape(operand.ty) == shape;
+        let is_uniform = operands.iter().flatten().all(|operand| operand.uniform().is_some());
+        if !self.operands.iter().all(lines_up) {
+            None
+        } else if is_uniform {
+            let lane: SmallVec<[_; 3]> = operands.iter().map(|operand| (*operand)?.uniform()).collect();
+            match self.fold_lane(&lane, result)? {
+                Folded::Constant(element) => layout.filled_with(element).map(Folded::Constant),
+                other => Some(other),
+            }
+        } else if operands.iter().all(Option::is_some) {
+            let element = |position| {
+                let lane: SmallVec<[_; 3]> = operands.iter().map(|operand| (*operand)?.lane(position)).collect();
+                if let Folded::Constant(element) = self.fold_lane(&lane, result)? { Some(element) } else { None }
+            };
+            layout.shaped?.generate(element).map(Folded::Constant)
+        } else {
+            None
+        }
+    }
+}
