@@ -23,7 +23,7 @@ pub use definition::{
 pub use flow::{Call, RegionFlow, Selector};
 pub use import::import;
 pub use registry::Registry;
-pub use rows::write_rows;
+pub use rows::{matches, write_rows};
 pub use signature::{Form, FunctionType, Problem, Signature};
 pub use traits::{Effects, Traits};
 pub use type_rule::{Aspect, Transform, TypeRule};

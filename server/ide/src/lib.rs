@@ -7,6 +7,7 @@ pub mod actions;
 mod definition;
 pub mod diagnostics;
 pub mod edit;
+mod extract;
 #[cfg(test)]
 mod fixture;
 mod hover;
@@ -17,6 +18,7 @@ mod slice;
 
 pub use definition::{definition, tablegen_definition};
 pub use diagnostics::{Diagnostic, HintCache, Severity};
+pub use extract::{Refusal, can_extract_slice, extract_slice};
 pub use hover::HoverSubject;
 pub use markup::Markup;
 pub use outline::{OutlineItem, OutlineKind, outline};

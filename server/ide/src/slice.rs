@@ -1,16 +1,19 @@
 //! The slice at a position.
 
-use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
+use ir_analyzer_analysis::slice::{Root, SliceOptions, slice};
 use ir_analyzer_ir::{Document, Target};
 use ir_analyzer_syntax::Span;
 
 use crate::references::group;
 
-/// The header of each member, the root included, in topological order. `None` if there is nothing at `offset` to start from.
-pub fn slice_at(document: &Document, offset: u32, direction: Direction, mode: Mode) -> Option<Vec<Span>> {
-    let root = value_at(document, offset).or_else(|| operation_at(document, offset))?;
-    let members = slice(document, root, &SliceOptions { direction, mode, include_root: true });
+/// The header of each member, in topological order. `None` if there is nothing at `offset` to start from.
+pub fn slice_at(document: &Document, offset: u32, options: &SliceOptions) -> Option<Vec<Span>> {
+    let members = slice(document, root_at(document, offset)?, options);
     Some(members.into_iter().map(|(body, op)| document.body(body).header_span(op)).collect())
+}
+
+pub(crate) fn root_at(document: &Document, offset: u32) -> Option<Root> {
+    value_at(document, offset).or_else(|| operation_at(document, offset))
 }
 
 /// The `%x` of `%x:2` is no single value.
@@ -35,6 +38,8 @@ fn operation_at(document: &Document, offset: u32) -> Option<Root> {
 
 #[cfg(test)]
 mod tests {
+    use ir_analyzer_analysis::slice::Direction;
+
     use super::*;
     use crate::fixture;
 
@@ -55,7 +60,10 @@ func.func @f(%a: i1, %b: i1) -> i1 {
         let (document, offset) = fixture::with_cursor(&TEXT.replace(&marked.replace("$0", ""), marked));
         let word = |span| document.slice(span).split(' ').next().unwrap().to_owned();
         let mut words: Vec<String> =
-            slice_at(&document, offset, direction, Mode::Dependence)?.into_iter().map(word).collect();
+            slice_at(&document, offset, &SliceOptions { direction, include_root: true, ..SliceOptions::default() })?
+                .into_iter()
+                .map(word)
+                .collect();
         words.sort();
         Some(words.join(" "))
     }

@@ -1,63 +1,132 @@
-//! Dependence slices, which follow single values through block arguments and regions, and the conditions under which
-//! operations run.
+//! Dependence slices, which follow single values through block arguments, regions, calls and memory, and the conditions under
+//! which operations run.
 //!
-//! Each kind of dependence is one function that adds edges to the body's graph. A call counts as one operation, and memory
-//! is not followed.
+//! Each kind of dependence is one function that adds edges to the graph.
 
-use ir_analyzer_ir::{Block, BodyRef, Document, Operation};
+use ir_analyzer_ir::{Block, BodyRef, Document, Ids, Operation, Region, Use};
+use rustc_hash::FxHashMap;
 
-use super::graph::{Builder, Node};
-use super::{Direction, Member, Root, control};
-use crate::flow::{Flow, Role};
+use super::aliasing::Aliasing;
+use super::calls::{Boundary, Calls};
+use super::graph::{Builder, Node, Owner};
+use super::memory::{self, Ports};
+use super::program::Program;
+use super::use_def::is_captured;
+use super::{Direction, Member, Root, SliceOptions, control};
+use crate::flow::{Flow, Role, Target};
 
 /// Without the root.
-pub(super) fn members(document: &Document, root: Root, direction: Direction) -> Vec<Member> {
-    let (Root::Value(id, _) | Root::Operation(id, _)) = root;
-    let body = document.body(id);
-    let flow = Flow::new(body);
-    let mut graph = Builder::new(body);
-    for op in body.operations() {
-        add_values(body, &flow, op, &mut graph);
-        add_execution(body, &flow, op, &mut graph);
-        add_opaque_regions(body, &flow, op, &mut graph);
+pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -> Vec<Member> {
+    let (program, body) = (Program::new(document), document.body(root.body()));
+    let aliasing = Aliasing::new(&program, body.id);
+    let mut dependences = Dependences::new(&program, &aliasing, options);
+    for other in program.bodies_around(body.id).filter(|other| other.id != body.id && !options.stay_in_function) {
+        dependences.add_body(other);
     }
-    body.regions().for_each(|region| control::add_edges(body, region, &mut graph));
+    let ports = dependences.add_body(body);
+    let Dependences { graph, calls, .. } = dependences;
 
     let roots = match root {
         Root::Value(_, value) => vec![Node::Value(value)],
-        Root::Operation(_, op) if direction == Direction::Forward => vec![Node::Operation(op)],
+        Root::Operation(_, op) if options.direction == Direction::Forward => vec![Node::Operation(op)],
         Root::Operation(_, op) => {
             let parts = body.operands(op).map(Node::Handover).chain(body.results(op).map(Node::Value));
-            parts.chain([Node::Operation(op), Node::Inside(op)]).collect()
+            let memory = ports.get(&op).into_iter().flat_map(|ports| [ports.read, ports.written]);
+            parts.chain(memory).chain([Node::Operation(op), Node::Inside(op)]).collect()
         }
     };
     let own = root.operation(document);
-    let reached = graph.finish(direction).reached_from(&roots).into_iter();
-    reached.filter_map(|node| Some((id, operation_of(body, node)?))).filter(|&member| Some(member) != own).collect()
+    let is_open = |&owner: &Owner| match owner {
+        Owner::Operation(id, op) => Some((id, op)) == own || options.filter.admits(document.body(id), op),
+        Owner::BlockArgument => !options.skip_block_arguments,
+        Owner::Nobody => true,
+    };
+    let is_open: Vec<bool> = graph.owners.iter().map(is_open).collect();
+    let roots = roots.into_iter().map(|node| graph.vertex(node)).collect();
+    let reached = calls.reach(roots, graph.edges, &is_open, options.direction).into_iter();
+    reached.filter_map(|vertex| graph.owners[vertex as usize].member()).filter(|&member| Some(member) != own).collect()
 }
 
-/// The operation that a slice lists for reaching `node`.
-fn operation_of(body: BodyRef, node: Node) -> Option<Operation> {
-    match node {
-        Node::Value(value) => body.defining_operation(value),
-        Node::Operation(op) => Some(op),
-        Node::Handover(operand) => Some(body.user(operand)),
-        Node::Block(_) | Node::Inside(_) | Node::Junction(_) => None,
+pub(super) struct Dependences<'a> {
+    program: &'a Program<'a>,
+    aliasing: &'a Aliasing<'a>,
+    options: &'a SliceOptions,
+    pub graph: Builder,
+    calls: Calls,
+}
+
+impl<'a> Dependences<'a> {
+    pub fn new(program: &'a Program<'a>, aliasing: &'a Aliasing<'a>, options: &'a SliceOptions) -> Dependences<'a> {
+        Dependences { program, aliasing, options, graph: Builder::default(), calls: Calls::default() }
     }
-}
 
-/// From operands to results, and to the values that operands become.
-fn add_values(body: BodyRef, flow: &Flow, op: Operation, graph: &mut Builder) {
-    for operand in body.operands(op) {
-        let handover = Node::Handover(operand);
-        if let Some(value) = body.used_value(operand) {
-            graph.edge(
-                Node::Value(value),
-                if flow.role(operand) == Role::Forwarded { handover } else { Node::Operation(op) },
-            );
+    /// Returns the ports of the calls that are followed.
+    pub fn add_body(&mut self, body: BodyRef) -> FxHashMap<Operation, Ports> {
+        let (flow, mut ports) = (self.program.flow(body.id), FxHashMap::default());
+        self.graph.begin(body);
+        for op in body.operations() {
+            let call = self.program.call(body, op).filter(|_| !self.options.stay_in_function);
+            if let Some((callee, arguments)) = call {
+                let (site, memory) = self.add_call(body, op, arguments);
+                self.calls.sites.entry(callee).or_default().push(site);
+                ports.insert(op, memory);
+            }
+            self.add_operands(body, op, call.map(|(_, arguments)| arguments));
+            add_values(body, flow, op, &mut self.graph);
+            add_execution(body, flow, op, &mut self.graph);
+            add_opaque_regions(body, flow, op, &mut self.graph);
         }
-        graph.edge(Node::Operation(op), handover);
+        body.regions().for_each(|region| control::add_edges(body, region, &mut self.graph));
+        let own = self.add_boundary(body);
+        memory::add_edges(body, flow, self.aliasing, own, &ports, &mut self.graph);
+        ports
     }
+
+    fn add_call(&mut self, body: BodyRef, op: Operation, arguments: Ids<Use>) -> (Boundary, Ports) {
+        let [read, written] = [(); 2].map(|()| self.graph.owned_junction(Owner::Operation(body.id, op)));
+        self.graph.edge(Node::Operation(op), written);
+        let inputs = [Node::Operation(op), read].into_iter().chain(arguments.map(Node::Handover));
+        let outputs = [written].into_iter().chain(body.results(op).map(Node::Value));
+        (self.boundary(inputs, outputs), Ports { read, written })
+    }
+
+    fn add_boundary(&mut self, body: BodyRef) -> Ports {
+        let [runs, read, written] = [(); 3].map(|()| self.graph.junction());
+        body.blocks_of(Region::ROOT).iter().for_each(|&block| self.graph.edge(runs, Node::Block(block)));
+        let mut outputs = vec![written];
+        for (_, edge) in self.program.flow(body.id).edges_to(Target::Caller) {
+            outputs.resize_with(outputs.len().max(1 + edge.operands.len()), || self.graph.junction());
+            for (operand, &result) in edge.operands.zip(&outputs[1..]) {
+                self.graph.edge(Node::Handover(operand), result);
+            }
+        }
+        let arguments = body.entry_block(Region::ROOT).into_iter().flat_map(|entry| body.arguments(entry));
+        let boundary = self.boundary([runs, read].into_iter().chain(arguments.map(Node::Value)), outputs.into_iter());
+        self.calls.bodies.insert(body.id, boundary);
+        Ports { read, written }
+    }
+
+    fn boundary(&self, inputs: impl Iterator<Item = Node>, outputs: impl Iterator<Item = Node>) -> Boundary {
+        let vertex = |node| self.graph.vertex(node);
+        Boundary { inputs: inputs.map(vertex).collect(), outputs: outputs.map(vertex).collect() }
+    }
+
+    /// From values to the operation that uses them. `arguments` go to a callee that is followed.
+    fn add_operands(&mut self, body: BodyRef, op: Operation, arguments: Option<Ids<Use>>) {
+        for operand in body.operands(op) {
+            let handover = Node::Handover(operand);
+            self.graph.edge(Node::Operation(op), handover);
+            let is_followed = |&value: &_| !(self.options.skip_captured && is_captured(body, value, op));
+            let Some(value) = body.used_value(operand).filter(is_followed) else { continue };
+            let is_handed_on = matches!(self.program.flow(body.id).role(operand), Role::Forwarded | Role::Returned)
+                || arguments.is_some_and(|arguments| arguments.contains(operand));
+            self.graph.edge(Node::Value(value), if is_handed_on { handover } else { Node::Operation(op) });
+        }
+    }
+}
+
+/// From an operation to its results, and from operands to the values that they become.
+fn add_values(body: BodyRef, flow: &Flow, op: Operation, graph: &mut Builder) {
     for (operand, input) in flow.edges_from(op).flat_map(|(_, edge)| edge.operands.zip(edge.inputs)) {
         graph.edge(Node::Handover(operand), Node::Value(input));
     }

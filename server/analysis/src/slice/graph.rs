@@ -1,11 +1,11 @@
-//! The dependence graph of one body, apart from what its edges mean.
+//! The dependence graph of some bodies, apart from what its edges mean.
 //!
 //! Both directions of a slice walk the same edges, so each is the exact converse of the other.
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_ir::{Block, BodyRef, Operation, Use, Value};
+use ir_analyzer_ir::{Block, BodyId, BodyRef, Operation, Use, Value};
 
-use super::Direction;
+use super::{Direction, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Node {
@@ -19,103 +19,111 @@ pub(super) enum Node {
     /// What the regions of the operation hand back and do.
     Inside(Operation),
     /// Stands between many sources and many dependents, to keep the edges few.
-    Junction(u32),
+    Junction(Vertex),
 }
 
-/// Gives the nodes of a body dense numbers, kind after kind.
-#[derive(Clone, Copy)]
-struct Numbering {
-    starts: [u32; 6],
+/// The number of a node among those of all bodies.
+pub(super) type Vertex = u32;
+
+/// What reaching a vertex means to a slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Owner {
+    Operation(BodyId, Operation),
+    BlockArgument,
+    Nobody,
 }
 
+/// Takes one body after another. A [`Node`] is one of the body that was begun last.
+#[derive(Default)]
 pub(super) struct Builder {
-    numbering: Numbering,
-    junctions: u32,
+    /// The first vertex of each kind of node.
+    starts: [Vertex; 5],
+    pub owners: Vec<Owner>,
     /// Each as (source, dependent).
-    edges: Vec<(u32, u32)>,
+    pub edges: Vec<(Vertex, Vertex)>,
 }
 
-/// For each node, a run of `neighbors`.
+/// For each vertex, a run of `neighbors`.
 pub(super) struct Graph {
-    numbering: Numbering,
     ends: Vec<u32>,
-    neighbors: Vec<u32>,
+    neighbors: Vec<Vertex>,
+}
+
+impl Owner {
+    pub fn member(self) -> Option<Member> {
+        if let Owner::Operation(body, op) = self { Some((body, op)) } else { None }
+    }
 }
 
 impl Builder {
-    pub fn new(body: BodyRef) -> Builder {
-        let operations = body.operations().len();
-        let mut starts = [0, body.values().len(), operations, body.uses().len(), body.blocks().len(), operations];
-        (1..starts.len()).for_each(|kind| starts[kind] += starts[kind - 1]);
-        Builder { numbering: Numbering { starts: starts.map(|start| start as u32) }, junctions: 0, edges: Vec::new() }
+    pub fn begin(&mut self, body: BodyRef) {
+        let owner = |op| Owner::Operation(body.id, op);
+        let counts = [0, body.values().len(), body.operations().len(), body.uses().len(), body.blocks().len()];
+        let mut start = self.owners.len();
+        self.starts = counts.map(|count| {
+            start += count;
+            start as Vertex
+        });
+        self.owners
+            .extend(body.values().map(|value| body.defining_operation(value).map_or(Owner::BlockArgument, owner)));
+        self.owners.extend(body.operations().map(owner));
+        self.owners.extend(body.uses().map(|operand| owner(body.user(operand))));
+        self.owners.extend(std::iter::repeat_n(Owner::Nobody, body.blocks().len() + body.operations().len()));
     }
 
     pub fn edge(&mut self, source: Node, dependent: Node) {
-        self.edges.push((self.numbering.number(source), self.numbering.number(dependent)));
+        self.edges.push((self.vertex(source), self.vertex(dependent)));
     }
 
     pub fn junction(&mut self) -> Node {
-        self.junctions += 1;
-        Node::Junction(self.junctions - 1)
+        self.owned_junction(Owner::Nobody)
     }
 
-    pub fn finish(mut self, direction: Direction) -> Graph {
-        if direction == Direction::Backward {
-            self.edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
-        }
-        let mut ends = vec![0; self.numbering.number(Node::Junction(self.junctions)) as usize + 2];
-        self.edges.iter().for_each(|&(from, _)| ends[from as usize + 2] += 1);
-        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
-        let mut neighbors = vec![0; self.edges.len()];
-        for (from, to) in self.edges {
-            neighbors[ends[from as usize + 1] as usize] = to;
-            ends[from as usize + 1] += 1;
-        }
-        Graph { numbering: self.numbering, ends, neighbors }
+    pub fn owned_junction(&mut self, owner: Owner) -> Node {
+        self.owners.push(owner);
+        Node::Junction(self.owners.len() as Vertex - 1)
+    }
+
+    pub fn vertex(&self, node: Node) -> Vertex {
+        let (kind, index) = match node {
+            Node::Value(value) => (0, value.index()),
+            Node::Operation(op) => (1, op.index()),
+            Node::Handover(operand) => (2, operand.index()),
+            Node::Block(block) => (3, block.index()),
+            Node::Inside(op) => (4, op.index()),
+            Node::Junction(vertex) => return vertex,
+        };
+        self.starts[kind] + index as Vertex
     }
 }
 
 impl Graph {
-    /// Every node that is one edge or more from one of `roots`, each once.
-    pub fn reached_from(&self, roots: &[Node]) -> Vec<Node> {
-        let mut is_reached = vec![false; self.ends.len()];
-        let mut pending: Vec<u32> = roots.iter().map(|&root| self.numbering.number(root)).collect();
-        let mut reached = Vec::new();
-        while let Some(node) = pending.pop() {
-            for &next in &self.neighbors[self.ends[node as usize] as usize..self.ends[node as usize + 1] as usize] {
-                if !std::mem::replace(&mut is_reached[next as usize], true) {
-                    pending.push(next);
-                    reached.push(self.numbering.node(next));
-                }
-            }
+    pub fn new(vertex_count: usize, edges: &[(Vertex, Vertex)], direction: Direction) -> Graph {
+        let turned = || edges.iter().map(|&(a, b)| if direction == Direction::Forward { (a, b) } else { (b, a) });
+        let mut ends = vec![0; vertex_count + 2];
+        turned().for_each(|(from, _)| ends[from as usize + 2] += 1);
+        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
+        let mut neighbors = vec![0; edges.len()];
+        for (from, to) in turned() {
+            neighbors[ends[from as usize + 1] as usize] = to;
+            ends[from as usize + 1] += 1;
         }
-        reached
+        Graph { ends, neighbors }
+    }
+
+    pub fn neighbors(&self, vertex: Vertex) -> &[Vertex] {
+        &self.neighbors[self.ends[vertex as usize] as usize..self.ends[vertex as usize + 1] as usize]
     }
 }
 
-impl Numbering {
-    fn number(self, node: Node) -> u32 {
-        let (kind, index) = match node {
-            Node::Value(value) => (0, value.as_u32()),
-            Node::Operation(op) => (1, op.as_u32()),
-            Node::Handover(operand) => (2, operand.as_u32()),
-            Node::Block(block) => (3, block.as_u32()),
-            Node::Inside(op) => (4, op.as_u32()),
-            Node::Junction(index) => (5, index),
-        };
-        self.starts[kind] + index
-    }
-
-    fn node(self, number: u32) -> Node {
-        let kind = self.starts.partition_point(|&start| start <= number) - 1;
-        let index = (number - self.starts[kind]) as usize;
-        match kind {
-            0 => Node::Value(Value::new(index)),
-            1 => Node::Operation(Operation::new(index)),
-            2 => Node::Handover(Use::new(index)),
-            3 => Node::Block(Block::new(index)),
-            4 => Node::Inside(Operation::new(index)),
-            _ => Node::Junction(index as u32),
-        }
+/// Adds to `reached` each open vertex that the edges of `graphs` lead to from there.
+pub(super) fn walk(reached: &mut Vec<Vertex>, graphs: &[&Graph], is_open: &[bool]) {
+    let mut is_open = is_open.to_vec();
+    reached.iter().for_each(|&vertex| is_open[vertex as usize] = false);
+    let mut done = 0;
+    while let Some(&vertex) = reached.get(done) {
+        done += 1;
+        let neighbors = graphs.iter().flat_map(|graph| graph.neighbors(vertex));
+        reached.extend(neighbors.filter(|&&next| std::mem::take(&mut is_open[next as usize])));
     }
 }

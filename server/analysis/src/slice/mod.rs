@@ -2,13 +2,22 @@
 //!
 //! Each kind of slice finds a set of operations with a work list, so cycles end and nothing recurses. [`order`] then sorts it.
 
+mod aliasing;
+mod calls;
 mod control;
 mod dependence;
+mod filter;
 mod graph;
+mod memory;
 mod order;
+mod program;
+mod standalone;
 mod use_def;
 
 use ir_analyzer_ir::{BodyId, Document, Operation, Value};
+
+pub use self::filter::NameFilter;
+pub use self::standalone::{Part, Standalone, standalone};
 
 /// An operation anywhere in a document.
 pub type Member = (BodyId, Operation);
@@ -20,40 +29,53 @@ pub enum Root {
     Operation(BodyId, Operation),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Direction {
     Forward,
+    #[default]
     Backward,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// Follows single values through block arguments and regions, and the conditions that decide what runs.
+    /// Follows single values through block arguments, regions, calls and memory, and the conditions that decide what runs.
     #[default]
     Dependence,
     /// MLIR's slice. It follows whole operations, and stops at block arguments.
     UseDef,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct SliceOptions {
     pub direction: Direction,
     pub mode: Mode,
     /// Whether to list the root, or the operation that defines it. As in MLIR, a use-def slice also lists it if a cycle leads there.
     pub include_root: bool,
+    pub filter: NameFilter,
+    /// Whether to stop at block arguments, a function's included. A use-def slice always does.
+    pub skip_block_arguments: bool,
+    /// Whether to ignore the uses, inside a region, of values from outside it.
+    pub skip_captured: bool,
+    /// Whether a call counts as one operation, and callers are left out. A use-def slice always stays.
+    pub stay_in_function: bool,
 }
 
 /// Each operation once, after those that it depends on, as far as cycles allow.
 pub fn slice(document: &Document, root: Root, options: &SliceOptions) -> Vec<Member> {
     let mut members = match options.mode {
-        Mode::Dependence => dependence::members(document, root, options.direction),
-        Mode::UseDef => use_def::members(document, root, options.direction),
+        Mode::Dependence => dependence::members(document, root, options),
+        Mode::UseDef => use_def::members(document, root, options),
     };
     members.extend(root.operation(document).filter(|_| options.include_root));
     order::topological(document, members)
 }
 
 impl Root {
+    pub fn body(self) -> BodyId {
+        let (Root::Value(body, _) | Root::Operation(body, _)) = self;
+        body
+    }
+
     /// The operation that it is, or that defines it. `None` for a block argument.
     pub fn operation(self, document: &Document) -> Option<Member> {
         match self {

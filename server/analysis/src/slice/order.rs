@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Member;
 use super::use_def::{inputs, operands};
@@ -45,8 +45,20 @@ fn execution_ranks(body: BodyRef) -> SecondaryMap<Operation, u32> {
     ranks
 }
 
+/// Has every block of `region`.
+pub(super) fn predecessors(body: BodyRef, region: Region) -> FxHashMap<Block, Vec<Block>> {
+    let mut sources: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
+    for &block in body.blocks_of(region) {
+        sources.entry(block).or_default();
+        for target in body.last_operation(block).into_iter().flat_map(|last| body.successors(last)).flatten() {
+            sources.entry(target).or_default().push(block);
+        }
+    }
+    sources
+}
+
 /// Blocks that the entry does not reach come last.
-fn reverse_postorder(body: BodyRef, region: Region, seen: &mut EntitySet<Block>) -> Vec<Block> {
+pub(super) fn reverse_postorder(body: BodyRef, region: Region, seen: &mut EntitySet<Block>) -> Vec<Block> {
     let mut order = Vec::new();
     for &root in body.blocks_of(region) {
         let (start, mut pending) = (order.len(), vec![(root, false)]);
@@ -68,7 +80,7 @@ fn reverse_postorder(body: BodyRef, region: Region, seen: &mut EntitySet<Block>)
 }
 
 /// Keeps the order of `operations`, except that one used above its definition, as a graph region allows, moves up.
-fn definitions_first(body: BodyRef, operations: &[Operation]) -> Vec<Operation> {
+pub(super) fn definitions_first(body: BodyRef, operations: &[Operation]) -> Vec<Operation> {
     let mut unplaced: FxHashSet<Operation> = operations.iter().copied().collect();
     let mut pending: Vec<(Operation, bool)> = operations.iter().rev().map(|&op| (op, false)).collect();
     let mut order = Vec::with_capacity(operations.len());

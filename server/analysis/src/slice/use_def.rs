@@ -3,12 +3,17 @@
 use ir_analyzer_ir::{BodyRef, Document, Operation, Region, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Direction, Member, Root};
+use super::{Direction, Member, Root, SliceOptions};
 
 /// Without the root, unless a cycle leads back to it.
-pub(super) fn members(document: &Document, root: Root, direction: Direction) -> Vec<Member> {
+pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -> Vec<Member> {
+    let SliceOptions { direction, skip_captured, .. } = *options;
     let step = |(id, op): Member, pending: &mut Vec<Member>| match direction {
-        Direction::Forward => push_dependents(document.body(id), op, pending),
+        Direction::Forward => push_dependents(document.body(id), op, skip_captured, pending),
+        Direction::Backward if skip_captured => {
+            let body = document.body(id);
+            pending.extend(operands(body, op).filter_map(|value| Some((id, body.defining_operation(value)?))));
+        }
         Direction::Backward => {
             let body = document.body(id);
             pending.extend(inputs(body, op).filter_map(|value| Some((id, body.defining_operation(value)?))));
@@ -16,12 +21,12 @@ pub(super) fn members(document: &Document, root: Root, direction: Direction) -> 
     };
     let mut pending = Vec::new();
     match (root, direction) {
-        (Root::Value(id, value), Direction::Forward) => pending.extend(users(document.body(id), value)),
+        (Root::Value(id, value), Direction::Forward) => pending.extend(users(document.body(id), value, skip_captured)),
         _ => root.operation(document).into_iter().for_each(|member| step(member, &mut pending)),
     }
     let mut found = FxHashSet::default();
     while let Some(member) = pending.pop() {
-        if found.insert(member) {
+        if options.filter.admits(document.body(member.0), member.1) && found.insert(member) {
             step(member, &mut pending);
         }
     }
@@ -44,13 +49,19 @@ pub(super) fn operands(body: BodyRef, op: Operation) -> impl Iterator<Item = Val
     body.operands(op).filter_map(move |operand| body.used_value(operand))
 }
 
-fn users(body: BodyRef, value: Value) -> impl Iterator<Item = Member> {
-    body.body.uses_of(value).iter().map(move |&operand| (body.id, body.user(operand)))
+/// Whether `value` comes from outside the region of `user`.
+pub(super) fn is_captured(body: BodyRef, value: Value, user: Operation) -> bool {
+    body[body.defining_block(value)].region != body.region_of(user)
+}
+
+fn users(body: BodyRef, value: Value, skip_captured: bool) -> impl Iterator<Item = Member> {
+    let users = body.body.uses_of(value).iter().map(move |&operand| (body.id, body.user(operand)));
+    users.filter(move |&(_, user)| !(skip_captured && is_captured(body, value, user)))
 }
 
 /// The users of its results, and the operations directly in its regions.
-fn push_dependents(body: BodyRef, op: Operation, pending: &mut Vec<Member>) {
-    pending.extend(body.results(op).flat_map(|value| users(body, value)));
+fn push_dependents(body: BodyRef, op: Operation, skip_captured: bool, pending: &mut Vec<Member>) {
+    pending.extend(body.results(op).flat_map(|value| users(body, value, skip_captured)));
     for region in body.regions_of(op) {
         let (body, region) = body.nested_body(region).map_or((body, region), |nested| (nested, Region::ROOT));
         pending

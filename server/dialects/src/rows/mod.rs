@@ -46,7 +46,7 @@ pub(crate) fn names_and_fields(row: &str) -> (&str, &str) {
 }
 
 /// Whether `name` fits `pattern`, in which one `*` may stand for any text.
-pub(crate) fn matches(pattern: &str, name: &str) -> bool {
+pub fn matches(pattern: &str, name: &str) -> bool {
     match pattern.split_once('*') {
         Some((prefix, suffix)) => name.strip_prefix(prefix).is_some_and(|rest| rest.ends_with(suffix)),
         None => pattern == name,

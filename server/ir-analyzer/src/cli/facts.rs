@@ -93,7 +93,12 @@ fn value_facts(body: BodyRef, facts: &BodyFacts, ranges: &LiveRanges, value: Val
     let (document, ty) = (body.document, body[value].ty);
     let start = |span: Span| source::position(document, span.start);
     let members = |direction: Direction| {
-        let options = SliceOptions { direction, mode: Mode::UseDef, include_root: direction == Direction::Backward };
+        let options = SliceOptions {
+            direction,
+            mode: Mode::UseDef,
+            include_root: direction == Direction::Backward,
+            ..SliceOptions::default()
+        };
         let members = slice(document, Root::Value(body.id, value), &options);
         members.into_iter().map(|(body, op)| start(document.body(body).name_span(op))).collect()
     };

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use ir_analyzer_analysis::slice::{Direction, Mode};
-use ir_analyzer_ide::slice_at;
+use ir_analyzer_analysis::slice::{Direction, Mode, NameFilter, SliceOptions};
+use ir_analyzer_ide::{extract_slice, slice_at};
 use ir_analyzer_ir::Document;
 
 use super::project::Project;
@@ -17,13 +17,13 @@ use super::source;
 const MAX_SHOWN_CHARACTERS: usize = 400;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("direction").required(true))]
+#[command(group = clap::ArgGroup::new("direction").required(true).multiple(true))]
 pub struct Options {
     /// A value, or any place on an operation
     #[arg(value_name = "FILE:LINE:COLUMN", value_parser = parse_place, allow_hyphen_values = true)]
     place: Place,
     /// What it affects
-    #[arg(long, group = "direction")]
+    #[arg(long, group = "direction", conflicts_with = "backward")]
     forward: bool,
     /// What it depends on
     #[arg(long, group = "direction")]
@@ -31,6 +31,25 @@ pub struct Options {
     /// Follow only uses and definitions, and stop at block arguments
     #[arg(long)]
     use_def: bool,
+    /// Pass only through operations whose names match, such as 'arith.*', or do not, such as '!func.call'. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    filter: Vec<String>,
+    /// Leave out the operation that the slice starts from
+    #[arg(long)]
+    exclude_root: bool,
+    /// Stop at block arguments, a function's included
+    #[arg(long)]
+    skip_block_arguments: bool,
+    /// Do not follow values that a region captures from above
+    #[arg(long)]
+    skip_captured: bool,
+    /// Do not go into callees or out to callers
+    #[arg(long)]
+    stay_in_function: bool,
+    /// Print the backward slice as a module of its own, whose entry is @slice
+    #[arg(long, group = "direction")]
+    #[arg(conflicts_with_all = ["forward", "use_def", "filter", "exclude_root", "skip_block_arguments", "skip_captured"])]
+    extract: bool,
 }
 
 #[derive(Clone)]
@@ -43,11 +62,15 @@ struct Place {
 pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let Place { path, line, column } = &options.place;
     let (document, name) = (project.parse(path)?.document, source::name(path));
-    let direction = if options.forward { Direction::Forward } else { Direction::Backward };
-    let mode = if options.use_def { Mode::UseDef } else { Mode::Dependence };
-    let members = options.place.offset(&document).and_then(|offset| slice_at(&document, offset, direction, mode));
+    let nothing_there = || format!("{name} has no value or operation at {line}:{column}");
+    let offset = options.place.offset(&document).with_context(nothing_there)?;
+    if options.extract {
+        let module = extract_slice(&document, offset).with_context(|| format!("{name}:{line}:{column}"))?;
+        io::stdout().write_all(module.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let mut out = BufWriter::new(io::stdout().lock());
-    for span in members.with_context(|| format!("{name} has no value or operation at {line}:{column}"))? {
+    for span in slice_at(&document, offset, &options.of_slice()).with_context(nothing_there)? {
         let [line, column] = source::position(&document, span.start);
         let mut characters = document.text().byte_slice(span.range()).chars();
         let shown: String = characters.by_ref().take(MAX_SHOWN_CHARACTERS).collect();
@@ -65,6 +88,20 @@ fn parse_place(text: &str) -> Result<Place, &'static str> {
         Some(Place { path: path.into(), line: line.parse().ok()?, column: column.parse().ok()? })
     };
     place().ok_or("expected FILE:LINE:COLUMN, with the line and column counted from 1")
+}
+
+impl Options {
+    fn of_slice(&self) -> SliceOptions {
+        SliceOptions {
+            direction: if self.forward { Direction::Forward } else { Direction::Backward },
+            mode: if self.use_def { Mode::UseDef } else { Mode::Dependence },
+            include_root: !self.exclude_root,
+            filter: NameFilter::new(&self.filter),
+            skip_block_arguments: self.skip_block_arguments,
+            skip_captured: self.skip_captured,
+            stay_in_function: self.stay_in_function,
+        }
+    }
 }
 
 impl Place {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::actions::{Action, ActionKind, actions};
+use ir_analyzer_ide::can_extract_slice;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -11,7 +12,7 @@ use tower_lsp::lsp_types::*;
 
 use super::capabilities::Support;
 use super::file::Revision;
-use super::{Server, answer, commands, compute, parameters};
+use super::{Server, answer, commands, compute, extract, parameters};
 
 /// Finds an action again: it is number `index` of those for `range` in that version of the file.
 #[derive(Serialize, Deserialize)]
@@ -32,7 +33,7 @@ struct Subject {
 
 pub async fn list(server: &Server, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
     let CodeActionParams { text_document: TextDocumentIdentifier { uri }, range, context, .. } = params;
-    let Some((revision, _)) = server.locate(&uri, range.start) else { return Ok(None) };
+    let Some((revision, offset)) = server.locate(&uri, range.start) else { return Ok(None) };
     let subject = Subject { uri, dataflow: revision.dataflow().await?, revision, support: server.support() };
     answer(move || {
         let wanted = subject.actions(range).into_iter().enumerate().filter(|(_, action)| is_wanted(action, &context));
@@ -40,7 +41,10 @@ pub async fn list(server: &Server, params: CodeActionParams) -> Result<Option<Co
             let ticket = Ticket { uri: subject.uri.clone(), version: subject.revision.version, range, index };
             subject.offer(action, &ticket, &context.diagnostics)
         };
-        wanted.map(offer).collect::<CodeActionResponse>()
+        let can_extract = extract::is_asked_for(&context) && can_extract_slice(subject.dataflow.document(), offset);
+        let extraction =
+            can_extract.then(|| extract::offer(subject.uri.clone(), range.start, subject.support.action_literals));
+        wanted.map(offer).chain(extraction).collect::<CodeActionResponse>()
     })
     .await
 }

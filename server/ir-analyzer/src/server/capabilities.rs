@@ -2,8 +2,8 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::commands;
 use super::positions::Encoding;
+use super::{commands, extract};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
@@ -53,7 +53,7 @@ impl Support {
 
     pub fn offer(self) -> ServerCapabilities {
         let actions = CodeActionOptions {
-            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, extract::KIND]),
             resolve_provider: Some(true),
             ..Default::default()
         };

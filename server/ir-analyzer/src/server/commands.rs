@@ -1,18 +1,18 @@
 //! `workspace/executeCommand`. Each command takes one argument.
 
-use ir_analyzer_analysis::slice::{Direction, Mode};
+use ir_analyzer_analysis::slice::{Direction, Mode, NameFilter, SliceOptions};
 use ir_analyzer_ide::slice_at;
 use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier};
 
-use super::{Server, actions, answer, parameters};
+use super::{Server, actions, answer, extract, parameters};
 
 const SLICE: &str = "ir-analyzer.slice";
 /// For clients that take code actions only as commands.
 pub const APPLY_ACTION: &str = "ir-analyzer.applyAction";
-pub const ALL: [&str; 2] = [SLICE, APPLY_ACTION];
+pub const ALL: [&str; 4] = [SLICE, extract::TEXT, extract::SHOW, APPLY_ACTION];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +23,15 @@ struct SliceArgument {
     direction: Direction,
     #[serde(default, with = "ModeName")]
     mode: Mode,
+    #[serde(default)]
+    filter: Vec<String>,
+    include_root: Option<bool>,
+    #[serde(default)]
+    skip_block_arguments: bool,
+    #[serde(default)]
+    skip_captured: bool,
+    #[serde(default)]
+    stay_in_function: bool,
 }
 
 #[derive(Deserialize)]
@@ -43,19 +52,28 @@ pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Op
     let argument = params.arguments.into_iter().next().unwrap_or_default();
     match params.command.as_str() {
         SLICE => slice(server, parameters(argument)?).await,
+        extract::TEXT => Ok(Some(extract::text(server, parameters(argument)?).await?.into())),
+        extract::SHOW => extract::show(server, parameters(argument)?).await,
         APPLY_ACTION => apply_action(server, parameters(argument)?).await,
         other => Err(Error::invalid_params(format!("there is no command {other}"))),
     }
 }
 
 async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>> {
-    let SliceArgument { text_document: TextDocumentIdentifier { uri }, position, direction, mode } = argument;
+    let SliceArgument { text_document: TextDocumentIdentifier { uri }, position, .. } = argument;
+    let options = SliceOptions {
+        direction: argument.direction,
+        mode: argument.mode,
+        include_root: argument.include_root.unwrap_or(true),
+        filter: NameFilter::new(&argument.filter),
+        skip_block_arguments: argument.skip_block_arguments,
+        skip_captured: argument.skip_captured,
+        stay_in_function: argument.stay_in_function,
+    };
     let Some((revision, offset)) = server.locate(&uri, position) else { return Ok(None) };
     let document = revision.document().await?;
-    answer(move || {
-        revision.positions().locations(&uri, slice_at(&document, offset, direction, mode).unwrap_or_default())
-    })
-    .await
+    answer(move || revision.positions().locations(&uri, slice_at(&document, offset, &options).unwrap_or_default()))
+        .await
 }
 
 async fn apply_action(server: &Server, ticket: actions::Ticket) -> Result<Option<Value>> {

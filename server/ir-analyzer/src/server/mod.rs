@@ -6,6 +6,7 @@
 mod actions;
 mod capabilities;
 mod commands;
+mod extract;
 mod file;
 mod lane;
 mod navigation;

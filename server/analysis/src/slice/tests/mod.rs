@@ -1,3 +1,7 @@
+mod calls;
+mod memory;
+mod options;
+
 use std::collections::BTreeSet;
 
 use expect_test::{Expect, expect};
@@ -9,10 +13,13 @@ use super::{Direction, Mode, Root, SliceOptions, slice};
 
 /// The lines of the slice of the value `name`, in its order.
 fn lines(document: &Document, name: &str, direction: Direction, mode: Mode) -> Vec<usize> {
+    lines_with(document, name, &SliceOptions { direction, mode, include_root: true, ..SliceOptions::default() })
+}
+
+fn lines_with(document: &Document, name: &str, options: &SliceOptions) -> Vec<usize> {
     let mut values = document.bodies().flat_map(|body| body.values().map(move |value| (body, value)));
     let (body, value) = values.find(|&(body, value)| body.value_name(value) == name).unwrap();
-    let members = slice(document, Root::Value(body.id, value), &SliceOptions { direction, mode, include_root: true });
-    members
+    slice(document, Root::Value(body.id, value), options)
         .iter()
         .map(|&(id, op)| document.text().byte_to_line(document.body(id).name_span(op).start as usize))
         .collect()
@@ -24,6 +31,15 @@ fn check(text: &str, name: &str, direction: Direction, expected: Expect) {
     assert_eq!(document.diagnostics(), []);
     let [use_def, dependence] = [UseDef, Dependence].map(|mode| lines(&document, name, direction, mode));
     expected.assert_eq(&format!("use-def {use_def:?}, dependence {dependence:?}"));
+}
+
+/// The lines of the dependence slice, sorted.
+fn dependences(text: &str, name: &str, direction: Direction) -> Vec<usize> {
+    let document = Document::parse(text);
+    assert_eq!(document.diagnostics(), []);
+    let mut found = lines(&document, name, direction, Dependence);
+    found.sort_unstable();
+    found
 }
 
 const LOOP: &str = r#"
@@ -123,7 +139,7 @@ fn a_graph_region_is_sorted_by_its_uses_and_its_cycles_end() {
 
 #[test]
 fn a_long_chain_needs_no_stack() {
-    const LENGTH: usize = 30_000;
+    const LENGTH: usize = 200_000;
     let link = |n: usize| format!("%v{} = arith.addi %v{n}, %v{n} : i32\n", n + 1);
     let document =
         Document::parse(&format!("func.func @f(%v0: i32) {{\n{}return\n}}", (0..LENGTH).map(link).collect::<String>()));

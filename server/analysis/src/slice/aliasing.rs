@@ -1,0 +1,183 @@
+//! Which memory each operation may read and write, calls included.
+//!
+//! Invariant: an allocation that does not escape is reached only through its views, and through the arguments that they become.
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_dialects::{Effects, Traits};
+use ir_analyzer_ir::{BodyId, BodyRef, Operation, Region, Use, Value};
+use ir_analyzer_syntax::{Interner, Type, TypeData};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::program::Program;
+
+/// What a value points into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Base {
+    Allocation(Value),
+    /// Of the body, by its number.
+    Argument(usize),
+    Unknown,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Access: u8 {
+        const READ = 1 << 0;
+        const WRITE = 1 << 1;
+        /// The address goes where we do not follow it.
+        const ESCAPE = 1 << 2;
+    }
+}
+
+type Place = (BodyId, Base);
+pub(super) type Accesses = SmallVec<[(Base, Access); 2]>;
+
+pub(super) struct Aliasing<'a> {
+    program: &'a Program<'a>,
+    /// By body and value.
+    bases: Vec<Vec<Base>>,
+    /// All that a body and its callees do to each base.
+    totals: FxHashMap<Place, Access>,
+}
+
+impl<'a> Aliasing<'a> {
+    /// For the section that holds `root`.
+    pub fn new(program: &'a Program<'a>, root: BodyId) -> Aliasing<'a> {
+        let mut bases = vec![Vec::new(); program.document.bodies().len()];
+        program.bodies_around(root).for_each(|body| bases[body.id.index()] = bases_of(body));
+        let mut aliasing = Aliasing { program, bases, totals: FxHashMap::default() };
+        let mut pending: Vec<(Place, Access)> = Vec::new();
+        let mut callers: FxHashMap<Place, Vec<Place>> = FxHashMap::default();
+        for body in program.bodies_around(root) {
+            for op in body.operations() {
+                let own = aliasing.own_accesses(body, op).into_iter();
+                pending.extend(own.map(|(base, access)| ((body.id, base), access)));
+                for (inner, outer) in aliasing.bindings(body, op) {
+                    callers.entry(inner).or_default().push((body.id, outer));
+                }
+            }
+        }
+        while let Some((place, access)) = pending.pop() {
+            let total = aliasing.totals.entry(place).or_default();
+            if total.contains(access) {
+                continue;
+            }
+            *total |= access;
+            pending.extend(callers.get(&place).into_iter().flatten().map(|&outer| (outer, *total)));
+            if matches!(place.1, Base::Allocation(_)) && total.contains(Access::WRITE | Access::ESCAPE) {
+                pending.push(((place.0, Base::Unknown), Access::WRITE));
+            }
+        }
+        aliasing
+    }
+
+    /// Without those of the operations nested in `op`.
+    pub fn accesses(&self, body: BodyRef, op: Operation) -> Accesses {
+        let mut accesses = self.own_accesses(body, op);
+        accesses.extend(self.bindings(body, op).map(|(inner, outer)| (outer, self.total(inner))));
+        accesses
+    }
+
+    pub fn escapes(&self, body: BodyId, allocation: Value) -> bool {
+        self.total((body, Base::Allocation(allocation))).contains(Access::ESCAPE)
+    }
+
+    fn total(&self, place: Place) -> Access {
+        self.totals.get(&place).copied().unwrap_or_default()
+    }
+
+    fn base(&self, body: BodyRef, operand: Use) -> Base {
+        body.used_value(operand).map_or(Base::Unknown, |value| self.bases[body.id.index()][value.index()])
+    }
+
+    /// For a call, each base of the callee with what it is to the caller.
+    fn bindings(&self, body: BodyRef, op: Operation) -> impl Iterator<Item = (Place, Base)> {
+        self.program.call(body, op).into_iter().flat_map(move |(callee, arguments)| {
+            let bind = move |(index, operand)| ((callee, Base::Argument(index)), self.base(body, operand));
+            arguments.enumerate().map(bind).chain([((callee, Base::Unknown), Base::Unknown)])
+        })
+    }
+
+    /// Without those of its callee.
+    fn own_accesses(&self, body: BodyRef, op: Operation) -> Accesses {
+        let (signature, mut accesses) = (body.signature(op), Accesses::new());
+        if signature.has(Traits::SYMBOL) || self.program.call(body, op).is_some() {
+            return accesses;
+        }
+        let is_unknown = signature.def.is_none()
+            || signature.effects.contains(Effects::UNKNOWN)
+            || self.program.flow(body.id).is_faulty(op)
+            || body.regions_of(op).any(|region| body.nested_body(region).is_some());
+        let (mut has_stated, mut has_address) = (false, false);
+        for (index, operand) in body.operands(op).enumerate() {
+            let ty = body.used_value(operand).map_or(Type::UNKNOWN, |value| body[value].ty);
+            let (stated, base) = (signature.operand_effects(index), self.base(body, operand));
+            let is_address = may_hold_address(body.interner(), ty);
+            if !stated.is_empty() && !is_unknown {
+                has_stated = true;
+                // Some operations take a memref or a tensor, and have their effect only on the first.
+                if is_address || !matches!(body.interner().type_data(ty), TypeData::Tensor { .. }) {
+                    accesses.push((base, access_of(stated)));
+                }
+            } else if is_address && (is_unknown || index > 0 || !signature.has(Traits::VIEW)) {
+                has_address = true;
+                accesses.push((base, Access::ESCAPE));
+            }
+        }
+        // With nothing to say where, a write is output, such as printing, or only keeps a load in its place.
+        let is_output = signature.effects == Effects::WRITE && signature.result_types.is_empty();
+        let has_target = has_address || !signature.symbol_references.is_empty() || !(has_stated || is_output);
+        if is_unknown {
+            accesses.push((Base::Unknown, Access::READ | Access::WRITE));
+        } else if let Some(def) = signature.def.as_ref().filter(|_| has_target) {
+            accesses.push((Base::Unknown, access_of(if has_stated { def.effects } else { signature.effects })));
+        }
+        accesses.retain(|(_, access)| !access.is_empty());
+        accesses
+    }
+}
+
+fn bases_of(body: BodyRef) -> Vec<Base> {
+    let is_address = |value: Value| may_hold_address(body.interner(), body[value].ty);
+    let allocates = |&op: &Operation| {
+        let effects = body.signature(op).effects;
+        effects.contains(Effects::ALLOCATE) && !effects.contains(Effects::UNKNOWN)
+    };
+    let allocations = body.operations().filter(allocates).filter_map(|op| body.results(op).get(0));
+    let arguments = body.entry_block(Region::ROOT).into_iter().flat_map(|entry| body.arguments(entry).enumerate());
+    let mut pending: Vec<(Value, Base)> = allocations.map(|value| (value, Base::Allocation(value))).collect();
+    pending.extend(arguments.map(|(index, value)| (value, Base::Argument(index))));
+    pending.retain(|&(value, _)| is_address(value));
+    let mut bases = vec![Base::Unknown; body.values().len()];
+    while let Some((value, base)) = pending.pop() {
+        if std::mem::replace(&mut bases[value.index()], base) != Base::Unknown {
+            continue;
+        }
+        for &operand in body.uses_of(value) {
+            let user = body.user(operand);
+            if body.signature(user).has(Traits::VIEW) && body.operands(user).get(0) == Some(operand) {
+                pending.extend(body.results(user).filter(|&view| is_address(view)).map(|view| (view, base)));
+            }
+        }
+    }
+    bases
+}
+
+fn may_hold_address(interner: &Interner, ty: Type) -> bool {
+    let is_plain = |ty| {
+        use TypeData::{Complex, Float, Index, Integer};
+        matches!(interner.type_data(ty), Index | Integer { .. } | Float(_) | Complex(_))
+    };
+    match *interner.type_data(ty) {
+        TypeData::Tensor { element, .. } | TypeData::Vector { element, .. } => !is_plain(element),
+        _ => !is_plain(ty),
+    }
+}
+
+fn access_of(effects: Effects) -> Access {
+    let mut access = Access::empty();
+    access.set(Access::READ, effects.contains(Effects::READ));
+    access.set(Access::WRITE, effects.contains(Effects::WRITE));
+    access
+}

@@ -1,0 +1,85 @@
+//! Joins the graphs of bodies at their calls, so that a walk returns only to the call that it came through.
+//!
+//! This is the method of Horwitz, Reps and Binkley. Summary edges say which inputs of a call reach which of its outputs. A walk then
+//! goes out to callers, stepping over calls, and afterwards into callees, never coming out.
+
+use ir_analyzer_ir::BodyId;
+use rustc_hash::FxHashMap;
+
+use super::Direction;
+use super::graph::{Graph, Vertex, walk};
+
+/// The same list for a body and for each call of it.
+pub(super) struct Boundary {
+    /// That it runs, memory, then the arguments.
+    pub inputs: Vec<Vertex>,
+    /// Memory, then the results.
+    pub outputs: Vec<Vertex>,
+}
+
+#[derive(Default)]
+pub(super) struct Calls {
+    pub bodies: FxHashMap<BodyId, Boundary>,
+    /// By callee.
+    pub sites: FxHashMap<BodyId, Vec<Boundary>>,
+}
+
+impl Calls {
+    /// `roots`, and the open vertices that they lead to. `edges` stay within bodies.
+    pub fn reach(
+        &self,
+        mut roots: Vec<Vertex>,
+        mut edges: Vec<(Vertex, Vertex)>,
+        is_open: &[bool],
+        direction: Direction,
+    ) -> Vec<Vertex> {
+        edges.extend(self.summaries(&edges, is_open));
+        let (mut entering, mut leaving) = (Vec::new(), Vec::new());
+        for (body, site) in self.called().flat_map(|(body, sites)| sites.iter().map(move |site| (body, site))) {
+            entering.extend(site.inputs.iter().copied().zip(body.inputs.iter().copied()));
+            leaving.extend(body.outputs.iter().copied().zip(site.outputs.iter().copied()));
+        }
+        let within = Graph::new(is_open.len(), &edges, direction);
+        for crossing in if direction == Direction::Forward { [leaving, entering] } else { [entering, leaving] } {
+            walk(&mut roots, &[&within, &Graph::new(is_open.len(), &crossing, direction)], is_open);
+        }
+        roots
+    }
+
+    fn called(&self) -> impl Iterator<Item = (&Boundary, &[Boundary])> {
+        self.sites.iter().filter_map(|(id, sites)| Some((self.bodies.get(id)?, &sites[..])))
+    }
+
+    /// Finds for each vertex the outputs of its body that it reaches, as bits. A vertex is visited once for each that it gains.
+    fn summaries(&self, edges: &[(Vertex, Vertex)], is_open: &[bool]) -> Vec<(Vertex, Vertex)> {
+        let bit = |output: usize| 1u64 << output.min(63);
+        let (mut pending, mut inputs) = (Vec::new(), FxHashMap::default());
+        for (body, sites) in self.called() {
+            pending.extend(body.outputs.iter().enumerate().map(|(index, &vertex)| (vertex, bit(index))));
+            inputs.extend(body.inputs.iter().enumerate().map(|(index, &vertex)| (vertex, (index, sites))));
+        }
+        if pending.is_empty() {
+            return Vec::new();
+        }
+        let graph = Graph::new(is_open.len(), edges, Direction::Backward);
+        let mut reaches = vec![0u64; is_open.len()];
+        let mut sources: FxHashMap<Vertex, Vec<Vertex>> = FxHashMap::default();
+        while let Some((vertex, bits)) = pending.pop() {
+            let gained = bits & !reaches[vertex as usize];
+            if gained == 0 || !is_open[vertex as usize] {
+                continue;
+            }
+            reaches[vertex as usize] |= gained;
+            let summarized = sources.get(&vertex).into_iter().flatten();
+            pending.extend(graph.neighbors(vertex).iter().chain(summarized).map(|&source| (source, gained)));
+            let Some(&(input, sites)) = inputs.get(&vertex) else { continue };
+            for site in sites {
+                for (_, &output) in site.outputs.iter().enumerate().filter(|&(index, _)| gained & bit(index) != 0) {
+                    sources.entry(output).or_default().push(site.inputs[input]);
+                    pending.push((site.inputs[input], reaches[output as usize]));
+                }
+            }
+        }
+        sources.into_iter().flat_map(|(output, inputs)| inputs.into_iter().map(move |input| (input, output))).collect()
+    }
+}

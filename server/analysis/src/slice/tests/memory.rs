@@ -1,0 +1,126 @@
+use super::{Backward, Forward, dependences};
+
+#[test]
+fn a_load_has_the_earlier_stores_to_its_allocation_and_its_views() {
+    let text = r#"
+func.func @f(%x: i32, %i: index, %other: memref<4xi32>) {
+  %a = memref.alloc() : memref<4xi32>
+  %b = memref.alloc() : memref<4xi32>
+  %view = memref.cast %a : memref<4xi32> to memref<?xi32>
+  memref.store %x, %view[%i] : memref<?xi32>
+  memref.store %x, %b[%i] : memref<4xi32>
+  memref.store %x, %other[%i] : memref<4xi32>
+  %v = memref.load %a[%i] : memref<4xi32>
+  memref.store %x, %a[%i] : memref<4xi32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%v", Backward), [2, 4, 5, 8]);
+    assert_eq!(dependences(text, "%x", Forward), [5, 6, 7, 8, 9]);
+}
+
+#[test]
+fn an_allocation_that_escapes_may_be_written_by_anything_unknown() {
+    let text = r#"
+func.func @f(%x: i32, %c: i1, %other: memref<i32>) {
+  %a = memref.alloc() : memref<i32>
+  %b = memref.alloc() : memref<i32>
+  %either = arith.select %c, %a, %other : memref<i32>
+  memref.store %x, %either[] : memref<i32>
+  "t.anything"() : () -> ()
+  vector.print %x : i32
+  %from_a = memref.load %a[] : memref<i32>
+  %from_b = memref.load %b[] : memref<i32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%from_a", Backward), [2, 4, 5, 6, 8]);
+    assert_eq!(dependences(text, "%from_b", Backward), [3, 9]);
+}
+
+#[test]
+fn a_later_store_reaches_round_a_loop_but_not_across_a_choice() {
+    let text = r#"
+func.func @f(%x: i32, %c: i1, %m: memref<i32>) {
+  scf.if %c {
+    memref.store %x, %m[] : memref<i32>
+  } else {
+    %apart = memref.load %m[] : memref<i32>
+  }
+  cf.br ^head
+^end:
+  memref.store %x, %m[] : memref<i32>
+  return
+^head:
+  %looped = memref.load %m[] : memref<i32>
+  cf.br ^latch
+^latch:
+  memref.store %x, %m[] : memref<i32>
+  cf.cond_br %c, ^head, ^end
+}"#;
+    assert_eq!(dependences(text, "%apart", Backward), [2, 5]);
+    assert_eq!(dependences(text, "%looped", Backward), [2, 3, 12, 15, 16]);
+}
+
+#[test]
+fn a_callee_writes_only_what_it_is_given() {
+    let text = r#"
+func.func @set(%m: memref<i32>, %x: i32) {
+  memref.store %x, %m[] : memref<i32>
+  return
+}
+func.func @f() {
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %a = memref.alloc() : memref<i32>
+  %b = memref.alloc() : memref<i32>
+  call @set(%a, %one) : (memref<i32>, i32) -> ()
+  call @set(%b, %two) : (memref<i32>, i32) -> ()
+  %v = memref.load %a[] : memref<i32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%v", Backward), [2, 6, 8, 10, 12]);
+}
+
+#[test]
+fn a_global_carries_a_value_between_functions() {
+    let text = r#"
+memref.global @g : memref<i32>
+func.func @get() -> i32 {
+  %g = memref.get_global @g : memref<i32>
+  %v = memref.load %g[] : memref<i32>
+  return %v : i32
+}
+func.func @f(%x: i32) {
+  %g = memref.get_global @g : memref<i32>
+  memref.store %x, %g[] : memref<i32>
+  %idle = call @get() : () -> i32
+  %r = call @get() : () -> i32
+  return
+}"#;
+    assert_eq!(dependences(text, "%r", Backward), [3, 4, 5, 8, 9, 11]);
+}
+
+#[test]
+fn a_callee_may_fill_the_allocation_that_it_returns() {
+    let text = r#"
+func.func @make(%x: i32) -> memref<i32> {
+  %m = memref.alloc() : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  return %m : memref<i32>
+}
+func.func @f() {
+  %one = arith.constant 1 : i32
+  %made = call @make(%one) : (i32) -> memref<i32>
+  %v = memref.load %made[] : memref<i32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%v", Backward), [2, 3, 4, 7, 8, 9]);
+}
+
+#[test]
+fn many_loads_and_stores_need_few_edges() {
+    const PAIRS: usize = 50_000;
+    let pair = |n| format!("memref.store %v{n}, %m[] : memref<i32>\n%v{} = memref.load %m[] : memref<i32>\n", n + 1);
+    let text =
+        format!("func.func @f(%v0: i32, %m: memref<i32>) {{\n{}return }}", (0..PAIRS).map(pair).collect::<String>());
+    assert_eq!(dependences(&text, &format!("%v{PAIRS}"), Backward).len(), 2 * PAIRS);
+}

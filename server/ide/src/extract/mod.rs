@@ -1,0 +1,162 @@
+//! Turns a backward slice into a module of its own, whose entry is `func.func @slice`.
+//!
+//! Invariant: operations are copied as they are written, so any dialect works. The result is parsed and verified again, and is
+//! refused if that finds an error.
+
+mod preamble;
+mod symbols;
+mod writer;
+
+use std::fmt;
+
+use ir_analyzer_analysis::slice::{Part, Root, Standalone, standalone};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{BodyRef, Document, Operation, Value};
+use ir_analyzer_syntax::Span;
+
+use self::symbols::Symbols;
+use self::writer::Writer;
+use crate::edit::{FreshNames, TextEdit};
+use crate::slice::root_at;
+
+const ENTRY: &str = "slice";
+
+/// Why a slice cannot stand alone.
+#[derive(Debug)]
+pub struct Refusal(String);
+
+/// The module for the value, or else the operation, at `offset`.
+pub fn extract_slice(document: &Document, offset: u32) -> Result<String, Refusal> {
+    let root = root_at(document, offset).ok_or_else(|| Refusal("there is no value or operation here".into()))?;
+    let body = document.body(root.body());
+    check_root(body, root)?;
+    let slice = standalone(document, root, |op| fits_in(body, op, "func.func") || body.successors(op).len() > 0);
+    let kept = || body.operations().filter(|&op| slice.kept.contains(op));
+    let symbols = Symbols::needed_by(body, kept())?;
+
+    let mut writer = Writer::new(document);
+    let module = module_with_attributes(body);
+    if let Some((header, _)) = module {
+        writer.copy(header, &[]);
+        writer.depth += 1;
+    }
+    symbols.write(&mut writer);
+    write_entry(body, &slice, &mut writer)?;
+    if let Some((_, trailer)) = module {
+        writer.depth -= 1;
+        writer.copy(trailer, &[]);
+    }
+    let text = preamble::complete(document, body.section(), &writer.text);
+    match Document::new(&text, document.registry().clone()).diagnostics().iter().find(|found| found.code.is_error()) {
+        Some(error) => {
+            let culprit = text[error.span.range()].lines().next().unwrap_or_default();
+            Err(Refusal(format!(
+                "as a function of its own it would have an error at `{culprit:.80}`: {}",
+                error.message
+            )))
+        }
+        None => Ok(text),
+    }
+}
+
+/// Whether there is something at `offset` to extract. [`extract_slice`] may still refuse.
+pub fn can_extract_slice(document: &Document, offset: u32) -> bool {
+    root_at(document, offset).is_some_and(|root| check_root(document.body(root.body()), root).is_ok())
+}
+
+fn check_root(body: BodyRef, root: Root) -> Result<(), Refusal> {
+    // An operation that we cannot read may be just the store or the branch that matters.
+    if body.has_errors() {
+        return Err(Refusal("the code around it has errors".into()));
+    }
+    match root {
+        Root::Operation(_, op) if body.signature(op).has(Traits::SYMBOL | Traits::SYMBOL_TABLE) => {
+            Err(Refusal(format!("`{}` computes no value: pick one inside it", body.operation_name(op))))
+        }
+        Root::Operation(_, op) if !body.signature(op).has(Traits::TERMINATOR) && !fits_in(body, op, "func.func") => {
+            Err(Refusal(format!("`{}` cannot stand in a `func.func`", body.operation_name(op))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn fits_in(body: BodyRef, op: Operation, parent: &str) -> bool {
+    let parents = body.signature(op).def.as_ref().map_or(&[][..], |def| &def.parents);
+    parents.is_empty() || parents.iter().any(|allowed| allowed == parent)
+}
+
+/// The text before and after the region of the nearest module, if that has attributes. A data layout or a target may matter.
+fn module_with_attributes(body: BodyRef) -> Option<(Span, Span)> {
+    let mut owners = std::iter::successors(body.owner(), |(outer, _)| outer.owner());
+    let (outer, op) = owners.find(|&(outer, op)| outer.operation_name(op) == "builtin.module")?;
+    let closer = outer.region_span(outer.regions_of(op).next()?).end - 1;
+    let has_attributes = outer.signature(op).attributes.iter().any(|&(key, value)| {
+        !outer.interner().text(key).starts_with("sym_") && !outer.interner().attr_contents(value).symbol
+    });
+    has_attributes.then(|| (outer.header_span(op), Span::new(closer, outer.operation_span(op).end)))
+}
+
+fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result<(), Refusal> {
+    let declare = |&value: &Value| Ok(format!("{}: {}", body.value_name(value), type_of(body, value)?));
+    let inputs: Vec<String> = slice.inputs.iter().map(declare).collect::<Result<_, _>>()?;
+    let types: Vec<String> = slice.results.iter().map(|&value| type_of(body, value)).collect::<Result<_, _>>()?;
+    let arrow = match &types[..] {
+        [] => String::new(),
+        [only] if !only.starts_with('(') => format!(" -> {only}"),
+        _ => format!(" -> ({})", types.join(", ")),
+    };
+    let give = |names: Vec<String>| match names.is_empty() {
+        true => "return".to_owned(),
+        false => format!("return {} : {}", names.join(", "), types.join(", ")),
+    };
+    let mut names = FreshNames::new(body);
+    writer.line(&format!("func.func @{ENTRY}({}){arrow} {{", inputs.join(", ")));
+    writer.depth += 1;
+    for &part in &slice.parts {
+        match part {
+            Part::Operation(op) => writer.copy(body.operation_span(op), &pruning(body, slice, op)),
+            Part::Label(block) => {
+                writer.depth -= 1;
+                body.block_header_span(block).into_iter().for_each(|header| writer.copy(header, &[]));
+                writer.depth += 1;
+            }
+            Part::Return => writer.line(&give(slice.results.iter().map(|&value| body.value_name(value)).collect())),
+            Part::Missed => {
+                let poisons: Vec<String> = types.iter().map(|_| names.take("not_reached")).collect();
+                poisons.iter().zip(&types).for_each(|(name, ty)| writer.line(&format!("{name} = ub.poison : {ty}")));
+                writer.line(&give(poisons));
+            }
+        }
+    }
+    writer.depth -= 1;
+    writer.line("}");
+    Ok(())
+}
+
+fn type_of(body: BodyRef, value: Value) -> Result<String, Refusal> {
+    if body.interner().type_contents(body[value].ty).unknown {
+        return Err(Refusal(format!("the type of {} is not known", body.value_name(value))));
+    }
+    Ok(body.interner().print_type(body[value].ty))
+}
+
+/// Drops what the slice does not need from the regions of `op`, and spells out a name that leaned on its old parent's dialect.
+fn pruning(body: BodyRef, slice: &Standalone, op: Operation) -> Vec<TextEdit> {
+    let dropped: Vec<Operation> = body.nested_operations(op).filter(|&inner| !slice.kept.contains(inner)).collect();
+    let mut edits = crate::edit::remove_operations(body, &dropped);
+    if !body.document.slice(body.name_span(op)).contains(['.', '"']) {
+        edits.insert(0, TextEdit::replace(body.name_span(op), body.operation_name(op)));
+    }
+    edits
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the slice cannot be extracted: {}", self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,216 @@
+use expect_test::{Expect, expect};
+
+use super::extract_slice;
+use crate::fixture;
+
+fn extracted(text: &str) -> String {
+    let (document, offset) = fixture::with_cursor(text);
+    extract_slice(&document, offset).unwrap_or_else(|refusal| refusal.to_string())
+}
+
+fn check(text: &str, expected: Expect) {
+    expected.assert_eq(&extracted(text));
+    assert_eq!(extracted(&text.trim_start().replace('\n', "\r\n")), extracted(text));
+}
+
+#[test]
+fn takes_what_it_needs_and_nothing_else() {
+    check(
+        r#"
+!item = i32
+!row = tensor<1x!item>
+#idle = affine_map<(d) -> (d)>
+module attributes {t.target = "x"} {
+  memref.global "private" @count : memref<i32> = dense<1>
+  memref.global "private" @idle : memref<i32> = dense<2>
+  func.func private @read() -> i32 {
+    %g = memref.get_global @count : memref<i32>
+    %v = memref.load %g[] : memref<i32>
+    return %v : i32
+  }
+  func.func @f(%unused: i32, %i: index) -> i32 {
+    %used = arith.constant dense_resource<used> : !row
+    %idle = arith.constant dense_resource<idle> : !row
+    %a = tensor.extract %used[%i] : !row
+    vector.print %a : i32
+    %b = call @read() : () -> i32
+    %r$0 = arith.addi %a, %b : i32
+    return %r : i32
+  }
+}
+{-# dialect_resources: { builtin: { idle: "0x0400000001000000", used: "0x0400000002000000" } } #-}"#,
+        expect![[r#"
+            !item = i32
+            !row = tensor<1x!item>
+            module attributes {t.target = "x"} {
+              memref.global "private" @count : memref<i32> = dense<1>
+              func.func private @read() -> i32 {
+                %g = memref.get_global @count : memref<i32>
+                %v = memref.load %g[] : memref<i32>
+                return %v : i32
+              }
+              func.func @slice(%i: index) -> i32 {
+                %used = arith.constant dense_resource<used> : !row
+                %a = tensor.extract %used[%i] : !row
+                %b = func.call @read() : () -> i32
+                %r = arith.addi %a, %b : i32
+                return %r : i32
+              }
+            }
+
+            {-#
+              dialect_resources: {
+                builtin: {
+                  used: "0x0400000002000000"
+                }
+              }
+            #-}
+        "#]],
+    );
+}
+
+#[test]
+fn a_loop_keeps_only_the_stores_that_matter() {
+    check(
+        r#"
+func.func @f(%n: index, %x: i32) -> i32 {
+  %a = memref.alloca() : memref<i32>
+  %b = memref.alloca() : memref<i32>
+  affine.for %i = 0 to %n {
+    memref.store %x, %b[] : memref<i32>
+    memref.store %x, %a[] : memref<i32>
+  }
+  %r$0 = memref.load %a[] : memref<i32>
+  memref.store %r, %a[] : memref<i32>
+  return %r : i32
+}"#,
+        expect![[r#"
+            func.func @slice(%n: index, %x: i32) -> i32 {
+              %a = memref.alloca() : memref<i32>
+              affine.for %i = 0 to %n {
+                memref.store %x, %a[] : memref<i32>
+              }
+              %r = memref.load %a[] : memref<i32>
+              return %r : i32
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn the_arguments_of_a_region_around_the_root_are_inputs() {
+    check(
+        r#"
+func.func @f(%n: index, %x: index) -> index {
+  %k = arith.muli %x, %x : index
+  %sum = scf.for %i = %x to %n step %n iter_args(%s = %x) -> index {
+    %t = arith.muli %i, %k : index
+    %next$0 = arith.addi %s, %t : index
+    scf.yield %next : index
+  }
+  return %sum : index
+}"#,
+        expect![[r#"
+            func.func @slice(%x: index, %i: index, %s: index) -> index {
+              %k = arith.muli %x, %x : index
+              %t = arith.muli %i, %k : index
+              %next = arith.addi %s, %t : index
+              return %next : index
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn branches_lead_to_the_root_or_give_poison() {
+    check(
+        r#"
+func.func @f(%c: i1, %x: i32) -> i32 {
+  cf.cond_br %c, ^loop(%x : i32), ^end
+^loop(%v: i32):
+  %next$0 = arith.addi %v, %x : i32
+  cf.cond_br %c, ^loop(%next : i32), ^end
+^end:
+  return %x : i32
+}"#,
+        expect![[r#"
+            func.func @slice(%c: i1, %x: i32) -> i32 {
+              cf.cond_br %c, ^loop(%x : i32), ^end
+            ^loop(%v: i32):
+              %next = arith.addi %v, %x : i32
+              return %next : i32
+            ^end:
+              %not_reached = ub.poison : i32
+              return %not_reached : i32
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_nested_module_keeps_only_the_symbol_that_is_named() {
+    check(
+        r#"
+module @library {
+  func.func private @wanted()
+  func.func private @other()
+}
+func.func @f() {
+  %r$0 = "t.address"() {of = @library::@wanted} : () -> i64
+  return
+}"#,
+        expect![[r#"
+            module @library {
+              func.func private @wanted()
+            }
+            func.func @slice() -> i64 {
+              %r = "t.address"() {of = @library::@wanted} : () -> i64
+              return %r : i64
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_graph_region_is_sorted_unless_it_has_a_cycle() {
+    check(
+        "%b$0 = arith.addi %a, %a : i8\n%a = arith.constant 1 : i8",
+        expect![[r#"
+        func.func @slice() -> i8 {
+          %a = arith.constant 1 : i8
+          %b = arith.addi %a, %a : i8
+          return %b : i8
+        }
+    "#]],
+    );
+    check(
+        "%b$0 = arith.addi %a, %a : i8\n%a = arith.addi %b, %b : i8",
+        expect![
+            "the slice cannot be extracted: as a function of its own it would have an error at `%b`: `%b` is used before it is defined"
+        ],
+    );
+}
+
+#[test]
+fn refuses_what_it_cannot_do_right() {
+    check(
+        "func.func @f() {\n%a$0 = arith.addi %x, %x : i8\nreturn\n}",
+        expect!["the slice cannot be extracted: the code around it has errors"],
+    );
+    check(
+        "func.func @f() {\n%a$0 = t.make [1]\nreturn\n}",
+        expect!["the slice cannot be extracted: the type of %a is not known"],
+    );
+    check(
+        "func.func @slice() -> i8 {\n%a$0 = call @slice() : () -> i8\nreturn %a : i8\n}",
+        expect!["the slice cannot be extracted: it needs a symbol that is already named @slice"],
+    );
+}
+
+#[test]
+fn a_long_chain_needs_no_stack() {
+    const LENGTH: usize = 200_000;
+    let chain: String = (0..LENGTH).map(|n| format!("%v{} = arith.addi %v{n}, %v{n} : i32\n", n + 1)).collect();
+    let module = extracted(&format!("func.func @f(%v0: i32) -> i32 {{\n{chain}return %v{LENGTH}$0 : i32\n}}"));
+    assert_eq!(module.lines().count(), LENGTH + 3);
+}
