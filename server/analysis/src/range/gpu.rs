@@ -59,8 +59,9 @@ impl Extent {
         let (outer, function) = body.owner()?;
         let signature = outer.signature(function);
         let name = ["gpu.known_grid_size", "gpu.known_block_size"][self as usize];
-        let name = name.strip_prefix("gpu.").filter(|_| outer.operation_name(function) == "gpu.func").unwrap_or(name);
-        signature.attribute(body.interner(), name).filter(|_| signature.function.is_some())
+        let own_name = name.strip_prefix("gpu.").filter(|_| outer.operation_name(function) == "gpu.func");
+        let mut names = own_name.into_iter().chain([name]).filter(|_| signature.function.is_some());
+        names.find_map(|name| signature.attribute(body.interner(), name))
     }
 
     fn fixed(self, site: Site<'_>) -> Option<i128> {
