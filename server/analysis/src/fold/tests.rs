@@ -1,4 +1,5 @@
 mod aggregates;
+mod edges;
 mod exhaustive;
 
 use ir_analyzer_dialects::{Effects, Form, Signature, Traits};
