@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { Server } from "./server";
 import { SliceController } from "./slice/controller";
+import { extractSlice } from "./slice/extract";
 
 let running: Server | undefined;
 
@@ -16,6 +17,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands: Record<string, () => unknown> = {
     showBackwardSlice: () => slices.show("backward"),
     showForwardSlice: () => slices.show("forward"),
+    extractBackwardSlice: () => extractSlice(server),
     nextInSlice: () => slices.step(1),
     previousInSlice: () => slices.step(-1),
     clearSlice: () => slices.clear(),

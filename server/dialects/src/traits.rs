@@ -18,7 +18,7 @@ bitflags::bitflags! {
         /// The symbols that its own attributes name must exist.
         const SYMBOL_USER = 1 << 7;
         /// Its result has the type that its symbol's attribute `type` or `function_type` gives.
-        const TYPED_BY_SYMBOL = 1 << 40;
+        const TYPED_BY_SYMBOL = 1 << 35;
         /// Its first region is a function's body, and its attribute `function_type` the signature.
         const FUNCTION = 1 << 8;
         const CONSTANT = 1 << 9;
@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const SHARED_ARGUMENTS = 1 << 25;
         /// Read by shape, its one result has the type after the last `:`.
         const LAST_TYPE = 1 << 26;
+        /// It has a meaning only in its parent, though that is not one of a list of names.
+        const NEEDS_PARENT = 1 << 34;
         /// Its regions see the values from outside, but may define their names again.
         const SHADOWS = 1 << 40;
         /// If its isolated region starts with a label, that names the arguments in place of the format.

@@ -16,8 +16,14 @@ export async function requestSlice(
   const position = document.positionAt(origin);
   const line = spanOf(document, document.lineAt(position).range);
   const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
-  const mode = vscode.workspace.getConfiguration("ir-analyzer", document).get<string>("slice.mode");
-  const argument = { textDocument, position: client.code2ProtocolConverter.asPosition(position), direction, mode };
+  // Each setting has the name of the field that it fills.
+  const options = vscode.workspace.getConfiguration("ir-analyzer", document).get<object>("slice");
+  const argument = {
+    ...options,
+    textDocument,
+    position: client.code2ProtocolConverter.asPosition(position),
+    direction,
+  };
   const params = { command: "ir-analyzer.slice", arguments: [argument] };
   const locations = (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Location[] | null;
   const members = (locations ?? []).map(({ range }) => spanOf(document, client.protocol2CodeConverter.asRange(range)));

@@ -3,6 +3,7 @@
 //! Invariant: operations are copied as they are written, so any dialect works. The result is parsed and verified again, and is
 //! refused if that finds an error.
 
+mod names;
 mod preamble;
 mod symbols;
 mod writer;
@@ -14,9 +15,10 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Document, Operation, Value};
 use ir_analyzer_syntax::Span;
 
+use self::names::Names;
 use self::symbols::Symbols;
 use self::writer::Writer;
-use crate::edit::{FreshNames, TextEdit};
+use crate::edit::{TextEdit, remove_operations};
 use crate::slice::root_at;
 
 const ENTRY: &str = "slice";
@@ -30,7 +32,7 @@ pub fn extract_slice(document: &Document, offset: u32) -> Result<String, Refusal
     let root = root_at(document, offset).ok_or_else(|| Refusal("there is no value or operation here".into()))?;
     let body = document.body(root.body());
     check_root(body, root)?;
-    let slice = standalone(document, root, |op| fits_in(body, op, "func.func") || body.successors(op).len() > 0);
+    let slice = standalone(document, root, |op| can_move(body, op) || body.successors(op).len() > 0);
     let kept = || body.operations().filter(|&op| slice.kept.contains(op));
     let symbols = Symbols::needed_by(body, kept())?;
 
@@ -73,11 +75,15 @@ fn check_root(body: BodyRef, root: Root) -> Result<(), Refusal> {
         Root::Operation(_, op) if body.signature(op).has(Traits::SYMBOL | Traits::SYMBOL_TABLE) => {
             Err(Refusal(format!("`{}` computes no value: pick one inside it", body.operation_name(op))))
         }
-        Root::Operation(_, op) if !body.signature(op).has(Traits::TERMINATOR) && !fits_in(body, op, "func.func") => {
+        Root::Operation(_, op) if !body.signature(op).has(Traits::TERMINATOR) && !can_move(body, op) => {
             Err(Refusal(format!("`{}` cannot stand in a `func.func`", body.operation_name(op))))
         }
         _ => Ok(()),
     }
+}
+
+fn can_move(body: BodyRef, op: Operation) -> bool {
+    fits_in(body, op, "func.func") && !body.signature(op).has(Traits::NEEDS_PARENT)
 }
 
 fn fits_in(body: BodyRef, op: Operation, parent: &str) -> bool {
@@ -97,7 +103,8 @@ fn module_with_attributes(body: BodyRef) -> Option<(Span, Span)> {
 }
 
 fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result<(), Refusal> {
-    let declare = |&value: &Value| Ok(format!("{}: {}", body.value_name(value), type_of(body, value)?));
+    let mut names = Names::new(body, slice);
+    let declare = |&value: &Value| Ok(format!("{}: {}", names.value(value), type_of(body, value)?));
     let inputs: Vec<String> = slice.inputs.iter().map(declare).collect::<Result<_, _>>()?;
     let types: Vec<String> = slice.results.iter().map(|&value| type_of(body, value)).collect::<Result<_, _>>()?;
     let arrow = match &types[..] {
@@ -109,20 +116,21 @@ fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result
         true => "return".to_owned(),
         false => format!("return {} : {}", names.join(", "), types.join(", ")),
     };
-    let mut names = FreshNames::new(body);
     writer.line(&format!("func.func @{ENTRY}({}){arrow} {{", inputs.join(", ")));
     writer.depth += 1;
     for &part in &slice.parts {
         match part {
-            Part::Operation(op) => writer.copy(body.operation_span(op), &pruning(body, slice, op)),
+            Part::Operation(op) => writer.copy(body.operation_span(op), &edits(body, slice, &names, op)),
             Part::Label(block) => {
                 writer.depth -= 1;
-                body.block_header_span(block).into_iter().for_each(|header| writer.copy(header, &[]));
+                body.block_header_span(block)
+                    .into_iter()
+                    .for_each(|header| writer.copy(header, &names.edits_of_label(block)));
                 writer.depth += 1;
             }
-            Part::Return => writer.line(&give(slice.results.iter().map(|&value| body.value_name(value)).collect())),
+            Part::Return => writer.line(&give(slice.results.iter().map(|&value| names.value(value)).collect())),
             Part::Missed => {
-                let poisons: Vec<String> = types.iter().map(|_| names.take("not_reached")).collect();
+                let poisons: Vec<String> = types.iter().map(|_| names.fresh.take("not_reached")).collect();
                 poisons.iter().zip(&types).for_each(|(name, ty)| writer.line(&format!("{name} = ub.poison : {ty}")));
                 writer.line(&give(poisons));
             }
@@ -133,20 +141,27 @@ fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result
     Ok(())
 }
 
+/// An operation that we read by shape may not tell, but one that uses its result may.
 fn type_of(body: BodyRef, value: Value) -> Result<String, Refusal> {
-    if body.interner().type_contents(body[value].ty).unknown {
-        return Err(Refusal(format!("the type of {} is not known", body.value_name(value))));
-    }
-    Ok(body.interner().print_type(body[value].ty))
+    let at_uses = body.uses_of(value).iter().filter_map(|&operand| {
+        let user = body.user(operand);
+        body.signature(user).operand_types.get(body.operands(user).index_of(operand)?).copied()
+    });
+    let known = [body[value].ty].into_iter().chain(at_uses).find(|&ty| !body.interner().type_contents(ty).unknown);
+    let ty = known.ok_or_else(|| Refusal(format!("the type of {} is not known", body.value_name(value))))?;
+    Ok(body.interner().print_type(ty))
 }
 
-/// Drops what the slice does not need from the regions of `op`, and spells out a name that leaned on its old parent's dialect.
-fn pruning(body: BodyRef, slice: &Standalone, op: Operation) -> Vec<TextEdit> {
-    let dropped: Vec<Operation> = body.nested_operations(op).filter(|&inner| !slice.kept.contains(inner)).collect();
-    let mut edits = crate::edit::remove_operations(body, &dropped);
+/// Drops what the slice does not need from the regions of `op`, and mends the names that leaned on where it stood.
+fn edits(body: BodyRef, slice: &Standalone, names: &Names, op: Operation) -> Vec<TextEdit> {
+    let (kept, dropped): (Vec<_>, Vec<_>) = body.nested_operations(op).partition(|&inner| slice.kept.contains(inner));
+    let mut edits = remove_operations(body, &dropped);
+    edits.extend(kept.into_iter().chain([op]).flat_map(|op| names.edits_of_operation(op)));
     if !body.document.slice(body.name_span(op)).contains(['.', '"']) {
-        edits.insert(0, TextEdit::replace(body.name_span(op), body.operation_name(op)));
+        edits.push(TextEdit::replace(body.name_span(op), body.operation_name(op)));
     }
+    edits.sort_by_key(|edit| edit.span);
+    edits.dedup();
     edits
 }
 

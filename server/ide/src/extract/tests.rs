@@ -122,6 +122,70 @@ func.func @f(%n: index, %x: index) -> index {
 }
 
 #[test]
+fn names_from_the_regions_around_the_root_do_not_clash() {
+    check(
+        r#"
+func.func @f(%n: index, %m: memref<index>) {
+  cf.br ^next
+^next:
+  affine.for %i = 0 to %n {
+    %p:2 = arith.mulsi_extended %i, %i : index
+    memref.store %p#0, %m[] : memref<index>
+  }
+  affine.for %i = 0 to %n {
+    scf.execute_region {
+      %p:2 = arith.mulsi_extended %i, %n : index
+      cf.br ^next(%p#1 : index)
+    ^next(%high: index):
+      %v = memref.load %m[] : memref<index>
+      %r$0 = arith.addi %v, %high : index
+      scf.yield
+    }
+  }
+  return
+}"#,
+        expect![[r#"
+            func.func @slice(%n: index, %m: memref<index>, %inner: index) -> index {
+              cf.br ^next
+            ^next:
+              affine.for %i = 0 to %n {
+                %p:2 = arith.mulsi_extended %i, %i : index
+                memref.store %p#0, %m[] : memref<index>
+              }
+              %inner_1:2 = arith.mulsi_extended %inner, %n : index
+              cf.br ^inner1(%inner_1#1 : index)
+            ^inner1(%high: index):
+              %v = memref.load %m[] : memref<index>
+              %r = arith.addi %v, %high : index
+              return %r : index
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_value_that_only_its_parent_can_give_is_an_input() {
+    check(
+        r#"
+func.func @f(%m: memref<4xindex>) {
+  linalg.generic {indexing_maps = [affine_map<(d) -> (d)>], iterator_types = ["parallel"]} outs(%m : memref<4xindex>) {
+  ^body(%old: index):
+    %i = linalg.index 0 : index
+    %r$0 = arith.addi %i, %i : index
+    linalg.yield %r : index
+  }
+  return
+}"#,
+        expect![[r#"
+            func.func @slice(%i: index) -> index {
+              %r = arith.addi %i, %i : index
+              return %r : index
+            }
+        "#]],
+    );
+}
+
+#[test]
 fn branches_lead_to_the_root_or_give_poison() {
     check(
         r#"

@@ -1,0 +1,106 @@
+//! New names for the values and blocks that would clash, now that the regions around the root are one scope.
+
+use ir_analyzer_analysis::slice::{Part, Standalone};
+use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Value};
+use ir_analyzer_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::edit::{FreshNames, TextEdit, rename_use};
+
+pub(super) struct Names<'a> {
+    body: BodyRef<'a>,
+    pub fresh: FreshNames<'a>,
+    /// The members of a group share one.
+    values: FxHashMap<Value, String>,
+    /// Inputs that were members of a group, which an argument cannot be.
+    ungrouped: FxHashSet<Value>,
+    blocks: FxHashMap<Block, String>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(body: BodyRef<'a>, slice: &Standalone) -> Names<'a> {
+        let (values, ungrouped, blocks) = Default::default();
+        let mut names = Names { body, fresh: FreshNames::new(body), values, ungrouped, blocks };
+        names.rename_values(slice);
+        names.rename_blocks(slice);
+        names
+    }
+
+    /// How a use spells it.
+    pub fn value(&self, value: Value) -> String {
+        let old = self.body.value_name(value);
+        let number = old.find('#').filter(|_| !self.ungrouped.contains(&value)).map_or("", |start| &old[start..]);
+        self.values.get(&value).map_or_else(|| old.clone(), |new| format!("{new}{number}"))
+    }
+
+    /// Without those of the operations in its regions.
+    pub fn edits_of_operation(&self, op: Operation) -> Vec<TextEdit> {
+        let body = self.body;
+        let uses = body.operands(op).filter_map(|operand| {
+            let value = body.used_value(operand).filter(|value| self.values.contains_key(value))?;
+            Some(rename_use(body, operand, &self.value(value)))
+        });
+        let successors = body.successor_spans(op).zip(body.successors(op));
+        let successors =
+            successors.filter_map(|(span, block)| Some(TextEdit::replace(span, self.blocks.get(&block?)?)));
+        self.definitions(body.results(op)).chain(uses).chain(successors).collect()
+    }
+
+    pub fn edits_of_label(&self, block: Block) -> Vec<TextEdit> {
+        let label = self.body.label_span(block).zip(self.blocks.get(&block));
+        let label = label.map(|(span, new)| TextEdit::replace(span, new));
+        label.into_iter().chain(self.definitions(self.body.arguments(block))).collect()
+    }
+
+    fn definitions(&self, values: Ids<Value>) -> impl Iterator<Item = TextEdit> {
+        let firsts = values.filter(|&value| self.body[value].number == 0);
+        firsts.filter_map(|value| Some(TextEdit::replace(self.body.value_span(value), self.values.get(&value)?)))
+    }
+
+    fn rename_values(&mut self, slice: &Standalone) {
+        let body = self.body;
+        let mut outermost = slice.inputs.clone();
+        for &part in &slice.parts {
+            match part {
+                Part::Label(block) => outermost.extend(body.arguments(block)),
+                Part::Operation(op) => outermost.extend(body.results(op)),
+                Part::Return | Part::Missed => {}
+            }
+        }
+        let owner = |value: Value| {
+            body.defining_operation(value).or_else(|| body[body[body.defining_block(value)].region].owner.expand())
+        };
+        let inner = body.values().filter(|&value| owner(value).is_some_and(|op| slice.kept.contains(op)));
+        let mut counts: FxHashMap<Name, usize> = FxHashMap::default();
+        for value in inner.chain(outermost.iter().copied()).collect::<FxHashSet<_>>() {
+            *counts.entry(body[value].name).or_default() += usize::from(body[value].number == 0);
+        }
+        for (index, value) in outermost.into_iter().enumerate() {
+            let has_moved = index < slice.inputs.len() || body[body.defining_block(value)].region != Region::ROOT;
+            let new = if index < slice.inputs.len() && body.value_name(value).contains('#') {
+                self.ungrouped.insert(value);
+                self.fresh.take("input")
+            } else if !has_moved || counts[&body[value].name] < 2 {
+                continue;
+            } else {
+                let first = Value::from_u32(value.as_u32() - body[value].number);
+                self.values.get(&first).cloned().unwrap_or_else(|| self.fresh.take("inner"))
+            };
+            self.values.insert(value, new);
+        }
+    }
+
+    fn rename_blocks(&mut self, slice: &Standalone) {
+        let label = |block: Block| Some(self.body.interner().text(self.body[block].label.expand()?));
+        let taken: FxHashSet<&str> = self.body.blocks().filter_map(label).collect();
+        let mut fresh = (1..).map(|number| format!("inner{number}")).filter(|name| !taken.contains(name.as_str()));
+        let mut written = FxHashSet::default();
+        for &part in &slice.parts {
+            if let Part::Label(block) = part
+                && !written.insert(label(block))
+            {
+                self.blocks.extend(fresh.next().map(|name| (block, format!("^{name}"))));
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The options of a slice, and extraction, on the command line and over LSP.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use crate::SAMPLE;
+use crate::client::{Client, URI};
+use crate::command_line::run;
+
+const EXTRACTED: &str = "\
+func.func @slice() -> i32 {
+  %six = arith.constant 6 : i32
+  %seven = arith.constant 7 : i32
+  %size = arith.muli %six, %seven : i32
+  return %size : i32
+}
+";
+
+fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
+    let id = client.ask("workspace/executeCommand", json!({ "command": command, "arguments": [argument] }));
+    client.response(id)
+}
+
+#[test]
+fn the_command_line_takes_options_and_extracts() {
+    let filtered = run(&["slice", "--backward", "--exclude-root", "--filter", "!*.constant", "-:6:3"], SAMPLE);
+    assert_eq!(filtered.stdout, "<stdin>:4:3: %size = arith.muli %six, %seven : i32\n");
+    assert_eq!(run(&["slice", "--extract", "-:4:3"], SAMPLE).stdout, EXTRACTED);
+    assert_eq!(run(&["slice", "--backward", "--extract", "-:4:3"], SAMPLE).stdout, EXTRACTED);
+    let refused = run(&["slice", "--extract", "-:1:1"], SAMPLE);
+    assert!(refused.status == 2 && refused.stderr.contains("`func.func` computes no value"), "{}", refused.stderr);
+}
+
+#[test]
+fn the_slice_command_takes_options() {
+    let mut client = Client::open(SAMPLE);
+    let mut argument = client.at("%sum");
+    argument["direction"] = json!("backward");
+    argument["includeRoot"] = json!(false);
+    argument["filter"] = json!(["!arith.constant"]);
+    let members = execute(&mut client, "ir-analyzer.slice", argument)["result"].take();
+    let texts: Vec<&str> = members.as_array().unwrap().iter().map(|member| client.text_at(&member["range"])).collect();
+    assert_eq!(texts, ["%size = arith.muli %six, %seven : i32"]);
+}
+
+#[test]
+fn a_command_returns_the_module_or_says_why_not() {
+    let mut client = Client::open(SAMPLE);
+    let (value, function) = (client.at("%size"), client.at("func.func"));
+    assert_eq!(execute(&mut client, "ir-analyzer.extractSlice", value)["result"], EXTRACTED);
+    let refusal = execute(&mut client, "ir-analyzer.extractSlice", function);
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("computes no value"));
+}
+
+#[test]
+fn an_action_that_is_asked_for_shows_the_module() {
+    let mut client = Client::open(SAMPLE);
+    let mut actions = |trigger: u8| {
+        let context = json!({ "diagnostics": [], "triggerKind": trigger });
+        let params = json!({ "textDocument": { "uri": URI }, "range": client.range_of("%size"), "context": context });
+        let all = client.request("textDocument/codeAction", params);
+        all.as_array().unwrap().iter().find(|action| action["kind"] == "refactor.extract").cloned()
+    };
+    assert_eq!(actions(2), None);
+    let command = actions(1).unwrap()["command"].take();
+    client.ask("workspace/executeCommand", command);
+    let shown = client.wait_for(|message| message["method"] == "window/showDocument");
+    let path = Url::parse(shown["params"]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), EXTRACTED);
+    fs::remove_file(path).unwrap();
+}
