@@ -63,9 +63,11 @@ impl Forward for Propagation<'_> {
                     fold(folder, scope, op, &operands, results);
                 }
                 if let (Some(ranger), [result @ Level::Varying]) = (ranger, results) {
-                    *result = ranger
-                        .result(body, op, &|index| body.operand(op, index).and_then(|_| operands.get(index).range()))
-                        .into();
+                    let ranges = |index| body.operand(op, index).and_then(|_| operands.get(index).range());
+                    *result = Level::from(match operands.iter().next() {
+                        Some(Level::Constant(Constant::Dense(table))) => ranger.element(body, op, &ranges, table),
+                        _ => ranger.result(body, op, &ranges),
+                    });
                 }
             }
         }
@@ -92,10 +94,9 @@ impl Forward for Propagation<'_> {
     fn call(&self, scope: Scope<'_>, result: Value, returned: &Level) -> Level {
         // Some functions wrap what they return, as in a future.
         let ty = Scalar::of(scope.body.interner(), scope.body[result].ty);
-        let fits = returned.constant().is_none_or(|constant| ty.is_some_and(|ty| constant.has_type(ty)));
         let fits = match returned {
             Level::Range(range) => ty.is_some_and(|ty| ty.float_kind().is_none() && ty.width() == range.wide().width),
-            _ => fits,
+            _ => returned.constant().is_none_or(|constant| ty.is_some_and(|ty| constant.has_type(ty))),
         };
         if fits { returned.clone() } else { Level::Varying }
     }

@@ -13,6 +13,8 @@ pub(super) enum Loop {
     /// Lists of numbers, in which operands fill the gaps.
     Mixed,
     Maps,
+    /// One affine expression for each bound of each variable.
+    ParallelMaps,
 }
 
 impl Loop {
@@ -41,6 +43,10 @@ impl Loop {
                 signature.attribute(interner, "step").and_then(|step| interner.integer(step)).map(number),
             ],
             Loop::Maps => return None,
+            Loop::ParallelMaps => {
+                let (lower, upper) = affine::parallel_bounds(site, at)?;
+                [Some(lower), Some(upper), mixed("steps", "", Some(1))]
+            }
         };
         counted(lower?, upper?, step?, signature.attribute(interner, "unsignedCmp").is_none())
     }

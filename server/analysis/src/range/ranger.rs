@@ -9,7 +9,10 @@ use super::bounds::{Bounds, Interval};
 use super::integers::{self, Predicate};
 use super::table::{self, Rule};
 use super::{Range, Undefined, affine, gpu, undefined};
-use crate::constant::Scalar;
+use crate::constant::{Dense, Scalar};
+
+/// Each read of a table looks at all its elements.
+const MAX_TABLE_ELEMENTS: usize = 256;
 
 /// The range of each operand by its index, or `None` if it may be anything.
 pub(crate) type Ranges<'a> = &'a dyn Fn(usize) -> Option<Range>;
@@ -65,6 +68,28 @@ impl Ranger {
             return None;
         }
         self.on_both_targets(body, op, ranges, ty, |site| self.evaluate(site, site.width(ty)))
+    }
+
+    /// The range of the only result of `op`, if that is an element of its first operand, the constant `table`.
+    pub fn element(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>, table: &Dense) -> Option<Range> {
+        let (Rule::Access(_), Some(ty)) = (self.rule, self.result) else { return None };
+        let count =
+            table.shaped().count.filter(|&count| count <= MAX_TABLE_ELEMENTS && table.shaped().element == ty)?;
+        let shape = body.interner().shape(table.shaped().ty)?;
+        let sites = [64, 32].map(|index_width| Site { body, op, index_width, types: &self.operands, ranges });
+        let indices: Vec<_> = (0..shape.len()).map(|at| sites.map(|site| site.member("indices", at))).collect();
+        let may_be_read = |&position: &usize| {
+            let mut rest = position as i64;
+            shape.iter().zip(&indices).rev().all(|(&size, index)| {
+                let coordinate = rest % size;
+                rest /= size;
+                index.iter().any(|bounds| bounds.is_none_or(|bounds| bounds.contains(coordinate.into())))
+            })
+        };
+        let mut elements = (0..count).filter(may_be_read).map(|position| Range::of_constant(table.get(position)?));
+        let first = elements.next()??;
+        // The index may also be out of bounds, so one value is no constant.
+        elements.try_fold(first, |all, next| all.join(&next?)).filter(|range| range.constant().is_none())
     }
 
     /// The range of an argument of the region of `op`, such as an induction variable.

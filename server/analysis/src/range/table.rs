@@ -70,6 +70,7 @@ const ROWS: &[(&str, Rule)] = &[
     ("memref.load memref.store memref.atomic_rmw memref.generic_atomic_rmw", Access("memref")),
     ("affine.load affine.store", Access("memref")),
     ("tensor.extract", Access("tensor")),
+    ("vector.extract", Access("source")),
     ("tensor.insert", Access("dest")),
     ("gpu.thread_id", Id(Count::Known(Extent::Block))),
     ("gpu.block_dim", Size(Count::Known(Extent::Block))),
@@ -83,6 +84,7 @@ const ROWS: &[(&str, Rule)] = &[
     ("gpu.launch", Rule::Launch),
     ("scf.for scf.parallel", Rule::Loop(Loop::Operands)),
     ("scf.forall", Rule::Loop(Loop::Mixed)),
+    ("affine.parallel", Rule::Loop(Loop::ParallelMaps)),
     ("affine.for", Rule::Loop(Loop::Maps)),
 ];
 

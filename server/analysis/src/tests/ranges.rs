@@ -247,3 +247,51 @@ fn known_block_size_follows_an_edit_of_the_kernel() {
         assert_eq!(dataflow.body(body.id).range(id).unwrap().signed, (0, last));
     }
 }
+
+#[test]
+fn parallel_affine_loop_reads_each_bound_from_its_own_operands() {
+    check(
+        "func.func @f() {
+          %c2 = arith.constant 2 : index
+          %c5 = arith.constant 5 : index
+          %c9 = arith.constant 9 : index
+          %c40 = arith.constant 40 : index
+          affine.parallel (%_i, %_j) = (symbol(%c2), %c5) to (%c9 + 1, symbol(%c40)) step (1, 10) { }
+          affine.parallel (%_k) = (0) to (8) { }
+          affine.parallel (%_grouped, %_beside) = (0, max(1, %c2)) to (min(%c9, 4), 7) { }
+          return
+        }",
+        expect![[r#"
+            i (2, 9)
+            j (5, 35)
+            k (0, 7)
+            grouped unknown
+            beside unknown
+        "#]],
+    );
+}
+
+#[test]
+fn element_of_a_table_and_size_of_a_shape() {
+    check(
+        "func.func @f(%i: index, %m: memref<3x7x?xi8>) {
+          %c1 = arith.constant 1 : index
+          %table = arith.constant dense<[[1, 2, 3], [40, 60, 50]]> : tensor<2x3xi8>
+          %_row = tensor.extract %table[%c1, %i] : tensor<2x3xi8>
+          %_column = tensor.extract %table[%i, %c1] : tensor<2x3xi8>
+          %lanes = arith.constant dense<[4, 9]> : vector<2xi8>
+          %_lane = vector.extract %lanes[%i] : i8 from vector<2xi8>
+          %bit = arith.andi %i, %c1 : index
+          %_static = memref.dim %m, %bit : memref<3x7x?xi8>
+          %_any = memref.dim %m, %i : memref<3x7x?xi8>
+          return
+        }",
+        expect![[r#"
+            row (40, 60)
+            column (2, 60)
+            lane (4, 9)
+            static (3, 7)
+            any (0, 9223372036854775807)
+        "#]],
+    );
+}

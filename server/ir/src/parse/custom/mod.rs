@@ -103,7 +103,7 @@ impl Parser<'_> {
                 return self.index_list(*operands, *statics, *types, *open);
             }
             Step::AffineExpressions { operands, map, append } => {
-                let value = self.affine_expressions(*operands, map.is_some())?;
+                let value = self.affine_expressions(*operands, map.is_some() && !*append)?;
                 let Some(attribute) = map else { return Ok(()) };
                 stored(*attribute, *append, value)
             }
