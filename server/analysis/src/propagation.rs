@@ -96,7 +96,7 @@ impl Forward for Propagation<'_> {
         let ty = Scalar::of(scope.body.interner(), scope.body[result].ty);
         let fits = match returned {
             Level::Range(range) => ty.is_some_and(|ty| ty.float_kind().is_none() && ty.width() == range.wide().width),
-            _ => returned.constant().is_none_or(|constant| ty.is_some_and(|ty| constant.has_type(ty))),
+            _ => returned.constant().is_none_or(|constant| constant.fits(scope.body.interner(), scope.body[result].ty)),
         };
         if fits { returned.clone() } else { Level::Varying }
     }

@@ -295,3 +295,28 @@ fn element_of_a_table_and_size_of_a_shape() {
         "#]],
     );
 }
+
+#[test]
+fn counter_in_a_deep_nest_and_in_many_overlapping_loops() {
+    let (depth, blocks) = (900, 10_000);
+    let mut text = "func.func @f(%n: index, %c: i1) {\n%a0 = arith.constant 1 : index\n".to_owned();
+    for at in 0..depth {
+        text += &format!("%r{at} = scf.for %i{at} = %a0 to %n step %a0 iter_args(%a{} = %a{at}) -> index {{\n", at + 1);
+    }
+    text += &format!("%r{depth} = arith.addi %a{depth}, %a0 : index\n");
+    (1..=depth).rev().for_each(|at| text += &format!("scf.yield %r{at} : index\n}}\n"));
+    text += "%mask = arith.constant 65535 : index\ncf.br ^b0(%a0 : index)\n";
+    for at in 0..blocks {
+        let (next, back) = (at + 1, at.max(3) - 3);
+        text += &format!("^b{at}(%v{at}: index):\n%w{at} = arith.addi %v{at}, %a0 : index\n");
+        text += &format!("cf.cond_br %c, ^b{next}(%w{at} : index), ^b{back}(%w{at} : index)\n");
+    }
+    text += &format!("^b{blocks}(%_last: index):\n%_low = arith.andi %r0, %mask : index\nreturn\n}}");
+    check(
+        &text,
+        expect![[r#"
+            last unknown
+            low (0, 65535)
+        "#]],
+    );
+}
