@@ -132,6 +132,10 @@ impl Dataflow {
         Dataflow::run(document, None, &Options::default(), &AtomicBool::new(false)).expect("nothing sets the flag")
     }
 
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
     pub fn document(&self) -> &Document {
         &self.document
     }

@@ -14,6 +14,7 @@ mod hover;
 mod markup;
 mod outline;
 mod references;
+pub mod simplify;
 mod slice;
 
 pub use definition::{definition, tablegen_definition};

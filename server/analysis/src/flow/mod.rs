@@ -227,6 +227,11 @@ impl Flow {
         !self.has(op, Marks::EFFECT | Marks::NESTED_EFFECT | Marks::PINNED | Marks::HOLDS_FAULT)
     }
 
+    /// Whether edges to [`Target::Caller`] are the only way to return, and each hands over `count` values.
+    pub fn always_returns(&self, count: usize) -> bool {
+        [Returns::Never, Returns::Values(count)].contains(&self.returns)
+    }
+
     pub fn is_garbled(&self) -> bool {
         self.faults.is_garbled
     }

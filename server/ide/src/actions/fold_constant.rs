@@ -9,7 +9,9 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 
 use super::{ActionKind, Provider, Site};
-use crate::edit::{FreshNames, TextEdit, insert_before, location_text, rename_use, replace_operation, type_text};
+use crate::edit::{
+    FreshNames, TextEdit, insert_before, is_in_group, location_text, rename_use, replace_operation, type_text,
+};
 
 pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("foldable"), title, edits };
 
@@ -83,9 +85,4 @@ fn folded_results<'a>(site: &Site<'a>, op: Operation) -> impl Iterator<Item = (V
 
 fn is_replaced_whole(site: &Site, op: Operation) -> bool {
     site.body.results(op).len() == 1 && site.is_erasable(op)
-}
-
-fn is_in_group(body: BodyRef, value: Value) -> bool {
-    let next = body.values().get(value.as_u32() as usize + 1);
-    body[value].number > 0 || next.is_some_and(|next| body[next].number > 0)
 }

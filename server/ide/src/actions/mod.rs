@@ -8,15 +8,13 @@ mod append_assumptions;
 mod fold_constant;
 mod near_name;
 mod remove_dead;
-mod site;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation};
 use ir_analyzer_syntax::Span;
 
 pub use self::fold_constant::foldable_operations;
-use self::site::Site;
-use crate::edit::{TextEdit, normalized};
+use crate::edit::{Site, TextEdit, normalized};
 
 const PROVIDERS: &[Provider] = &[
     near_name::OPERATION,

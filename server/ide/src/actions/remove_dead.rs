@@ -2,12 +2,12 @@
 //!
 //! It is not offered if a result is handed to a block, a call or a loop that stays, since those would have to change too.
 
-use ir_analyzer_dialects::{Form, Traits};
-use ir_analyzer_ir::{Block, BodyRef, Operation};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{Block, Operation};
 use rustc_hash::FxHashSet;
 
 use super::{ActionKind, Provider, Site};
-use crate::edit::{TextEdit, remove_operations};
+use crate::edit::{TextEdit, may_be_empty, remove_operations};
 
 pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("dead-value"), title, edits };
 
@@ -49,14 +49,4 @@ fn removal(site: &Site, root: Operation) -> Option<Vec<Operation>> {
     let blocks: FxHashSet<Block> = operations.iter().map(|&op| body[op].block).collect();
     let is_emptied = |block: Block| body.operations_of(block).all(|op| doomed.contains(&op));
     blocks.into_iter().all(|block| may_be_empty(body, block) || !is_emptied(block)).then_some(operations)
-}
-
-/// Without a label or an operation a block vanishes, unless its owner's parser puts one back.
-fn may_be_empty(body: BodyRef, block: Block) -> bool {
-    let owner = body[body[block].region].owner.expand().map(|op| (body, op)).or_else(|| body.owner());
-    owner.is_none_or(|(outer, op)| {
-        let signature = outer.signature(op);
-        let adds_terminator = signature.def.as_ref().is_some_and(|def| def.implicit_terminator.is_some());
-        signature.form == Form::Custom && (adds_terminator || signature.has(Traits::SYMBOL_TABLE))
-    })
 }

@@ -38,7 +38,7 @@ fn blanks_before(document: &Document, offset: u32) -> u32 {
     offset - document.text().bytes_at(offset as usize).reversed().take_while(is_blank).count() as u32
 }
 
-fn line_start(document: &Document, offset: u32) -> u32 {
+pub(super) fn line_start(document: &Document, offset: u32) -> u32 {
     document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
 }
 

@@ -2,15 +2,25 @@
 //!
 //! Invariant: the edits of one action do not overlap, and change no byte that they need not. New lines end as the file's do.
 
+mod compose;
 mod lines;
+mod lists;
 mod names;
 mod operations;
+mod outdent;
+mod site;
+mod tokens;
 
+pub(crate) use compose::compose;
 use ir_analyzer_syntax::Span;
+pub(crate) use lists::{Lists, Slot};
 pub(crate) use names::FreshNames;
 pub(crate) use operations::{
-    insert_before, location_text, remove_operations, rename_use, replace_operation, type_text,
+    insert_before, insert_line, location_text, operation_text, remove_operations, remove_spans, rename_use,
+    replace_operation, type_text,
 };
+pub(crate) use outdent::outdent;
+pub(crate) use site::{Site, dialect_of, is_in_group, may_be_empty, owner_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {
@@ -38,9 +48,9 @@ impl TextEdit {
 pub(crate) fn normalized(mut edits: Vec<TextEdit>) -> Vec<TextEdit> {
     edits.sort_by_key(|edit| edit.span);
     edits.dedup_by(|next, previous| {
-        let meets = previous.span.end == next.span.start;
+        let meets = previous.span.end >= next.span.start;
         if meets {
-            previous.span.end = next.span.end;
+            previous.span.end = previous.span.end.max(next.span.end);
             previous.text += &next.text;
         }
         meets

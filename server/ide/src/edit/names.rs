@@ -5,8 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Hands out value names that clash with none in a body, around it or inside it.
 pub(crate) struct FreshNames<'a> {
-    taken: FxHashSet<&'a str>,
-    next_suffix: FxHashMap<&'static str, u32>,
+    own: FxHashSet<&'a str>,
+    others: FxHashSet<&'a str>,
+    given: FxHashSet<String>,
+    next_suffix: FxHashMap<String, u32>,
 }
 
 impl<'a> FreshNames<'a> {
@@ -19,16 +21,29 @@ impl<'a> FreshNames<'a> {
             nested.extend(body.document.body(id).children());
         }
         let names = |body: BodyRef<'a>| body.values().map(move |value| body.interner().text(body[value].name));
-        FreshNames { taken: bodies.into_iter().flat_map(names).collect(), next_suffix: FxHashMap::default() }
+        let others = bodies.into_iter().skip(1).flat_map(names).collect();
+        FreshNames {
+            own: names(body).collect(),
+            others,
+            given: FxHashSet::default(),
+            next_suffix: FxHashMap::default(),
+        }
+    }
+
+    pub fn is_in_other_body(&self, name: &str) -> bool {
+        self.others.contains(name)
     }
 
     /// `%stem`, or `%stem_1` and so on.
-    pub fn take(&mut self, stem: &'static str) -> String {
-        let suffix = self.next_suffix.entry(stem).or_default();
+    pub fn take(&mut self, stem: &str) -> String {
+        let suffix = self.next_suffix.entry(stem.to_owned()).or_default();
         loop {
             let name = if *suffix == 0 { stem.to_owned() } else { format!("{stem}_{suffix}") };
             *suffix += 1;
-            if !self.taken.contains(name.as_str()) {
+            if !self.own.contains(name.as_str())
+                && !self.others.contains(name.as_str())
+                && self.given.insert(name.clone())
+            {
                 return format!("%{name}");
             }
         }

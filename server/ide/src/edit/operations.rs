@@ -1,29 +1,32 @@
 //! Edits that add, replace and remove operations. The caller has checked that their text is read in full and has no error.
 
-use ir_analyzer_ir::{BodyRef, Operation, Use};
+use ir_analyzer_ir::{BodyRef, Document, Operation, Use};
 use ir_analyzer_syntax::{MentionKind, Span, TokenKind, Type, comments, lex};
 
 use super::TextEdit;
-use super::lines::{blanks_after, deletion, new_line};
+use super::lines::{blanks_after, deletion, line_start, new_line};
 
 /// Deletes the operations, which may be nested in one another. A comment beside one stays.
 pub(crate) fn remove_operations(body: BodyRef, operations: &[Operation]) -> Vec<TextEdit> {
-    let mut spans: Vec<Span> = operations.iter().map(|&op| body.operation_span(op)).collect();
+    remove_spans(body.document, operations.iter().map(|&op| body.operation_span(op)).collect())
+}
+
+/// Deletes the spans, and the lines that this leaves blank.
+pub(crate) fn remove_spans(document: &Document, mut spans: Vec<Span>) -> Vec<TextEdit> {
     spans.sort_unstable();
     spans.dedup_by(|next, previous| {
-        let joins = next.start <= blanks_after(body.document, previous.end);
+        let joins = next.start <= blanks_after(document, previous.end);
         if joins {
             *previous = previous.union(*next);
         }
         joins
     });
-    spans.into_iter().map(|span| TextEdit::replace(deletion(body.document, span), "")).collect()
+    spans.into_iter().map(|span| TextEdit::replace(deletion(document, span), "")).collect()
 }
 
 /// Puts `text` in place of all between the result names and the location. Comments in there move above the operation.
 pub(crate) fn replace_operation(body: BodyRef, op: Operation, text: String) -> Vec<TextEdit> {
-    let end = location(body, op).map_or(body.operation_span(op).end, |(before, _)| before);
-    let span = Span::new(body.name_span(op).start, end);
+    let span = core_span(body, op);
     let old = body.document.slice(span);
     let moved = comments(&old).map(|comment| insert_before(body, op, &old[comment.range()]));
     moved.chain([TextEdit::replace(span, text)]).collect()
@@ -35,10 +38,34 @@ pub(crate) fn insert_before(body: BodyRef, op: Operation, line: &str) -> TextEdi
     TextEdit::replace(Span::empty_at(start), format!("{line}{}", new_line(body.document, start)))
 }
 
+/// Like [`insert_before`], but it touches none of the operation's line, so that line can be removed.
+pub(crate) fn insert_line(body: BodyRef, op: Operation, line: &str) -> TextEdit {
+    let start = body.operation_span(op).start;
+    let line_start = line_start(body.document, start);
+    if blanks_after(body.document, line_start) != start {
+        return TextEdit::replace(Span::empty_at(start), format!("{line} "));
+    }
+    let new_line = new_line(body.document, start);
+    let (line_break, indentation) = new_line.split_at(new_line.len() - (start - line_start) as usize);
+    TextEdit::replace(Span::empty_at(line_start), format!("{indentation}{line}{line_break}"))
+}
+
+/// All between the result names and the location.
+pub(crate) fn operation_text(body: BodyRef, op: Operation) -> String {
+    body.document.slice(core_span(body, op)).into_owned()
+}
+
+fn core_span(body: BodyRef, op: Operation) -> Span {
+    let end = location(body, op).map_or(body.operation_span(op).end, |(before, _)| before);
+    Span::new(body.name_span(op).start, end)
+}
+
 /// Makes the operand name another value. A result number such as `#1` goes with the old name.
 pub(crate) fn rename_use(body: BodyRef, operand: Use, name: &str) -> TextEdit {
     let span = body.use_span(operand);
-    let rest = body.document.slice(Span::new(span.end, body.operation_span(body.user(operand)).end));
+    let following = body.document.text().bytes_at(span.end as usize);
+    let length = following.take_while(|byte| matches!(byte, b' ' | b'\t' | b'#' | b'0'..=b'9')).count();
+    let rest = body.document.slice(Span::new(span.end, span.end + length as u32));
     let next = lex(&rest, 0);
     let is_number = rest[next.span.range()].strip_prefix('#').is_some_and(|digits| digits.parse::<u32>().is_ok());
     TextEdit::replace(Span::new(span.start, span.end + if is_number { next.span.end } else { 0 }), name)

@@ -2,8 +2,10 @@
 
 mod check;
 mod facts;
+mod fix;
 mod project;
 mod report;
+mod rewrite;
 mod slice;
 mod source;
 
@@ -21,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   ir-analyzer check test/                        check every MLIR file in a folder
   mlir-opt a.mlir | ir-analyzer check -          check standard input
+  ir-analyzer fix --diff a.mlir                  show what simplifying would change
   ir-analyzer slice a.mlir:12:3 --backward       list what the value there depends on";
 
 /// A language server and command line for MLIR text. With no command, it serves LSP on standard input and output.
@@ -40,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Report errors, dead code and what can be folded
     Check(check::Options),
+    /// Fold constants, take constant branches and remove dead code
+    Fix(fix::Options),
     /// List the operations that a value depends on, or affects
     Slice(slice::Options),
     /// Print all that is known about a file, as JSON
@@ -54,6 +59,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     // The main thread's stack is too small.
     rayon::scope(|_| match command {
         Command::Check(options) => check::run(&options, &project),
+        Command::Fix(options) => fix::run(&options, &project),
         Command::Slice(options) => slice::run(&options, &project),
         Command::Facts(options) => facts::run(&options, &project),
     })

@@ -33,10 +33,14 @@ impl Project {
 
     /// Standard input counts as a file in the current folder.
     pub fn parse(&self, path: &Path) -> anyhow::Result<Parsed> {
-        let (text, path) = (source::text(path)?, absolute(path)?);
+        self.parse_text(path, &source::text(path)?)
+    }
+
+    pub fn parse_text(&self, path: &Path, text: &str) -> anyhow::Result<Parsed> {
+        let path = absolute(path)?;
         let settings = self.context.configure(Some(&path), self);
-        let setup = self.loader.lock().teach(&self.context, &path, settings, &|name| mentions(&text, name), self);
-        Ok(Parsed { document: Document::new(&text, setup.registry), settings: setup.settings })
+        let setup = self.loader.lock().teach(&self.context, &path, settings, &|name| mentions(text, name), self);
+        Ok(Parsed { document: Document::new(text, setup.registry), settings: setup.settings })
     }
 }
 

@@ -42,7 +42,7 @@ pub fn position(document: &Document, offset: u32) -> [usize; 2] {
     [line + 1, offset as usize - document.text().line_to_byte(line) + 1]
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if !is_stdin(path) {
         return std::fs::read(path);
     }
@@ -51,6 +51,6 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path == "-"
 }

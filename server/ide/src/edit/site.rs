@@ -1,0 +1,88 @@
+//! What every action must know about the body that it edits.
+
+use ir_analyzer_analysis::constant::Constant;
+use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_dialects::{Form, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub body: BodyRef<'a>,
+    pub dataflow: &'a Dataflow,
+    pub facts: &'a BodyFacts,
+}
+
+impl<'a> Site<'a> {
+    pub fn new(body: BodyRef<'a>, dataflow: &'a Dataflow) -> Site<'a> {
+        Site { body, dataflow, facts: dataflow.body(body.id) }
+    }
+
+    pub fn constant(&self, value: Value) -> Option<&'a Constant> {
+        self.facts.constant(value).filter(|_| self.facts.is_reachable(self.body.defining_block(value)))
+    }
+
+    /// Whether the operation's own text is read in full and has no error.
+    pub fn is_editable(&self, op: Operation) -> bool {
+        let is_understood = matches!(self.body.signature(op).form, Form::Generic | Form::Custom);
+        is_understood && self.facts.is_analysed() && !self.facts.flow().is_faulty(op)
+    }
+
+    /// Whether the operation's text, regions and all, can go once nothing uses its results.
+    pub fn is_erasable(&self, op: Operation) -> bool {
+        let is_plain = |op: Operation| {
+            self.is_editable(op) && self.body.regions_of(op).all(|region| self.body.nested_body(region).is_none())
+        };
+        self.facts.is_erasable(op)
+            && is_plain(op)
+            && self.body.nested_operations(op).all(is_plain)
+            && !self.is_part_of_parent(op)
+    }
+
+    /// Whether every use of `value` can be made to name another.
+    pub fn can_rename(&self, value: Value) -> bool {
+        self.body.uses_of(value).iter().all(|&operand| self.is_editable(self.body.user(operand)))
+    }
+
+    /// Whether text elsewhere may name `op`, by its symbol or by the tag that gives its block an address.
+    pub fn is_referred_to(&self, op: Operation) -> bool {
+        let signature = self.body.signature(op);
+        signature.has(Traits::SYMBOL)
+            || signature.def.as_ref().is_some_and(|def| def.operands.is_empty() && def.slot("tag").is_some())
+    }
+
+    /// Whether the operation around `op` may demand it, as a loop wrapper does its loop.
+    fn is_part_of_parent(&self, op: Operation) -> bool {
+        let body = self.body;
+        let is_construct = body.results(op).is_empty() || body.regions_of(op).next().is_some();
+        is_construct
+            && owner_of(body, body.region_of(op)).is_some_and(|(outer, parent)| {
+                let signature = outer.signature(parent);
+                !signature.has(Traits::FUNCTION)
+                    && signature.def.as_ref().is_some_and(|def| def.flow.is_none())
+                    && dialect_of(outer, parent) == dialect_of(body, op)
+            })
+    }
+}
+
+/// The operation that `region` belongs to, which for the root is in another body.
+pub(crate) fn owner_of(body: BodyRef<'_>, region: Region) -> Option<(BodyRef<'_>, Operation)> {
+    body[region].owner.expand().map(|op| (body, op)).or_else(|| body.owner())
+}
+
+pub(crate) fn dialect_of(body: BodyRef<'_>, op: Operation) -> &str {
+    body.operation_name(op).split('.').next().unwrap_or_default()
+}
+
+/// Without a label or an operation a block vanishes, unless its owner's parser puts one back.
+pub(crate) fn may_be_empty(body: BodyRef, block: Block) -> bool {
+    owner_of(body, body[block].region).is_none_or(|(outer, op)| {
+        let signature = outer.signature(op);
+        let adds_terminator = signature.def.as_ref().is_some_and(|def| def.implicit_terminator.is_some());
+        signature.form == Form::Custom && (adds_terminator || signature.has(Traits::SYMBOL_TABLE))
+    })
+}
+
+pub(crate) fn is_in_group(body: BodyRef, value: Value) -> bool {
+    let next = body.values().get(value.as_u32() as usize + 1);
+    body[value].number > 0 || next.is_some_and(|next| body[next].number > 0)
+}

@@ -1,0 +1,61 @@
+//! Which constant branches can be taken, and which regions may lose blocks.
+
+use ir_analyzer_analysis::flow::{EdgeId, Target};
+use ir_analyzer_dialects::{RegionFlow, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region};
+
+use crate::edit::{Site, dialect_of, may_be_empty, owner_of};
+
+/// The only edge that `op` takes, if the text can be rewritten to say so.
+pub(crate) fn taken_edge(site: &Site, op: Operation) -> Option<EdgeId> {
+    let (body, flow) = (site.body, site.facts.flow());
+    let (place, target) = site.facts.only_target(op).filter(|_| site.is_editable(op))?;
+    let (id, edge) = flow.edges_from(op).nth(place)?;
+    let def = body.signature(op).def.as_ref()?;
+    let is_possible = match target {
+        Target::Block(block) if body.successors(op).len() > 0 => {
+            !flow.has_effects(op)
+                && edge.operands.len() == body.arguments(block).len()
+                && has_free_blocks(body, body.region_of(op))
+                && jump_name(body, op).is_some()
+        }
+        _ if !flow.is_structured(op) || !body.results(op).all(|result| site.can_rename(result)) => false,
+        _ if body.last_operation(body[op].block) == Some(op) && !may_be_empty(body, body[op].block) => false,
+        Target::Block(block) => {
+            matches!(def.flow, Some(RegionFlow::If { .. } | RegionFlow::Switch { .. }))
+                && body.blocks_of(body[block].region).len() == 1
+                && body.arguments(block).is_empty()
+                && yield_of(site, block).map_or(body.results(op).is_empty(), |last| site.is_editable(last))
+        }
+        Target::Results(_) => edge.operands.len() >= body.results(op).len(),
+        Target::Caller => false,
+    };
+    is_possible.then_some(id)
+}
+
+/// The terminator by which `block` hands control back to its parent, unless the text leaves it out.
+pub(super) fn yield_of(site: &Site, block: Block) -> Option<Operation> {
+    site.body
+        .last_operation(block)
+        .filter(|&last| site.facts.flow().edges_from(last).next().is_some())
+        .filter(|&last| site.body.signature(last).has(Traits::TERMINATOR))
+}
+
+/// The unconditional branch of the dialect of `op`.
+pub(super) fn jump_name<'a>(body: BodyRef<'a>, op: Operation) -> Option<&'a str> {
+    const JUMPS: [&str; 3] = ["cf.br", "llvm.br", "spirv.Branch"];
+    JUMPS.into_iter().find(|jump| jump.split('.').next() == Some(dialect_of(body, op)))
+}
+
+/// Whether blocks mean nothing to the region's owner beyond the branches among them. An operation with branches of its own
+/// dialect, such as a SPIR-V loop, may need its blocks in a fixed pattern.
+pub(super) fn has_free_blocks(body: BodyRef, region: Region) -> bool {
+    let Some((outer, owner)) = owner_of(body, region) else { return false };
+    let signature = outer.signature(owner);
+    let first_terminator = body.entry_block(region).and_then(|entry| body.last_operation(entry));
+    signature.def.as_ref().is_some_and(|def| {
+        signature.has(Traits::FUNCTION)
+            || def.flow.is_some()
+            || def.is_described && first_terminator.is_some_and(|last| dialect_of(body, last) != def.dialect())
+    })
+}

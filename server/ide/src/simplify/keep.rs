@@ -1,0 +1,282 @@
+//! Marks what must stay in the text. All else goes.
+//!
+//! This is liveness once more, but of the text after the replacements, and with what the text demands: an operand stays with
+//! everything that it becomes, and a list that we cannot rewrite stays whole. So what stays never names what goes.
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_analysis::flow::{Edge, Role, Target};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{Block, BodyId, Definition, Ids, Operation, Region, Use, Value};
+
+use super::branches::{has_free_blocks, yield_of};
+use super::plan::{BodyPlan, Plan};
+use super::{Item, Steps};
+use crate::edit::{Lists, Site, may_be_empty};
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Operation(Operation),
+    Block(Block),
+    Value(Value),
+    Use(Use),
+    Returned(usize),
+}
+
+/// What follows from one mark in `body`.
+struct Marker<'p, 'a> {
+    plan: &'p Plan<'a>,
+    own: &'p BodyPlan<'a>,
+    pending: &'p mut Vec<(BodyId, Mark)>,
+}
+
+pub(super) fn mark(plan: &mut Plan) {
+    let (mut pending, mut unchecked) = (Vec::new(), Vec::new());
+    for own in plan.bodies.iter().flatten() {
+        Marker { plan, own, pending: &mut pending }.start();
+    }
+    loop {
+        while let Some((id, mark)) = pending.pop() {
+            let Some(own) = &mut plan.bodies[id.index()] else { continue };
+            if !own.record(mark) {
+                continue;
+            }
+            let own = plan.body(id).expect("it was just marked");
+            if let Mark::Operation(op) = mark
+                && own.may_shorten(op)
+            {
+                unchecked.push((id, op));
+            }
+            Marker { plan, own, pending: &mut pending }.follow(mark);
+        }
+        // Lists are looked for last, since most operations turn out to keep all their items.
+        let Some((id, op)) = unchecked.pop() else { return };
+        let own = plan.body(id).expect("it was marked");
+        if own.is_shortened(op) && own.lists(op).is_none() {
+            Marker { plan, own, pending: &mut pending }.keep_whole(op);
+        }
+    }
+}
+
+impl Marker<'_, '_> {
+    fn start(&mut self) {
+        self.enter(Region::ROOT);
+        let body = self.own.site.body;
+        let has_unnamed_results = |(caller, call)| body.document.body(caller).results(call).is_empty();
+        let is_fixed = self.own.results.is_some() && self.plan.dataflow.call_sites(body.id).any(has_unnamed_results);
+        for place in 0..self.own.results.as_ref().map_or(0, Vec::len) {
+            if is_fixed || !self.own.may(Steps::SHORTEN, Item::Returned(place)) {
+                self.keep([Mark::Returned(place)]);
+            }
+        }
+        if let Some(entry) = body.entry_block(Region::ROOT).filter(|_| self.own.results.is_none()) {
+            self.keep(body.arguments(entry).map(Mark::Value));
+        }
+    }
+
+    fn follow(&mut self, mark: Mark) {
+        match mark {
+            Mark::Operation(op) => self.follow_operation(op),
+            Mark::Block(block) => self.follow_block(block),
+            Mark::Value(value) => self.follow_value(value),
+            Mark::Use(operand) => self.follow_use(operand),
+            Mark::Returned(place) => self.follow_returned(place),
+        }
+    }
+
+    fn enter(&mut self, region: Region) {
+        let (own, body) = (self.own, self.own.site.body);
+        let is_free = body.blocks_of(region).len() > 1 && has_free_blocks(body, region);
+        let stays = |&(place, &block): &(usize, &Block)| {
+            place == 0
+                || !is_free
+                || !own.may(Steps::REMOVE, Item::Block(block))
+                || body.operations_of(block).any(|op| own.site.is_referred_to(op))
+        };
+        self.keep(body.blocks_of(region).iter().enumerate().filter(stays).map(|(_, &block)| Mark::Block(block)));
+    }
+
+    fn follow_block(&mut self, block: Block) {
+        let (own, site, body) = (self.own, self.own.site, self.own.site.body);
+        let owner = body[body[block].region].owner.expand();
+        let is_inlined = owner.is_some_and(|owner| own.is_inlined(owner));
+        let dropped_yield = yield_of(&site, block).filter(|_| is_inlined);
+        let must_stay = |&op: &Operation| {
+            !own.replaced.contains(op)
+                && Some(op) != dropped_yield
+                && (!site.is_erasable(op)
+                    || own.taken.contains_key(&op)
+                    || !own.may(Steps::REMOVE, Item::Operation(op)))
+        };
+        let before = self.pending.len();
+        self.keep(body.operations_of(block).filter(must_stay).map(Mark::Operation));
+        if self.pending.len() == before && !is_inlined && !may_be_empty(body, block) {
+            self.keep(body.last_operation(block).map(Mark::Operation));
+        }
+        self.keep(owner.map(Mark::Operation));
+        self.keep(body.arguments(block).filter(|&it| !own.may(Steps::SHORTEN, Item::Value(it))).map(Mark::Value));
+    }
+
+    fn follow_operation(&mut self, op: Operation) {
+        let (own, body, flow) = (self.own, self.own.site.body, self.own.site.facts.flow());
+        self.keep([Mark::Block(body[op].block)]);
+        if own.is_inlined(op) {
+            let blocks = own.edges(op).filter_map(|edge| if let Target::Block(it) = edge.to { Some(it) } else { None });
+            return self.keep(blocks.map(Mark::Block));
+        }
+        body.regions_of(op).for_each(|region| self.enter(region));
+        own.edges(op).for_each(|edge| self.follow_edge(edge));
+        if own.taken.contains_key(&op) {
+            return;
+        }
+        self.keep(body.successors(op).flatten().map(Mark::Block));
+        if let Some(callee) = self.plan.open_callee(body.id, op) {
+            let arguments = body.operands(op).zip(callee.parameters());
+            self.keep(arguments.filter(|&(_, it)| callee.kept.values.contains(it)).map(|(it, _)| Mark::Use(it)));
+            let results = body.results(op).enumerate().filter(|&(place, _)| callee.keeps(Item::Returned(place)));
+            return self.keep(results.map(|(_, result)| Mark::Value(result)));
+        }
+        let is_listed = |operand: Use| matches!(flow.role(operand), Role::Forwarded | Role::Returned);
+        self.keep(body.operands(op).filter(|&operand| !is_listed(operand)).map(Mark::Use));
+        let may_go = |result: Value| flow.is_structured(op) && own.may(Steps::SHORTEN, Item::Value(result));
+        self.keep(body.results(op).filter(|&result| !may_go(result)).map(Mark::Value));
+    }
+
+    fn follow_edge(&mut self, edge: &Edge) {
+        let (own, body) = (self.own, self.own.site.body);
+        if let Target::Block(block) = edge.to {
+            self.keep([Mark::Block(block)]);
+            self.keep(body.arguments(block).filter(|&argument| !edge.inputs.contains(argument)).map(Mark::Value));
+        }
+        let stays = |&(place, _): &(usize, Use)| match edge.to {
+            Target::Caller => own.keeps(Item::Returned(place)),
+            _ => {
+                edge.inputs.len() != edge.operands.len()
+                    || edge.inputs.get(place).is_some_and(|it| own.kept.values.contains(it))
+            }
+        };
+        self.keep(edge.operands.enumerate().filter(stays).map(|(_, operand)| Mark::Use(operand)));
+    }
+
+    fn follow_value(&mut self, value: Value) {
+        let (own, body, flow) = (self.own, self.own.site.body, self.own.site.facts.flow());
+        match body[value].definition {
+            Definition::Result(op) => {
+                self.keep([Mark::Operation(op)]);
+                if let Some(callee) = self.plan.open_callee(body.id, op) {
+                    let place = body.results(op).index_of(value);
+                    self.pending.extend(place.map(|place| (callee.site.body.id, Mark::Returned(place))));
+                }
+                if !flow.is_structured(op) {
+                    return;
+                }
+            }
+            Definition::Argument(block) => {
+                self.keep([Mark::Block(block)]);
+                if let Some(place) = own.results.as_ref().and_then(|_| own.parameters().index_of(value)) {
+                    self.keep_at_calls(|site, call| site.body.operands(call).get(place).map(Mark::Use));
+                }
+            }
+        }
+        let stays = |&(edge, operand): &(_, Use)| {
+            let user = body.user(operand);
+            own.kept.operations.contains(user) && own.taken.get(&user).is_none_or(|&taken| taken == edge)
+        };
+        self.keep(flow.sources(&body, value).filter(stays).map(|(_, operand)| Mark::Use(operand)));
+    }
+
+    fn follow_use(&mut self, operand: Use) {
+        let (own, body) = (self.own, self.own.site.body);
+        let used = body.used_value(operand).map(|value| own.resolve(value));
+        self.keep(used.filter(|&value| !own.folded.contains(value)).map(Mark::Value));
+        let user = body.user(operand);
+        match own.site.facts.flow().role(operand) {
+            Role::Input | Role::Control => {}
+            Role::Forwarded => {
+                self.keep(
+                    own.edges(user)
+                        .filter_map(|edge| edge.inputs.get(edge.operands.index_of(operand)?))
+                        .map(Mark::Value),
+                );
+            }
+            Role::Returned => self.keep(body.operands(user).index_of(operand).map(Mark::Returned)),
+            Role::Argument => {
+                let Some(callee) = self.plan.open_callee(body.id, user) else { return };
+                let parameter = body.operands(user).index_of(operand).and_then(|place| callee.parameters().get(place));
+                self.pending.extend(parameter.map(|value| (callee.site.body.id, Mark::Value(value))));
+            }
+        }
+    }
+
+    fn follow_returned(&mut self, place: usize) {
+        let returns = self.own.site.facts.flow().edges_to(Target::Caller).map(|(_, edge)| edge);
+        let returns = returns.filter(|edge| self.own.kept.operations.contains(edge.from));
+        let id = self.own.site.body.id;
+        self.pending.extend(returns.filter_map(|edge| Some((id, Mark::Use(edge.operands.get(place)?)))));
+        self.keep_at_calls(|site, call| site.body.results(call).get(place).map(Mark::Value));
+    }
+
+    /// For the calls that stay so far. A later one catches up when it is marked.
+    fn keep_at_calls(&mut self, mark: impl Fn(&Site, Operation) -> Option<Mark>) {
+        for (id, call) in self.plan.dataflow.call_sites(self.own.site.body.id) {
+            let caller = self.plan.body(id).filter(|caller| caller.kept.operations.contains(call));
+            self.pending.extend(caller.and_then(|caller| Some((id, mark(&caller.site, call)?))));
+        }
+    }
+
+    fn keep_whole(&mut self, op: Operation) {
+        let body = self.own.site.body;
+        self.keep(body.operands(op).map(Mark::Use).chain(body.results(op).map(Mark::Value)));
+    }
+
+    fn keep(&mut self, marks: impl IntoIterator<Item = Mark>) {
+        let id = self.own.site.body.id;
+        self.pending.extend(marks.into_iter().map(|mark| (id, mark)));
+    }
+}
+
+impl BodyPlan<'_> {
+    /// Tells whether the mark is new.
+    fn record(&mut self, mark: Mark) -> bool {
+        match mark {
+            Mark::Operation(op) => self.kept.operations.insert(op),
+            Mark::Block(block) => self.kept.blocks.insert(block),
+            Mark::Value(value) => self.kept.values.insert(value),
+            Mark::Returned(place) => self.results.as_mut().is_some_and(|it| !std::mem::replace(&mut it[place], true)),
+            Mark::Use(operand) => {
+                let used = self.site.body.used_value(operand).map(|value| self.resolve(value));
+                self.written.extend(used.filter(|&value| self.folded.contains(value)));
+                self.kept.uses.insert(operand)
+            }
+        }
+    }
+
+    fn may_shorten(&self, op: Operation) -> bool {
+        let flow = self.site.facts.flow();
+        (flow.call_index(op).is_some() || flow.edges_from(op).next().is_some()) && !self.taken.contains_key(&op)
+    }
+
+    /// Whether `op` stays, but without some of its operands or results.
+    pub fn is_shortened(&self, op: Operation) -> bool {
+        let body = self.site.body;
+        self.may_shorten(op)
+            && !(body.operands(op).all(|operand| self.kept.uses.contains(operand))
+                && body.results(op).all(|result| self.kept.values.contains(result)))
+    }
+
+    pub fn lists(&self, op: Operation) -> Option<Lists> {
+        let (site, body) = (self.site, self.site.body);
+        let mut runs: Vec<Ids<Use>> = self.edges(op).map(|edge| edge.operands).collect();
+        runs.extend(site.facts.flow().call_index(op).map(|_| body.operands(op)));
+        runs.sort_by_key(|run| (run.indices().start, run.len()));
+        runs.dedup();
+        let can_renumber = body.results(op).len() < 2 || body.results(op).all(|result| site.can_rename(result));
+        let is_plain = site.is_editable(op) && can_renumber && !body.signature(op).has(Traits::RESULT_SEGMENTS);
+        Lists::of_operation(body, Some(op).filter(|_| is_plain)?, &runs)
+    }
+
+    /// The arguments of a function's body.
+    pub fn parameters(&self) -> Ids<Value> {
+        let body = self.site.body;
+        body.entry_block(Region::ROOT).map_or(body.values().slice(0..0), |entry| body.arguments(entry))
+    }
+}

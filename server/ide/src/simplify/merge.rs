@@ -1,0 +1,119 @@
+//! Keeps one constant for each value and type.
+
+use ir_analyzer_analysis::fold::constant_operation;
+use ir_analyzer_dialects::{Effects, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+use rustc_hash::FxHashMap;
+
+use super::plan::BodyPlan;
+use super::{Item, Steps};
+use crate::edit::{Site, operation_text};
+
+/// Each written constant that repeats an earlier one, with the first of its kind.
+pub(crate) fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (Operation, Operation)> + 'a {
+    let (mut firsts, mut keys) = (FxHashMap::default(), Keys::default());
+    site.body.operations().filter_map(move |op| {
+        let key = keys.of_operation(&site, op)?;
+        let first = *firsts.entry((home(site.body, site.body[op].block), key)).or_insert(op);
+        (first != op).then_some((op, first))
+    })
+}
+
+impl BodyPlan<'_> {
+    pub fn merge_constants(&mut self) {
+        let body = self.site.body;
+        // For each kind, the first constant and whether another has joined it.
+        let mut firsts: FxHashMap<(Block, usize), (Value, bool)> = FxHashMap::default();
+        let mut keys = Keys::default();
+        for op in body.operations().filter(|_| self.steps.contains(Steps::MERGE)).collect::<Vec<_>>() {
+            let block = body[op].block;
+            let starts_block = body.operations_within(block).get(0) == Some(op);
+            for value in body.arguments(block).filter(|_| starts_block).chain(body.results(op)) {
+                let Some(key) = self.key(&mut keys, value) else { continue };
+                let home = home(body, block);
+                let (first, is_shared) = firsts.entry((home, key)).or_insert((value, false));
+                if *first == value {
+                    continue;
+                }
+                if !std::mem::replace(is_shared, true) && body.defining_block(*first) != home {
+                    self.hoisted.push((*first, home));
+                }
+                self.substitutes[value] = (*first).into();
+                if !self.written.remove(value) {
+                    self.kept.operations.remove(op);
+                    self.kept.values.remove(value);
+                }
+            }
+        }
+    }
+
+    fn key(&self, keys: &mut Keys, value: Value) -> Option<usize> {
+        let (site, op) = (&self.site, self.site.body.defining_operation(value));
+        if !self.written.contains(value) {
+            let op = op.filter(|&op| self.kept.operations.contains(op) && self.may(Steps::MERGE, Item::Operation(op)));
+            return keys.of_operation(site, op?);
+        }
+        let (interner, ty) = (site.body.interner(), site.body[value].ty);
+        let is_movable = site.can_rename(value) && op.is_none_or(|op| !is_last(site.body, op));
+        let text =
+            constant_operation(self.family(value)?, interner, site.constant(value)?, ty, &interner.print_type(ty));
+        Some(keys.of_text(text.filter(|_| is_movable)?))
+    }
+}
+
+/// Gives equal constants the same number.
+#[derive(Default)]
+struct Keys {
+    by_text: FxHashMap<String, usize>,
+    /// Only for scalars: a signature does not hold a large literal.
+    by_signature: FxHashMap<u32, Option<usize>>,
+}
+
+impl Keys {
+    fn of_operation(&mut self, site: &Site, op: Operation) -> Option<usize> {
+        let (body, signature) = (site.body, site.body.signature(op));
+        let value = body.results(op).next().filter(|_| signature.has(Traits::CONSTANT))?;
+        let is_plain =
+            body.results(op).len() == 1 && body.operands(op).is_empty() && body.regions_of(op).next().is_none();
+        if !is_plain || !site.is_erasable(op) || !site.can_rename(value) || is_last(body, op) {
+            return None;
+        }
+        if let Some(&Some(key)) = self.by_signature.get(&body.signature_key(op)) {
+            return Some(key);
+        }
+        // `1.0` and `1.000000e+00` get one spelling.
+        let (interner, ty) = (body.interner(), body[value].ty);
+        let constant = site.constant(value).filter(|_| signature.attributes.len() == 1);
+        let spelled = constant.and_then(|it| constant_operation(signature, interner, it, ty, &interner.print_type(ty)));
+        let spelled = spelled.filter(|text| text.starts_with(body.operation_name(op)));
+        let is_scalar =
+            spelled.is_some() && constant.is_some_and(|it| it.as_int().is_some() || it.as_float().is_some());
+        let key = self.of_text(spelled.unwrap_or_else(|| operation_text(body, op)));
+        self.by_signature.insert(body.signature_key(op), is_scalar.then_some(key));
+        Some(key)
+    }
+
+    fn of_text(&mut self, text: String) -> usize {
+        let next = self.by_text.len();
+        *self.by_text.entry(text).or_insert(next)
+    }
+}
+
+/// Its block might be left empty.
+fn is_last(body: BodyRef, op: Operation) -> bool {
+    body.last_operation(body[op].block) == Some(op)
+}
+
+/// The entry block of the outermost region around `block` whose values it may use. An operation that we know too little about
+/// may be isolated, or may need its regions to be complete in themselves.
+fn home(body: BodyRef, block: Block) -> Block {
+    let is_open = |&op: &Operation| {
+        let signature = body.signature(op);
+        signature.def.as_ref().is_some_and(|def| def.is_described && def.syntax.is_some() || def.flow.is_some())
+            && signature.effects.contains(Effects::NESTED)
+            && !signature.has(Traits::SYMBOL | Traits::SHADOWS | Traits::LENIENT)
+    };
+    let outward = |&region: &Region| body[region].owner.expand().filter(is_open).map(|op| body.region_of(op));
+    let outermost = std::iter::successors(Some(body[block].region), outward).last();
+    outermost.and_then(|region| body.entry_block(region)).unwrap_or(block)
+}

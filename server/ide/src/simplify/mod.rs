@@ -1,0 +1,128 @@
+//! The folder's edits. A round decides what to replace (`replace`), marks what must stay (`keep`), merges the constants that
+//! stay (`merge`), and writes all that as text edits (`write`). It takes linear time, and does all that the facts allow.
+//!
+//! Invariant: each round's text is parsed again. If a section comes out with a new error, or with an operation that we no
+//! longer read in full, the round is done again with less, and in the end without that section.
+
+mod branches;
+mod keep;
+mod merge;
+mod naming;
+mod plan;
+mod replace;
+mod request;
+mod signatures;
+mod write;
+
+use std::sync::atomic::AtomicBool;
+
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_dialects::Form;
+use ir_analyzer_ir::{BodyRef, Document};
+use ir_analyzer_syntax::Span;
+
+pub(crate) use self::branches::taken_edge;
+pub(crate) use self::merge::duplicate_constants;
+pub(crate) use self::plan::Plan;
+pub(crate) use self::replace::Rewrites;
+pub(crate) use self::request::{Extent, Item, Request, Steps};
+use crate::edit::{TextEdit, compose};
+
+/// The text of the document when nothing is left to simplify, or `None` if that is so already. Sections with errors stay.
+pub fn simplified(dataflow: &Dataflow) -> Option<String> {
+    let allowed = damage(dataflow.document()).into_iter();
+    let allowed = allowed.map(|damage| if damage.errors == 0 { Steps::all() } else { Steps::empty() });
+    repeat(dataflow, Request { steps: Steps::all(), extent: Extent::Everything }, allowed.collect(), |_, _| {})
+}
+
+/// The edits for `request`. Unless it names single items, it is repeated until nothing changes.
+pub(crate) fn edits(dataflow: &Dataflow, request: Request) -> Vec<TextEdit> {
+    let (allowed, mut all) = (vec![Steps::all(); dataflow.document().sections().len()], Vec::new());
+    repeat(dataflow, request, allowed, |before, edits| all = compose(&all, before, edits));
+    all
+}
+
+/// `allowed` has the steps that each section may take. `observe` gets each round's text and edits.
+fn repeat(
+    first: &Dataflow,
+    mut request: Request,
+    mut allowed: Vec<Steps>,
+    mut observe: impl FnMut(&str, &[TextEdit]),
+) -> Option<String> {
+    let (mut latest, mut latest_text): (Option<Dataflow>, Option<String>) = (None, None);
+    loop {
+        let dataflow = latest.as_ref().unwrap_or(first);
+        let document = dataflow.document();
+        let edits = Plan::new(dataflow, &request, &allowed).edits();
+        if edits.is_empty() {
+            return latest_text;
+        }
+        let old_text = latest_text.as_deref().map_or_else(|| document.text().into(), std::borrow::Cow::from);
+        let text = TextEdit::apply_all(&old_text, &edits);
+        let next = Document::new(&text, document.registry().clone());
+        if restrict(&mut allowed, &damage(document), &damage(&next)) {
+            continue;
+        }
+        observe(&old_text, &edits);
+        match &mut request.extent {
+            Extent::Items(_) => return Some(text),
+            Extent::Span(span) => *span = moved(*span, &edits),
+            Extent::Everything => {}
+        }
+        latest = Dataflow::run(&next, None, first.options(), &AtomicBool::new(false));
+        latest_text = Some(text);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Damage {
+    errors: usize,
+    unread_operations: usize,
+}
+
+/// For each section.
+fn damage(document: &Document) -> Vec<Damage> {
+    let mut damage = vec![Damage::default(); document.sections().len()];
+    for error in document.diagnostics().iter().filter(|found| found.code.is_error()) {
+        damage[section_number(document.body_at(error.span.start))].errors += 1;
+    }
+    for body in document.bodies() {
+        let is_unread = |&op: &_| matches!(body.signature(op).form, Form::ByShape | Form::Broken);
+        damage[section_number(body)].unread_operations += body.operations().filter(is_unread).count();
+    }
+    damage
+}
+
+/// Takes steps away from the sections that got worse, and tells whether any did.
+fn restrict(allowed: &mut [Steps], before: &[Damage], after: &[Damage]) -> bool {
+    const PLAIN: Steps = Steps::FOLD.union(Steps::REMOVE);
+    let mut is_worse = false;
+    for (number, (steps, old)) in allowed.iter_mut().zip(before).enumerate() {
+        let new = after.get(number).filter(|_| before.len() == after.len());
+        if new.is_none_or(|new| new.errors > old.errors || new.unread_operations > old.unread_operations) {
+            is_worse = true;
+            *steps = match *steps {
+                steps if steps.contains(Steps::SHORTEN) => steps - Steps::SHORTEN,
+                steps if !PLAIN.contains(steps) => PLAIN,
+                _ => Steps::empty(),
+            };
+        }
+    }
+    is_worse
+}
+
+fn section_number(body: BodyRef) -> usize {
+    body.document.sections().element_offset(body.section()).expect("a body is in a section of its document")
+}
+
+fn moved(span: Span, edits: &[TextEdit]) -> Span {
+    let growth = |edit: &TextEdit| edit.text.len() as i64 - i64::from(edit.span.len());
+    let before: i64 = edits.iter().filter(|edit| edit.span.end < span.start).map(growth).sum();
+    let met = || edits.iter().filter(|edit| edit.span.meets(span));
+    let whole = met().fold(span, |whole, edit| whole.union(edit.span));
+    let end = i64::from(whole.end) + before + met().map(growth).sum::<i64>();
+    Span::new((i64::from(whole.start) + before) as u32, end as u32)
+}
+
+#[cfg(test)]
+mod tests;

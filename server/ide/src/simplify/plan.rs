@@ -1,0 +1,180 @@
+//! What one round does to each body.
+
+use std::collections::BTreeSet;
+
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap, packed_option::PackedOption};
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_analysis::flow::{Edge, EdgeId};
+use ir_analyzer_analysis::fold::constant_operation;
+use ir_analyzer_dialects::Signature;
+use ir_analyzer_ir::{Block, BodyId, BodyRef, Definition, Operation, Use, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Extent, Item, Request, Rewrites, Steps, keep, section_number, signatures, write};
+use crate::edit::{Site, TextEdit, owner_of, type_text};
+
+pub(crate) struct Plan<'a> {
+    pub(super) dataflow: &'a Dataflow,
+    /// `None` for a body that stays as it is.
+    pub(super) bodies: Vec<Option<BodyPlan<'a>>>,
+}
+
+pub(super) struct BodyPlan<'a> {
+    pub site: Site<'a>,
+    pub steps: Steps,
+    pub extent: &'a Extent,
+    /// Branches that become jumps, and region operations that give way to one region, or to none.
+    pub taken: FxHashMap<Operation, EdgeId>,
+    /// Operations whose two operands change places.
+    pub swapped: EntitySet<Operation>,
+    /// Operations that go because something else takes over all their results.
+    pub replaced: EntitySet<Operation>,
+    /// The value that takes over a value's uses.
+    pub substitutes: SecondaryMap<Value, PackedOption<Value>>,
+    /// Values whose uses a new constant takes over.
+    pub folded: EntitySet<Value>,
+    /// Those of `folded` whose constant is used.
+    pub written: EntitySet<Value>,
+    /// Constants that move to the top of a block.
+    pub hoisted: Vec<(Value, Block)>,
+    pub kept: Kept,
+    /// Set for a function whose signature may change: which of its results stay.
+    pub results: Option<Vec<bool>>,
+}
+
+/// What is still in the text afterwards.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub operations: EntitySet<Operation>,
+    pub blocks: EntitySet<Block>,
+    pub values: EntitySet<Value>,
+    pub uses: EntitySet<Use>,
+}
+
+impl<'a> Plan<'a> {
+    /// `allowed` limits the steps in each section.
+    pub fn new(dataflow: &'a Dataflow, request: &'a Request, allowed: &[Steps]) -> Plan<'a> {
+        let document = dataflow.document();
+        let mut plan = Plan { dataflow, bodies: document.bodies().map(|_| None).collect() };
+        let mut rewrites = Rewrites::default();
+        for body in affected_bodies(dataflow, &request.extent).into_iter().map(|id| document.body(id)) {
+            let (site, steps) = (Site::new(body, dataflow), request.steps & allowed[section_number(body)]);
+            if !steps.is_empty() && site.facts.is_analysed() && !body.has_errors() {
+                let mut body_plan = BodyPlan::new(site, steps, &request.extent);
+                body_plan.choose_replacements(&mut rewrites);
+                plan.bodies[body.id.index()] = Some(body_plan);
+            }
+        }
+        signatures::open(&mut plan);
+        keep::mark(&mut plan);
+        plan.bodies.iter_mut().flatten().for_each(BodyPlan::merge_constants);
+        plan
+    }
+
+    pub fn edits(&self) -> Vec<TextEdit> {
+        write::edits(self)
+    }
+
+    /// Whether `item` goes.
+    pub fn drops(&self, body: BodyId, item: Item) -> bool {
+        self.body(body).is_some_and(|plan| !plan.keeps(item))
+    }
+
+    pub(super) fn body(&self, id: BodyId) -> Option<&BodyPlan<'a>> {
+        self.bodies[id.index()].as_ref()
+    }
+
+    /// The function that `op` calls, if its signature may change.
+    pub(super) fn open_callee(&self, body: BodyId, op: Operation) -> Option<&BodyPlan<'a>> {
+        self.body(self.dataflow.callee(body, op)?).filter(|callee| callee.results.is_some())
+    }
+}
+
+/// Those that the extent reaches into, and their callers.
+fn affected_bodies(dataflow: &Dataflow, extent: &Extent) -> BTreeSet<BodyId> {
+    let bodies = dataflow.document().bodies();
+    let reached: BTreeSet<BodyId> = match extent {
+        Extent::Everything => return bodies.map(|body| body.id).collect(),
+        Extent::Span(span) => bodies.filter(|body| body.span().meets(*span)).map(|body| body.id).collect(),
+        Extent::Items(items) => items.iter().map(|&(body, _)| body).collect(),
+    };
+    let callers = reached.iter().flat_map(|&body| dataflow.call_sites(body)).map(|(caller, _)| caller);
+    callers.chain(reached.iter().copied()).collect()
+}
+
+impl<'a> BodyPlan<'a> {
+    fn new(site: Site<'a>, steps: Steps, extent: &'a Extent) -> BodyPlan<'a> {
+        BodyPlan {
+            site,
+            steps,
+            extent,
+            taken: FxHashMap::default(),
+            swapped: EntitySet::new(),
+            replaced: EntitySet::new(),
+            substitutes: SecondaryMap::new(),
+            folded: EntitySet::new(),
+            written: EntitySet::new(),
+            hoisted: Vec::new(),
+            kept: Kept::default(),
+            results: None,
+        }
+    }
+
+    pub fn may(&self, step: Steps, item: Item) -> bool {
+        self.steps.contains(step) && self.extent.has(self.site.body, item)
+    }
+
+    pub fn keeps(&self, item: Item) -> bool {
+        match item {
+            Item::Operation(op) => self.kept.operations.contains(op),
+            Item::Value(value) => self.kept.values.contains(value),
+            Item::Block(block) => self.kept.blocks.contains(block),
+            Item::Returned(place) => self.results.as_ref().is_none_or(|results| results[place]),
+        }
+    }
+
+    /// The value that a use of `value` names afterwards.
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while let Some(next) = self.substitutes[value].expand() {
+            value = next;
+        }
+        value
+    }
+
+    /// The edges out of `op` that are still there afterwards.
+    pub fn edges(&self, op: Operation) -> impl Iterator<Item = &'a Edge> + use<'a> {
+        let taken = self.taken.get(&op).copied();
+        let edges = self.site.facts.flow().edges_from(op);
+        edges.filter(move |(id, _)| taken.is_none_or(|taken| taken == *id)).map(|(_, edge)| edge)
+    }
+
+    /// Whether `op` gives way to the contents of one of its regions, or to nothing.
+    pub fn is_inlined(&self, op: Operation) -> bool {
+        self.site.facts.flow().is_structured(op) && self.taken.contains_key(&op)
+    }
+
+    /// The operation whose dialect decides how a constant for `value` is spelled.
+    pub fn family(&self, value: Value) -> Option<&'a Signature> {
+        self.origin(value).map(|(body, op)| body.signature(op))
+    }
+
+    /// The constant for a folded value, from the operation's name on.
+    pub fn constant_text(&self, value: Value) -> Option<String> {
+        let ((body, op), ty) = (self.origin(value)?, self.site.body[value].ty);
+        constant_operation(
+            body.signature(op),
+            body.interner(),
+            self.site.constant(value)?,
+            ty,
+            &type_text(body, op, ty),
+        )
+    }
+
+    fn origin(&self, value: Value) -> Option<(BodyRef<'a>, Operation)> {
+        let body = self.site.body;
+        match body[value].definition {
+            Definition::Result(op) => Some((body, op)),
+            Definition::Argument(block) => owner_of(body, body[block].region),
+        }
+    }
+}

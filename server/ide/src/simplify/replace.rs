@@ -1,0 +1,115 @@
+//! Decides what takes the place of what: a constant, a value that exists, or the one way that a branch goes.
+
+use ir_analyzer_analysis::flow::Target;
+use ir_analyzer_analysis::fold::{Folder, Rewrite, has_constant_operation};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{Operation, Value};
+use rustc_hash::FxHashMap;
+
+use super::branches::{taken_edge, yield_of};
+use super::plan::BodyPlan;
+use super::{Item, Steps};
+use crate::edit::{Site, is_in_group};
+
+/// Finds folds to an operand and in place, and remembers how each signature folds.
+#[derive(Default)]
+pub(crate) struct Rewrites(FxHashMap<u32, Option<Folder>>);
+
+impl Rewrites {
+    /// The fold of `op` that the text allows, once each operand names `resolve` of its value.
+    pub fn find(&mut self, site: &Site, op: Operation, resolve: impl Fn(Value) -> Value) -> Option<Rewrite> {
+        let (body, signature) = (site.body, site.body.signature(op));
+        let result = body.results(op).next().filter(|_| !body.operands(op).is_empty())?;
+        let folder = self.0.entry(body.signature_key(op)).or_insert_with(|| Folder::of(signature, body.interner()));
+        let folder = folder.as_ref().filter(|_| site.is_editable(op) && site.facts.is_reachable(body[op].block))?;
+        let operands = body.operands(op).map(|operand| body.used_value(operand).map(&resolve));
+        let operands: Vec<Value> = operands.collect::<Option<_>>()?;
+        let constants: Vec<_> = operands.iter().map(|&value| site.constant(value)).collect();
+        let are_identical = matches!(operands[..], [.., a, b] if a == b);
+        folder.rewrite(signature, body.interner(), &constants, are_identical).filter(|rewrite| match *rewrite {
+            Rewrite::Operand(place) => {
+                body.results(op).len() == 1
+                    && operands[place] != result
+                    && body[operands[place]].ty == body[result].ty
+                    && site.is_erasable(op)
+                    && site.can_rename(result)
+            }
+            Rewrite::Swap => true,
+        })
+    }
+}
+
+impl BodyPlan<'_> {
+    pub fn choose_replacements(&mut self, rewrites: &mut Rewrites) {
+        let Site { body, facts, .. } = self.site;
+        for op in body.operations() {
+            if self.may(Steps::BRANCH, Item::Operation(op)) {
+                self.take_branch(op);
+            }
+        }
+        for (value, _) in facts.constants() {
+            self.fold(value);
+        }
+        for op in body.operations() {
+            if !self.may(Steps::REWRITE, Item::Operation(op)) || self.replaced.contains(op) {
+                continue;
+            }
+            match rewrites.find(&self.site, op, |value| self.resolve(value)) {
+                Some(Rewrite::Operand(place)) => {
+                    self.replaced.insert(op);
+                    self.substitute(body.results(op).next(), body.operand(op, place));
+                }
+                Some(Rewrite::Swap) => _ = self.swapped.insert(op),
+                None => {}
+            }
+        }
+    }
+
+    fn take_branch(&mut self, op: Operation) {
+        let Some(id) = taken_edge(&self.site, op) else { return };
+        let (body, flow) = (self.site.body, self.site.facts.flow());
+        self.taken.insert(op, id);
+        let operands = match flow.edge(id).to {
+            Target::Block(block) if flow.is_structured(op) => {
+                yield_of(&self.site, block).map(|last| body.operands(last))
+            }
+            _ => Some(flow.edge(id).operands),
+        };
+        for (result, operand) in body.results(op).zip(operands.into_iter().flatten()) {
+            self.substitute(Some(result), body.used_value(operand));
+        }
+    }
+
+    fn substitute(&mut self, old: Option<Value>, new: Option<Value>) {
+        if let Some((old, new)) = old.zip(new.map(|new| self.resolve(new))).filter(|(old, new)| old != new) {
+            self.substitutes[old] = new.into();
+        }
+    }
+
+    fn fold(&mut self, value: Value) {
+        let (site, body) = (self.site, self.site.body);
+        let op = body.defining_operation(value);
+        let is_possible = match op {
+            Some(op) => {
+                self.may(Steps::FOLD, Item::Operation(op))
+                    && site.is_editable(op)
+                    && !body.signature(op).has(Traits::CONSTANT)
+                    && !self.taken.contains_key(&op)
+                    && !site.facts.flow().is_implicitly_yielded(op)
+                    && (!is_in_group(body, value) || site.can_rename(value))
+            }
+            None => self.may(Steps::FOLD, Item::Value(value)) && site.can_rename(value),
+        };
+        let has_spelling = |family| has_constant_operation(family, body.interner(), body[value].ty);
+        if !is_possible || site.constant(value).is_none() || !self.family(value).is_some_and(has_spelling) {
+            return;
+        }
+        self.folded.insert(value);
+        if let Some(op) = op.filter(|&op| body.results(op).len() == 1 && site.is_erasable(op)) {
+            self.replaced.insert(op);
+            if !self.steps.contains(Steps::REMOVE) {
+                self.written.insert(value);
+            }
+        }
+    }
+}
