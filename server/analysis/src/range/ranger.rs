@@ -17,7 +17,7 @@ const MAX_TABLE_ELEMENTS: usize = 256;
 /// The range of each operand by its index, or `None` if it may be anything.
 pub(crate) type Ranges<'a> = &'a dyn Fn(usize) -> Option<Range>;
 
-/// The range rule of one signature. Finding it takes a search, so keep it.
+/// The range rule of one signature. Making it reads attributes, so keep it.
 pub(crate) struct Ranger {
     rule: Rule,
     /// `None` for a type that has no ranges.

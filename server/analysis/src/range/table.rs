@@ -1,5 +1,9 @@
 //! The range rule of each operation. A row names all the operations that share a rule.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::bounds::Bounds;
 use super::gpu::{Count, Extent};
 use super::integers::{self as int, Exact};
@@ -89,5 +93,8 @@ const ROWS: &[(&str, Rule)] = &[
 ];
 
 pub(super) fn rule(operation: &str) -> Option<Rule> {
-    ROWS.iter().find(|(names, _)| names.split(' ').any(|name| name == operation)).map(|row| row.1)
+    static BY_NAME: LazyLock<FxHashMap<&str, Rule>> = LazyLock::new(|| {
+        ROWS.iter().flat_map(|&(names, rule)| names.split(' ').map(move |name| (name, rule))).collect()
+    });
+    BY_NAME.get(operation).copied()
 }
