@@ -149,6 +149,16 @@ fn a_long_chain_needs_no_stack() {
     }
 }
 
+#[test]
+fn a_long_cycle_needs_no_stack() {
+    const LENGTH: usize = 30_000;
+    let link = |n: usize| format!("%v{n} = \"t.register\"(%v{}) : (i8) -> i8\n", (n + 1) % LENGTH);
+    let document = Document::parse(&(0..LENGTH).map(link).collect::<String>());
+    for (mode, direction) in [(UseDef, Forward), (UseDef, Backward), (Dependence, Forward), (Dependence, Backward)] {
+        assert_eq!(lines(&document, "%v0", direction, mode).len(), LENGTH);
+    }
+}
+
 /// Whether a path leads from `from` to the last block without passing `avoided`.
 fn escapes(successors: &[[usize; 2]], from: usize, avoided: usize) -> bool {
     let (mut seen, mut pending) = (BTreeSet::from([avoided]), vec![from]);
