@@ -1,13 +1,18 @@
-//! Quick fixes. Each is one file and one line in [`PROVIDERS`].
+//! Quick fixes and Simplify. A fix for one operation is one file and one line in [`PROVIDERS`].
 //!
 //! Invariant: unless it corrects an error, an action keeps the program's meaning, and touches no text that has an error or is
-//! read only by shape. Listing
-//! actions builds no text, so an editor may ask on each move of the cursor and fetch the edits later.
+//! read only by shape. Listing actions builds no text, so an editor may ask on each move of the cursor and fetch the edits
+//! later.
 
 mod append_assumptions;
 mod fold_constant;
+mod merge_constants;
 mod near_name;
 mod remove_dead;
+mod remove_passed;
+mod rewrite;
+mod take_branch;
+mod wide;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation};
@@ -15,6 +20,7 @@ use ir_analyzer_syntax::Span;
 
 pub use self::fold_constant::foldable_operations;
 use crate::edit::{Site, TextEdit, normalized};
+use crate::simplify::{self, Request};
 
 const PROVIDERS: &[Provider] = &[
     near_name::OPERATION,
@@ -23,6 +29,9 @@ const PROVIDERS: &[Provider] = &[
     near_name::SYMBOL,
     append_assumptions::PROVIDER,
     fold_constant::PROVIDER,
+    rewrite::PROVIDER,
+    take_branch::PROVIDER,
+    merge_constants::PROVIDER,
     remove_dead::PROVIDER,
 ];
 
@@ -47,14 +56,19 @@ pub struct Action {
     pub fixes: Option<&'static str>,
     /// The operation that it is about, without its regions.
     pub span: Span,
-    body: BodyId,
-    op: Operation,
-    provider: &'static Provider,
+    recipe: Recipe,
+}
+
+#[derive(Clone, Debug)]
+enum Recipe {
+    Provider(&'static Provider, BodyId, Operation),
+    Request(Request),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
+    Rewrite,
 }
 
 /// The actions for a cursor or a selection, always in the same order.
@@ -62,7 +76,8 @@ pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Acti
     let body = document.body_at(span.start);
     let site = Site::new(body, dataflow);
     let mut found = Vec::new();
-    for op in operations_at(body, span) {
+    let operations = operations_at(body, span);
+    for &op in &operations {
         found.extend(PROVIDERS.iter().filter_map(|provider| {
             let Provider { kind, fixes, title, .. } = *provider;
             Some(Action {
@@ -70,19 +85,24 @@ pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Acti
                 kind,
                 fixes,
                 span: body.header_span(op),
-                body: body.id,
-                op,
-                provider,
+                recipe: Recipe::Provider(provider, body.id, op),
             })
         }));
     }
+    found.extend(remove_passed::action(&site, operations.first().copied(), span.start));
+    found.extend(wide::actions(&site, span));
     found
 }
 
 impl Action {
     /// In the order of the text, and apart from one another.
     pub fn edits(&self, document: &Document, dataflow: &Dataflow) -> Vec<TextEdit> {
-        normalized((self.provider.edits)(&Site::new(document.body(self.body), dataflow), self.op))
+        match self.recipe {
+            Recipe::Provider(provider, id, op) => {
+                normalized((provider.edits)(&Site::new(document.body(id), dataflow), op))
+            }
+            Recipe::Request(ref request) => simplify::edits(dataflow, request.clone()),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! "Remove dead": erases an operation whose results are dead, together with the dead operations that use them.
 //!
-//! It is not offered if a result is handed to a block, a call or a loop that stays, since those would have to change too.
+//! If a result is handed to a block, a call or a loop that stays, `remove_passed` takes over.
 
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, Operation};
@@ -25,7 +25,7 @@ fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
 }
 
 /// `root` and all that must go with it, or `None` if some of that cannot go.
-fn removal(site: &Site, root: Operation) -> Option<Vec<Operation>> {
+pub(super) fn removal(site: &Site, root: Operation) -> Option<Vec<Operation>> {
     let body = site.body;
     // A misspelled use elsewhere may have been meant for this value.
     if body.has_errors() || body.results(root).is_empty() {

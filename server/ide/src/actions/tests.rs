@@ -225,9 +225,153 @@ fn a_block_is_emptied_only_if_its_owner_allows_that() {
 }
 
 #[test]
-fn what_is_live_or_handed_on_is_not_removed() {
+fn what_is_handed_on_goes_with_what_it_becomes() {
     check("Remove", &at("%open ="), expect!["not offered"]);
-    check("Remove", &at("%passed ="), expect!["not offered"]);
+    check(
+        "Remove",
+        &at("%passed ="),
+        expect![[r#"
+        Remove dead %passed
+        -  %passed = arith.shli %x, %six : i32
+        -  cf.br ^end(%passed : i32)
+        -^end(%ignored: i32):
+        +  cf.br ^end
+        +^end:
+    "#]],
+    );
+    check(
+        "Remove",
+        &SAMPLE.replace("(%ignored", "($0%ignored"),
+        expect![[r#"
+        Remove dead %ignored
+        -  cf.br ^end(%passed : i32)
+        -^end(%ignored: i32):
+        +  cf.br ^end
+        +^end:
+    "#]],
+    );
+}
+
+const CALLS: &str = r#"
+func.func private @g(%a: i8, %unread: i8) -> i8 {
+  %yes = arith.constant true
+  %again = arith.constant true
+  %one = arith.constant 1 : i8
+  %same = arith.muli %a, %one : i8
+  %next = arith.addi %one, %same : i8
+  "t.use"(%again) : (i1) -> ()
+  cf.cond_br %yes, ^end, ^lost
+^lost:
+  cf.br ^end
+^end:
+  return %next : i8
+^orphan:
+  return %a : i8
+}
+func.func @f(%x: i8, %ignored: i8) -> i8 {
+  %r = call @g(%x, %x) : (i8, i8) -> i8
+  return %r : i8
+}
+"#;
+
+fn in_calls(start: &str) -> String {
+    CALLS.replacen(start, &format!("$0{start}"), 1)
+}
+
+#[test]
+fn an_operation_folds_to_an_operand_or_in_place() {
+    check(
+        "Replace",
+        &in_calls("%same ="),
+        expect![[r#"
+        Replace with %a
+        -  %same = arith.muli %a, %one : i8
+        -  %next = arith.addi %one, %same : i8
+        +  %next = arith.addi %one, %a : i8
+    "#]],
+    );
+    check(
+        "Move",
+        &in_calls("%next ="),
+        expect![[r#"
+        Move the constant to the right
+        -  %next = arith.addi %one, %same : i8
+        +  %next = arith.addi %same, %one : i8
+    "#]],
+    );
+    check("Replace", &in_calls("%next ="), expect!["not offered"]);
+}
+
+#[test]
+fn branches_blocks_and_duplicates_have_fixes_of_their_own() {
+    check(
+        "Replace",
+        &in_calls("cf.cond_br"),
+        expect![[r#"
+        Replace with the branch that is taken
+        -  cf.cond_br %yes, ^end, ^lost
+    "#]],
+    );
+    check(
+        "Remove",
+        &in_calls("^orphan"),
+        expect![[r#"
+        Remove dead blocks
+        -^orphan:
+        -  return %a : i8
+    "#]],
+    );
+    check(
+        "Merge",
+        &in_calls("%again ="),
+        expect![[r#"
+        Merge duplicate constants
+        -  %again = arith.constant true
+        -  "t.use"(%again) : (i1) -> ()
+        +  "t.use"(%yes) : (i1) -> ()
+    "#]],
+    );
+    check("Merge", &in_calls("%one ="), expect!["not offered"]);
+}
+
+#[test]
+fn an_argument_goes_with_its_call_sites_unless_it_is_public() {
+    check(
+        "Remove",
+        &in_calls("%unread"),
+        expect![[r#"
+        Remove dead %unread
+        -func.func private @g(%a: i8, %unread: i8) -> i8 {
+        -  %r = call @g(%x, %x) : (i8, i8) -> i8
+        +func.func private @g(%a: i8) -> i8 {
+        +  %r = call @g(%x) : (i8) -> i8
+    "#]],
+    );
+    check("Remove", &in_calls("%ignored"), expect!["not offered"]);
+}
+
+#[test]
+fn simplify_is_offered_where_it_has_work() {
+    check(
+        "Simplify function",
+        &in_calls("%one ="),
+        expect![[r#"
+        Simplify function
+        -func.func private @g(%a: i8, %unread: i8) -> i8 {
+        -  %yes = arith.constant true
+        -  %same = arith.muli %a, %one : i8
+        -  %next = arith.addi %one, %same : i8
+        -  cf.cond_br %yes, ^end, ^lost
+        -^lost:
+        -^orphan:
+        -  return %a : i8
+        -  %r = call @g(%x, %x) : (i8, i8) -> i8
+        +func.func private @g(%a: i8) -> i8 {
+        +  %next = arith.addi %a, %one : i8
+        +  %r = call @g(%x) : (i8) -> i8
+    "#]],
+    );
+    check("Simplify function", &in_calls("%r ="), expect!["not offered"]);
 }
 
 #[test]

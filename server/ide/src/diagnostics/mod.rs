@@ -3,7 +3,9 @@
 //! Finding a hint only notes its [`Site`]. Its message is written if it gets shown.
 
 mod cache;
+mod constant_branch;
 mod dead_value;
+mod duplicate_constant;
 mod expected;
 mod foldable;
 mod inherited_assumption;
@@ -23,6 +25,8 @@ const HINTS: &[&Hint] = &[
     &unreachable::HINT,
     &unused_function::HINT,
     &foldable::HINT,
+    &constant_branch::HINT,
+    &duplicate_constant::HINT,
     &undefined_behavior::HINT,
     &inherited_assumption::HINT,
 ];
@@ -81,6 +85,8 @@ enum Site {
     Computation(Value),
     /// An operation without its regions.
     Header(Operation),
+    /// An operation, and the earlier one that it repeats.
+    Repetition(Operation, Operation),
     SymbolName(Operation),
     Value(Value),
     Block(Block),
@@ -141,7 +147,7 @@ impl Hint {
 impl Site {
     fn span(self, body: BodyRef) -> Span {
         match self {
-            Site::Operation(op) => body.operation_span(op),
+            Site::Operation(op) | Site::Repetition(op, _) => body.operation_span(op),
             Site::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
             Site::Header(op) => body.header_span(op),
             Site::SymbolName(op) => body.symbol_name_span(op),

@@ -11,7 +11,6 @@ pub(crate) fn taken_edge(site: &Site, op: Operation) -> Option<EdgeId> {
     let (body, flow) = (site.body, site.facts.flow());
     let (place, target) = site.facts.only_target(op).filter(|_| site.is_editable(op))?;
     let (id, edge) = flow.edges_from(op).nth(place)?;
-    let def = body.signature(op).def.as_ref()?;
     let is_possible = match target {
         Target::Block(block) if body.successors(op).len() > 0 => {
             !flow.has_effects(op)
@@ -22,7 +21,7 @@ pub(crate) fn taken_edge(site: &Site, op: Operation) -> Option<EdgeId> {
         _ if !flow.is_structured(op) || !body.results(op).all(|result| site.can_rename(result)) => false,
         _ if body.last_operation(body[op].block) == Some(op) && !may_be_empty(body, body[op].block) => false,
         Target::Block(block) => {
-            matches!(def.flow, Some(RegionFlow::If { .. } | RegionFlow::Switch { .. }))
+            is_choice(body, op)
                 && body.blocks_of(body[block].region).len() == 1
                 && body.arguments(block).is_empty()
                 && yield_of(site, block).map_or(body.results(op).is_empty(), |last| site.is_editable(last))
@@ -31,6 +30,12 @@ pub(crate) fn taken_edge(site: &Site, op: Operation) -> Option<EdgeId> {
         Target::Caller => false,
     };
     is_possible.then_some(id)
+}
+
+/// Whether `op` picks one of its successors, or one of its regions to run once.
+pub(crate) fn is_choice(body: BodyRef, op: Operation) -> bool {
+    let flow = body.signature(op).def.as_ref().and_then(|def| def.flow.as_ref());
+    body.successors(op).len() > 0 || matches!(flow, Some(RegionFlow::If { .. } | RegionFlow::Switch { .. }))
 }
 
 /// The terminator by which `block` hands control back to its parent, unless the text leaves it out.

@@ -2,9 +2,10 @@
 
 use ir_analyzer_analysis::fold::constant_operation;
 use ir_analyzer_dialects::{Effects, Traits};
-use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
 use rustc_hash::FxHashMap;
 
+use super::branches::has_free_blocks;
 use super::plan::BodyPlan;
 use super::{Item, Steps};
 use crate::edit::{Site, operation_text};
@@ -12,7 +13,8 @@ use crate::edit::{Site, operation_text};
 /// Each written constant that repeats an earlier one, with the first of its kind.
 pub(crate) fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (Operation, Operation)> + 'a {
     let (mut firsts, mut keys) = (FxHashMap::default(), Keys::default());
-    site.body.operations().filter_map(move |op| {
+    let is_sound = !site.body.has_errors();
+    site.body.operations().filter(move |_| is_sound).filter_map(move |op| {
         let key = keys.of_operation(&site, op)?;
         let first = *firsts.entry((home(site.body, site.body[op].block), key)).or_insert(op);
         (first != op).then_some((op, first))
@@ -25,7 +27,7 @@ impl BodyPlan<'_> {
         // For each kind, the first constant and whether another has joined it.
         let mut firsts: FxHashMap<(Block, usize), (Value, bool)> = FxHashMap::default();
         let mut keys = Keys::default();
-        for op in body.operations().filter(|_| self.steps.contains(Steps::MERGE)).collect::<Vec<_>>() {
+        for op in body.operations() {
             let block = body[op].block;
             let starts_block = body.operations_within(block).get(0) == Some(op);
             for value in body.arguments(block).filter(|_| starts_block).chain(body.results(op)) {
@@ -113,7 +115,8 @@ fn home(body: BodyRef, block: Block) -> Block {
             && signature.effects.contains(Effects::NESTED)
             && !signature.has(Traits::SYMBOL | Traits::SHADOWS | Traits::LENIENT)
     };
-    let outward = |&region: &Region| body[region].owner.expand().filter(is_open).map(|op| body.region_of(op));
-    let outermost = std::iter::successors(Some(body[block].region), outward).last();
-    outermost.and_then(|region| body.entry_block(region)).unwrap_or(block)
+    let outward = |&block: &Block| body[body[block].region].owner.expand().filter(is_open).map(|op| body[op].block);
+    let outermost = std::iter::successors(Some(block), outward).last().unwrap_or(block);
+    let region = body[outermost].region;
+    body.entry_block(region).filter(|&entry| entry == outermost || has_free_blocks(body, region)).unwrap_or(outermost)
 }

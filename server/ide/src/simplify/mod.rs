@@ -21,7 +21,7 @@ use ir_analyzer_dialects::Form;
 use ir_analyzer_ir::{BodyRef, Document};
 use ir_analyzer_syntax::Span;
 
-pub(crate) use self::branches::taken_edge;
+pub(crate) use self::branches::{is_choice, taken_edge};
 pub(crate) use self::merge::duplicate_constants;
 pub(crate) use self::plan::Plan;
 pub(crate) use self::replace::Rewrites;
@@ -59,6 +59,9 @@ fn repeat(
         }
         let old_text = latest_text.as_deref().map_or_else(|| document.text().into(), std::borrow::Cow::from);
         let text = TextEdit::apply_all(&old_text, &edits);
+        if text == old_text {
+            return latest_text;
+        }
         let next = Document::new(&text, document.registry().clone());
         if restrict(&mut allowed, &damage(document), &damage(&next)) {
             continue;
@@ -96,7 +99,7 @@ fn damage(document: &Document) -> Vec<Damage> {
 /// Takes steps away from the sections that got worse, and tells whether any did.
 fn restrict(allowed: &mut [Steps], before: &[Damage], after: &[Damage]) -> bool {
     const PLAIN: Steps = Steps::FOLD.union(Steps::REMOVE);
-    let mut is_worse = false;
+    let (mut is_worse, given) = (false, allowed.to_vec());
     for (number, (steps, old)) in allowed.iter_mut().zip(before).enumerate() {
         let new = after.get(number).filter(|_| before.len() == after.len());
         if new.is_none_or(|new| new.errors > old.errors || new.unread_operations > old.unread_operations) {
@@ -107,6 +110,10 @@ fn restrict(allowed: &mut [Steps], before: &[Damage], after: &[Damage]) -> bool 
                 _ => Steps::empty(),
             };
         }
+    }
+    // Edits elsewhere harmed a section that had none, so there is no telling which to give up.
+    if is_worse && allowed == given {
+        allowed.fill(Steps::empty());
     }
     is_worse
 }

@@ -67,7 +67,11 @@ impl<'a> Plan<'a> {
         }
         signatures::open(&mut plan);
         keep::mark(&mut plan);
-        plan.bodies.iter_mut().flatten().for_each(BodyPlan::merge_constants);
+        plan.bodies
+            .iter_mut()
+            .flatten()
+            .filter(|it| it.steps.contains(Steps::MERGE))
+            .for_each(BodyPlan::merge_constants);
         plan
     }
 
@@ -129,7 +133,7 @@ impl<'a> BodyPlan<'a> {
             Item::Operation(op) => self.kept.operations.contains(op),
             Item::Value(value) => self.kept.values.contains(value),
             Item::Block(block) => self.kept.blocks.contains(block),
-            Item::Returned(place) => self.results.as_ref().is_none_or(|results| results[place]),
+            Item::Returned(place) => self.results.as_ref().is_none_or(|results| results.get(place) != Some(&false)),
         }
     }
 

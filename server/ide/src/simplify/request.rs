@@ -43,6 +43,12 @@ pub(crate) enum Item {
     Returned(usize),
 }
 
+impl Request {
+    pub fn of(steps: Steps, body: BodyId, items: impl IntoIterator<Item = Item>) -> Request {
+        Request { steps, extent: Extent::Items(items.into_iter().map(|item| (body, item)).collect()) }
+    }
+}
+
 impl Extent {
     pub fn has(&self, body: BodyRef, item: Item) -> bool {
         match self {

@@ -1,1 +1,206 @@
+use expect_test::{Expect, expect};
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_ir::Document;
 
+use super::{Extent, Request, Steps, edits, simplified};
+use crate::edit::TextEdit;
+
+fn simplify(text: &str) -> String {
+    simplified(&Dataflow::of(&Document::parse(text))).unwrap_or_else(|| text.to_owned())
+}
+
+/// Also expects that a second run changes nothing, and the same result with CRLF and from an editor's edits.
+fn check(text: &str, expected: Expect) {
+    let result = simplify(text);
+    expected.assert_eq(&format!("{}\n", result.trim()));
+    assert_eq!(simplify(&result), result);
+    assert_eq!(simplify(&text.replace('\n', "\r\n")), result.replace('\n', "\r\n"));
+    let request = Request { steps: Steps::all(), extent: Extent::Everything };
+    assert_eq!(TextEdit::apply_all(text, &edits(&Dataflow::of(&Document::parse(text)), request)), result);
+}
+
+#[test]
+fn a_taken_region_is_inlined_without_a_clash_of_names() {
+    check(
+        r#"
+func.func @f(%x: i32, %p: i1) -> i32 {
+  %yes = arith.constant true
+  %r = scf.if %yes -> i32 { // why
+    %0 = arith.muli %x, %x : i32
+    %zero = arith.constant 0 : i32
+    %same = arith.addi %0, %zero : i32
+    scf.yield %same : i32
+  } else {
+    scf.yield %x : i32
+  }
+  %0 = arith.subi %r, %x : i32
+  return %0 : i32
+}"#,
+        expect![[r#"
+            func.func @f(%x: i32, %p: i1) -> i32 {
+              // why
+              %v0 = arith.muli %x, %x : i32
+              %0 = arith.subi %v0, %x : i32
+              return %0 : i32
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn dead_loop_values_go_and_their_group_is_renumbered() {
+    check(
+        r#"
+func.func @f(%x: i32, %n: i32) -> (i32, i32) {
+  %r:3 = scf.for %i = %x to %n step %n iter_args(%junk = %x, %a = %x, %b = %n) -> (i32, i32, i32) : i32 {
+    %more = arith.addi %junk, %i : i32
+    scf.yield %more, %b, %a : i32, i32, i32
+  }
+  %idle = scf.while (%v = %x) : (i32) -> i32 {
+    %go = "t.ask"() : () -> i1
+    scf.condition(%go) %v : i32
+  } do {
+  ^bb0(%w: i32):
+    scf.yield %w : i32
+  }
+  return %r#1, %r#2 : i32, i32
+}"#,
+        expect![[r#"
+            func.func @f(%x: i32, %n: i32) -> (i32, i32) {
+              %r:2 = scf.for %i = %x to %n step %n iter_args(%a = %x, %b = %n) -> (i32, i32) : i32 {
+                scf.yield %b, %a : i32, i32
+              }
+              scf.while : () -> () {
+                %go = "t.ask"() : () -> i1
+                scf.condition(%go)
+              } do {
+              ^bb0:
+                scf.yield
+              }
+              return %r#0, %r#1 : i32, i32
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn only_a_private_signature_changes() {
+    check(
+        r#"
+func.func private @g(%unread: i8 {t.note}, %a: i8, %k: i8) -> (i8, i8) {
+  %s = arith.muli %k, %a : i8
+  return %a, %s : i8, i8
+}
+func.func @f(%x: i8, %unread: i8) -> i8 {
+  %three = arith.constant 3 : i8
+  %first, %second = call @g(%x, %x, %three) : (i8, i8, i8) -> (i8, i8)
+  return %second : i8
+}"#,
+        expect![[r#"
+            func.func private @g(%a: i8) -> (i8) {
+              %k = arith.constant 3 : i8
+              %s = arith.muli %a, %k : i8
+              return %s : i8
+            }
+            func.func @f(%x: i8, %unread: i8) -> i8 {
+              %second = call @g(%x) : (i8) -> (i8)
+              return %second : i8
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn generic_lists_keep_their_counts() {
+    check(
+        r#"
+"func.func"() <{function_type = (i1, i8) -> i8, sym_name = "g", sym_visibility = "private", arg_attrs = [{}, {t.note}]}> ({
+^bb0(%p: i1, %x: i8):
+  "cf.cond_br"(%p, %x, %x)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 1, 1>}> : (i1, i8, i8) -> ()
+^a(%y: i8):
+  "func.return"(%y) : (i8) -> ()
+}) : () -> ()
+func.func @f(%p: i1, %x: i8) {
+  %r = "func.call"(%p, %x) <{callee = @g}> : (i1, i8) -> i8
+  return
+}"#,
+        expect![[r#"
+            "func.func"() <{function_type = (i1) -> (), sym_name = "g", sym_visibility = "private", arg_attrs = [{}]}> ({
+            ^bb0(%p: i1):
+              "cf.cond_br"(%p)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 0, 0>}> : (i1) -> ()
+            ^a:
+              "func.return"() : () -> ()
+            }) : () -> ()
+            func.func @f(%p: i1, %x: i8) {
+              "func.call"(%p) <{callee = @g}> : (i1) -> ()
+              return
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_constant_switch_becomes_a_jump() {
+    check(
+        r#"
+llvm.func @f(%x: i32) -> i32 {
+  %two = llvm.mlir.constant(2 : i32) : i32
+  llvm.switch %two : i32, ^other [
+    2: ^end(%x, %two : i32, i32)
+  ]
+^other:
+  llvm.return %two : i32
+^end(%y: i32, %z: i32):
+  llvm.return %y : i32
+}"#,
+        expect![[r#"
+            llvm.func @f(%x: i32) -> i32 {
+              llvm.br ^end(%x : i32)
+            ^end(%y: i32):
+              llvm.return %y : i32
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn duplicate_constants_meet_at_the_top() {
+    check(
+        r#"
+func.func @f(%p: i1) {
+  scf.if %p {
+    %c = arith.constant 4 : i8 loc("a":1:1)
+    "t.use"(%c) : (i8) -> ()
+  } else {
+    %two = arith.constant 2 : i8
+    %c = arith.addi %two, %two : i8
+    "t.use"(%c) : (i8) -> ()
+  }
+  return
+}"#,
+        expect![[r#"
+            func.func @f(%p: i1) {
+              %c = arith.constant 4 : i8 loc("a":1:1)
+              scf.if %p {
+                "t.use"(%c) : (i8) -> ()
+              } else {
+                "t.use"(%c) : (i8) -> ()
+              }
+              return
+            }
+        "#]],
+    );
+}
+
+#[test]
+fn a_use_that_is_read_by_shape_keeps_its_name() {
+    let text = "func.func @f(%x: i8) {\n  %y = arith.andi %x, %x : i8\n  acme.use %y : i8\n  return\n}";
+    assert_eq!(simplify(text), text);
+}
+
+#[test]
+fn a_section_with_an_error_stays() {
+    let good = "func.func @f() {\n  %dead = arith.constant 1 : i8\n  return\n}\n";
+    let bad = format!("{good}func.func @g() {{\n  return %missing : i8\n}}\n// -----\n");
+    assert_eq!(simplify(&format!("{bad}{good}")), format!("{bad}func.func @f() {{\n  return\n}}\n"));
+}

@@ -53,7 +53,7 @@ impl Support {
 
     pub fn offer(self) -> ServerCapabilities {
         let actions = CodeActionOptions {
-            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, extract::KIND]),
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, extract::KIND]),
             resolve_provider: Some(true),
             ..Default::default()
         };

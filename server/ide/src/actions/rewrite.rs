@@ -1,0 +1,22 @@
+//! "Replace with `%x`" rewrites the uses of `x + 0` and drops it. "Move the constant to the right" folds in place.
+
+use ir_analyzer_analysis::fold::Rewrite;
+use ir_analyzer_ir::Operation;
+
+use super::{ActionKind, Provider, Site};
+use crate::edit::TextEdit;
+use crate::simplify::{self, Item, Request, Rewrites, Steps};
+
+pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: None, title, edits };
+
+fn title(site: &Site, op: Operation) -> Option<String> {
+    let body = site.body;
+    Some(match Rewrites::default().find(site, op, |value| value).filter(|_| !body.has_errors())? {
+        Rewrite::Operand(place) => format!("Replace with {}", body.value_name(body.operand(op, place)?)),
+        Rewrite::Swap => "Move the constant to the right".to_owned(),
+    })
+}
+
+fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
+    simplify::edits(site.dataflow, Request::of(Steps::REWRITE, site.body.id, [Item::Operation(op)]))
+}

@@ -1,0 +1,24 @@
+//! "Replace with the branch that is taken": a constant branch becomes a jump, or the contents of the region that runs.
+
+use ir_analyzer_analysis::flow::Target;
+use ir_analyzer_ir::Operation;
+
+use super::{ActionKind, Provider, Site};
+use crate::edit::TextEdit;
+use crate::simplify::{self, Item, Request, Steps, taken_edge};
+
+pub(super) const PROVIDER: Provider =
+    Provider { kind: ActionKind::QuickFix, fixes: Some("constant-branch"), title, edits };
+
+fn title(site: &Site, op: Operation) -> Option<String> {
+    let edge = taken_edge(site, op).filter(|_| !site.body.has_errors())?;
+    let title = match site.facts.flow().edge(edge).to {
+        Target::Block(_) => "Replace with the branch that is taken",
+        _ => "Remove dead regions",
+    };
+    Some(title.to_owned())
+}
+
+fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
+    simplify::edits(site.dataflow, Request::of(Steps::BRANCH, site.body.id, [Item::Operation(op)]))
+}

@@ -1,0 +1,48 @@
+//! Marks the constants that "Merge duplicate constants" would remove.
+
+use super::{Hint, Scope, Site};
+use crate::edit;
+use crate::simplify::duplicate_constants;
+
+pub(super) const HINT: Hint = Hint { code: "duplicate-constant", is_unnecessary: false, find, message };
+
+fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
+    let duplicates = duplicate_constants(edit::Site::new(scope.body, scope.dataflow));
+    duplicates.for_each(|(op, first)| report(Site::Repetition(op, first)));
+}
+
+fn message(Scope { body, .. }: Scope, site: Site) -> String {
+    let Site::Repetition(_, first) = site else { unreachable!("`find` reports no other site") };
+    let first = body.results(first).next().expect("a constant has a result");
+    format!("the same constant as `{}` above", body.value_name(first))
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::HINT;
+    use crate::diagnostics::check;
+
+    #[test]
+    fn equal_bits_of_one_type_in_one_scope_are_duplicates() {
+        check(
+            &HINT,
+            r#"
+func.func @f() {
+  %zero = arith.constant 0.0 : f32
+  %again = arith.constant 0.000000e+00 : f32
+  %negative = arith.constant -0.0 : f32
+  %wide = arith.constant 0.0 : f64
+  "maybe.isolated"() ({
+    %inner = arith.constant 0.0 : f32
+    "t.end"() : () -> ()
+  }) : () -> ()
+  return
+}"#,
+            expect![[r#"
+                3:3 %again = arith.constant 0.000000e+00 : f32 | the same constant as `%zero` above
+            "#]],
+        );
+    }
+}
