@@ -14,6 +14,9 @@ use super::capabilities::Support;
 use super::file::Revision;
 use super::{Server, answer, commands, compute, extract, parameters};
 
+/// An action on more text than this is too slow to work out while listing, so it goes as a command if it cannot be resolved.
+const MAX_EAGER_BYTES: u32 = 256 << 10;
+
 /// Finds an action again: it is number `index` of those for `range` in that version of the file.
 #[derive(Serialize, Deserialize)]
 pub struct Ticket {
@@ -72,9 +75,12 @@ impl Subject {
     }
 
     fn offer(&self, action: Action, ticket: &Ticket, diagnostics: &[Diagnostic]) -> CodeActionOrCommand {
+        let command = Command::new(action.title.clone(), commands::APPLY_ACTION.to_owned(), Some(vec![json!(ticket)]));
         if !self.support.action_literals {
-            return Command::new(action.title, commands::APPLY_ACTION.to_owned(), Some(vec![json!(ticket)])).into();
+            return command.into();
         }
+        let is_deferred =
+            !self.support.action_resolve && self.support.apply_edit && action.span.len() > MAX_EAGER_BYTES;
         let range = self.revision.positions().range(action.span);
         let is_fixed = |diagnostic: &&Diagnostic| {
             matches!(&diagnostic.code, Some(NumberOrString::String(code)) if action.fixes == Some(code))
@@ -83,7 +89,8 @@ impl Subject {
         let offer = CodeAction {
             kind: Some(kind(&action)),
             diagnostics: Some(diagnostics.iter().filter(is_fixed).cloned().collect()),
-            edit: (!self.support.action_resolve).then(|| self.edit(&action)),
+            edit: (!self.support.action_resolve && !is_deferred).then(|| self.edit(&action)),
+            command: is_deferred.then_some(command),
             data: self.support.action_resolve.then(|| json!(ticket)),
             title: action.title,
             ..CodeAction::default()
