@@ -9,6 +9,9 @@ use super::plan::{BodyPlan, Plan};
 use super::{Steps, section_number};
 use crate::edit::{Lists, dialect_of};
 
+/// One gives a function callers outside the text. The other ties an argument to the result.
+const FIXING_ATTRIBUTES: [&str; 2] = ["llvm.emit_c_interface", "llvm.returned"];
+
 pub(super) fn open(plan: &mut Plan) {
     let document = plan.dataflow.document();
     // An error anywhere may hide a call.
@@ -40,6 +43,7 @@ fn result_count(plan: &Plan, function: &BodyPlan) -> Option<usize> {
     };
     let is_open = function.steps.contains(Steps::SHORTEN)
         && !ty.variadic
+        && !FIXING_ATTRIBUTES.iter().any(|name| outer.document.slice(outer.header_span(op)).contains(name))
         && outer.regions_of(op).count() == 1
         && crate::edit::Site::new(outer, plan.dataflow).is_editable(op)
         && body.arguments(body.entry_block(Region::ROOT)?).len() == ty.inputs.len()

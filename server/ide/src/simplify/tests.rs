@@ -204,3 +204,35 @@ fn a_section_with_an_error_stays() {
     let bad = format!("{good}func.func @g() {{\n  return %missing : i8\n}}\n// -----\n");
     assert_eq!(simplify(&format!("{bad}{good}")), format!("{bad}func.func @f() {{\n  return\n}}\n"));
 }
+
+#[test]
+fn a_function_with_a_c_interface_keeps_its_signature() {
+    let text = "func.func private @g(%unread: i8) attributes {llvm.emit_c_interface} {\n  return\n}
+func.func @f(%x: i8) {\n  call @g(%x) : (i8) -> ()\n  return\n}";
+    assert_eq!(simplify(text), text);
+    assert!(!simplify(&text.replace("llvm.emit_c_interface", "t.note")).contains("%unread"));
+}
+
+#[test]
+fn a_constant_does_not_move_into_a_block_of_fixed_form() {
+    let text = "
+spirv.module Logical GLSL450 {
+  spirv.func @f(%p: i1, %to: !spirv.ptr<i32, Function>) \"None\" {
+    spirv.mlir.loop {
+      spirv.Branch ^header
+    ^header:
+      %a = spirv.Constant 1 : i32
+      spirv.Store \"Function\" %to, %a : i32
+      spirv.BranchConditional %p, ^continue, ^merge
+    ^continue:
+      %b = spirv.Constant 1 : i32
+      spirv.Store \"Function\" %to, %b : i32
+      spirv.Branch ^header
+    ^merge:
+      spirv.mlir.merge
+    }
+    spirv.Return
+  }
+}";
+    assert!(simplify(text).contains("spirv.mlir.loop {\n      spirv.Branch ^header"));
+}
