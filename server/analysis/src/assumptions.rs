@@ -33,7 +33,7 @@ pub struct Held {
 impl Assumptions {
     pub(crate) fn new(dataflow: &Dataflow) -> Assumptions {
         let (document, mut all) = (dataflow.document(), Assumptions::default());
-        if !document.body_ids().any(|id| dataflow.body(id).flow().has_assumptions()) {
+        if !dataflow.call_graph().has_assumptions() {
             return all;
         }
         let inherits = |id: BodyId| {

@@ -5,9 +5,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use cranelift_entity::EntityRef;
-use ir_analyzer_ir::{Body, BodyId, BodyRef, Document, Operation, Region, Symbol, Value};
-use rustc_hash::FxHashMap;
+use ir_analyzer_ir::{BodyId, Document, Operation, Region, Symbol, Value};
 
 use crate::assumptions::Assumptions;
 use crate::flow::Target;
@@ -17,7 +15,8 @@ use crate::range::has_same_known_sizes;
 use crate::solver::{
     self, Backward, BackwardSolver, BodySolver, Forward, ForwardSolver, Program, Scope, Solution, States,
 };
-use crate::{BodyFacts, CallGraph, CallSite, Flow, Reason};
+use crate::twins::Twins;
+use crate::{BodyFacts, CallGraph, CallSite, Flow, PerBody, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -39,7 +38,7 @@ pub struct Dataflow {
     graph: Arc<CallGraph>,
     constants: Solution<Level, Constants>,
     liveness: Solution<Need, Vec<Need>>,
-    facts: Vec<Arc<BodyFacts>>,
+    facts: PerBody<BodyFacts>,
     assumptions: OnceLock<Assumptions>,
     work: Work,
 }
@@ -71,21 +70,27 @@ impl Dataflow {
         cancel: &AtomicBool,
     ) -> Option<Dataflow> {
         let previous = previous.filter(|previous| std::ptr::eq(previous.document.interner(), document.interner()));
-        let twins = previous.map_or_else(|| vec![None; document.body_ids().len()], |old| old.twins_of(document));
-        let old_facts = |id: BodyId| Some(previous?.body(twins[id.index()]?));
+        let twins = Twins::between(previous, document);
+        let old_facts = |id: BodyId| Some(previous?.body(twins.of(id)?));
 
-        let new: Vec<BodyId> = document.body_ids().filter(|id| twins[id.index()].is_none()).collect();
         let build = |id| (!cancel.load(Ordering::Relaxed)).then(|| Arc::new(Flow::new(document.body(id))));
-        let mut built = solver::map_bodies(document, &new, build)?.into_iter();
-        let flow = |id| old_facts(id).map(|facts| facts.flow.clone()).or_else(|| built.next());
-        let flows: Vec<Arc<Flow>> = document.body_ids().map(flow).collect::<Option<_>>()?;
+        let built = solver::map_bodies(document, &twins.new, build)?;
+        let flow =
+            |id| old_facts(id).map_or_else(|| &built[twins.new.partition_point(|&new| new < id)], |old| &old.flow);
 
-        let kept = previous.filter(|old| old.options == *options && old.has_graph_of(document, &flows, &twins));
-        let graph = kept.map_or_else(|| Arc::new(CallGraph::new(document, &flows, options)), |old| old.graph.clone());
-        let program = Program { document, graph: &graph, cancel, has_same_graph: kept.is_some() };
-        let scope = |id: BodyId| Scope { body: document.body(id), flow: &flows[id.index()] };
+        let survives = |old: &Dataflow, id| old.graph.survives(old.document.body(id), document.body(id), flow(id));
+        let kept = previous.filter(|old| {
+            old.options == *options && twins.are_in_place() && twins.new.iter().all(|&id| survives(old, id))
+        });
+        let fresh_graph = || {
+            let flows: Vec<Arc<Flow>> = document.body_ids().map(|id| flow(id).clone()).collect();
+            Arc::new(CallGraph::new(document, &flows, options))
+        };
+        let graph = kept.map_or_else(fresh_graph, |old| old.graph.clone());
+        let program = Program { document, graph: &graph, cancel, suspects: kept.map(|_| &twins.new[..]) };
+        let scope = |id: BodyId| Scope { body: document.body(id), flow: flow(id) };
         let twin = |id: BodyId| {
-            let (old, twin) = previous.zip(twins[id.index()])?;
+            let (old, twin) = previous.zip(twins.of(id))?;
             (kept.is_some() || old.graph.interface(twin) == graph.interface(id)).then_some(twin)
         };
 
@@ -98,6 +103,7 @@ impl Dataflow {
         let constants =
             program.solve(previous.map(|old| &old.constants), twin, start, |solver| propagation.collect(solver))?;
 
+        let program = Program { suspects: kept.map(|_| &constants.solved[..]), ..program };
         let reachability = |id| &constants.facts(id).reachability;
         let twin = |id| {
             let (old, new) = (previous?.constants.facts(twin(id)?), constants.facts(id));
@@ -106,13 +112,27 @@ impl Dataflow {
         let start = |id| BackwardSolver::new(&Liveness, scope(id), graph.interface(id), reachability(id));
         let liveness = program.solve(previous.map(|old| &old.liveness), twin, start, BackwardSolver::into_states)?;
 
-        let assemble = |(id, flow): (BodyId, Arc<Flow>)| {
+        let assemble = |id: BodyId| {
             let (constants, needs) = (constants.facts(id).clone(), liveness.facts(id).clone());
-            let facts = BodyFacts { flow, callers: graph.callers(id), constants, needs };
+            let facts = BodyFacts { flow: flow(id).clone(), callers: graph.callers(id), constants, needs };
             old_facts(id).filter(|old| old.is_same(&facts)).cloned().unwrap_or_else(|| Arc::new(facts))
         };
-        let facts = document.body_ids().zip(flows).map(assemble).collect();
-        let work = Work { flows_built: new.len(), solved_forward: constants.solved, solved_backward: liveness.solved };
+        let facts = match kept {
+            Some(old) => {
+                let mut solved = [&constants.solved[..], &liveness.solved[..]].concat();
+                solved.sort();
+                solved.dedup();
+                let mut facts = old.facts.clone();
+                solved.into_iter().for_each(|id| facts.set(id, assemble(id)));
+                facts
+            }
+            None => document.body_ids().map(assemble).collect(),
+        };
+        let work = Work {
+            flows_built: built.len(),
+            solved_forward: constants.solved.len(),
+            solved_backward: liveness.solved.len(),
+        };
         let (document, options) = (document.clone(), *options);
         Some(Dataflow {
             document,
@@ -142,7 +162,12 @@ impl Dataflow {
 
     /// The same `Arc` as in the previous run, if neither the body nor its facts have changed.
     pub fn body(&self, id: BodyId) -> &Arc<BodyFacts> {
-        &self.facts[id.index()]
+        &self.facts[id]
+    }
+
+    /// [`Dataflow::body`] for all bodies. It is cheap to clone, and to compare with that of another run.
+    pub fn bodies(&self) -> &PerBody<BodyFacts> {
+        &self.facts
     }
 
     pub fn call_graph(&self) -> &CallGraph {
@@ -214,7 +239,7 @@ impl Dataflow {
     }
 
     fn program<'a>(&'a self, cancel: &'a AtomicBool) -> Program<'a> {
-        Program { document: &self.document, graph: &self.graph, cancel, has_same_graph: false }
+        Program { document: &self.document, graph: &self.graph, cancel, suspects: None }
     }
 
     fn scope(&self, id: BodyId) -> Scope<'_> {
@@ -249,36 +274,5 @@ impl Dataflow {
             }
             _ => None,
         }
-    }
-
-    /// For each body of `document`, the one here that is the same and has the same errors.
-    fn twins_of(&self, document: &Document) -> Vec<Option<BodyId>> {
-        let address = |body: BodyRef<'_>| Arc::as_ptr(body.body);
-        let mut moved: Option<FxHashMap<*const Body, BodyId>> = None;
-        let mut misses = 0;
-        let mut find = |body: BodyRef<'_>| {
-            let in_place = self.document.body_ids().contains(body.id).then(|| self.document.body(body.id));
-            if in_place.is_some_and(|old| address(old) == address(body)) {
-                return Some(body.id);
-            }
-            // Most edits replace one body, and a scan for that is cheaper than a table.
-            misses += 1;
-            if misses == 1 {
-                return self.document.bodies().find(|&old| address(old) == address(body)).map(|old| old.id);
-            }
-            let table = || self.document.bodies().map(|old| (address(old), old.id)).collect();
-            moved.get_or_insert_with(table).get(&address(body)).copied()
-        };
-        document.bodies().map(|body| find(body).filter(|&twin| self.body(twin).flow.is_current(body))).collect()
-    }
-
-    /// Whether the bodies of `document` stand where these do, and mean the same to one another.
-    fn has_graph_of(&self, document: &Document, flows: &[Arc<Flow>], twins: &[Option<BodyId>]) -> bool {
-        let kinds = |document: &Document| document.sections().iter().map(|section| section.kind).collect::<Vec<_>>();
-        let is_alike = |body: BodyRef<'_>| match twins[body.id.index()] {
-            Some(twin) => twin == body.id,
-            None => self.graph.survives(self.document.body(body.id), body, &flows[body.id.index()]),
-        };
-        twins.len() == self.facts.len() && kinds(document) == kinds(&self.document) && document.bodies().all(is_alike)
     }
 }

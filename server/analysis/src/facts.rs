@@ -56,6 +56,13 @@ impl BodyFacts {
         (taken.next().is_none() && self.targets(op).nth(1).is_some()).then_some((index, target))
     }
 
+    /// The operations that have a [`BodyFacts::only_target`], in order.
+    pub fn decided_operations(&self) -> impl Iterator<Item = Operation> {
+        let mut previous = None;
+        let sources = self.constants.reachability.untaken_edges().map(|edge| self.flow.edge(edge).from);
+        sources.filter(move |&op| previous.replace(op) != Some(op) && self.only_target(op).is_some())
+    }
+
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         let values = &self.constants.values;
         Some(&values[values.binary_search_by_key(&value, |(value, _)| *value).ok()?].1)

@@ -13,12 +13,14 @@ pub mod fold;
 pub mod live_range;
 mod liveness;
 mod memo;
+mod per_body;
 mod propagation;
 pub mod range;
 pub mod slice;
 pub mod solver;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 pub use call_graph::{CallGraph, CallSite, Callers};
 pub use constant::Constant;
@@ -26,3 +28,4 @@ pub use dataflow::{Dataflow, Options, Step, Work};
 pub use facts::BodyFacts;
 pub use flow::Flow;
 pub use liveness::{DeadReason, Reason};
+pub use per_body::PerBody;

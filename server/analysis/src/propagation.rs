@@ -16,8 +16,8 @@ pub(crate) enum Level {
     #[default]
     Unreached,
     Constant(Constant),
-    /// Neither one value nor all of them.
-    Range(Range),
+    /// Neither one value nor all of them. Boxed, since it is twice the size of the others.
+    Range(Box<Range>),
     Varying,
 }
 
@@ -54,7 +54,7 @@ impl Forward for Propagation<'_> {
     #[inline]
     fn transfer(&self, scope: Scope<'_>, op: Operation, operands: Operands<'_, Level>, results: &mut [Level]) {
         let body = scope.body;
-        results.fill(Level::Varying);
+        results.iter_mut().for_each(|result| *result = Level::Varying);
         match self.rule(scope, op) {
             None => {}
             Some(Rule::Literal(constant)) => results[0] = Level::Constant(constant.clone()),
@@ -132,6 +132,8 @@ impl Propagation<'_> {
             (reachability.has_block(body[op].block) && !flow.is_faulty(op)).then_some((op, found))
         };
         let undefined = body.operations().filter_map(undefined).collect();
+        values.shrink_to_fit();
+        ranges.shrink_to_fit();
         Constants { values, ranges, undefined, reachability }
     }
 }
@@ -185,7 +187,7 @@ impl Level {
     fn range(&self) -> Option<Range> {
         match self {
             Level::Constant(constant) => Range::of_constant(constant),
-            Level::Range(range) => Some(*range),
+            Level::Range(range) => Some(**range),
             Level::Unreached | Level::Varying => None,
         }
     }
@@ -194,7 +196,9 @@ impl Level {
 impl From<Option<Range>> for Level {
     fn from(range: Option<Range>) -> Level {
         match range {
-            Some(range) if !range.is_full() => range.constant().map_or(Level::Range(range), Level::Constant),
+            Some(range) if !range.is_full() => {
+                range.constant().map_or_else(|| Level::Range(Box::new(range)), Level::Constant)
+            }
             _ => Level::Varying,
         }
     }
@@ -208,6 +212,7 @@ impl Lattice for Level {
         match (&*self, other) {
             (Level::Varying, _) | (_, Level::Unreached) => return false,
             (Level::Unreached, _) => *self = other.clone(),
+            (_, Level::Varying) => *self = Level::Varying,
             (old, new) if old == new => return false,
             (old, new) => {
                 let joined = old.range().zip(new.range()).and_then(|(old, new)| old.join(&new)).into();

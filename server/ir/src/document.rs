@@ -113,6 +113,17 @@ impl Document {
         self.work
     }
 
+    /// The bodies that differ from those of `other`, if all the rest keep their ids, symbols and errors.
+    /// It does not visit the rest.
+    pub fn replaced_since(&self, other: &Document) -> Option<Vec<BodyId>> {
+        self.layout.replaced_since(&other.layout)
+    }
+
+    /// The bodies with an error or a warning of their own.
+    pub fn faulty_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.layout.faulty_bodies().map(|id| self.body(id))
+    }
+
     /// At least one, in the order of the text.
     pub fn sections(&self) -> &[Section] {
         &self.layout.sections

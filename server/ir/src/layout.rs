@@ -217,6 +217,14 @@ impl Layout {
         &self.pages[id.index() / PAGE][id.index() % PAGE]
     }
 
+    /// `None` unless both descend from one build by [`Layout::relink_leaf`] alone.
+    pub fn replaced_since(&self, other: &Layout) -> Option<Vec<BodyId>> {
+        let differs = |&id: &BodyId| !Arc::ptr_eq(self.body(id), other.body(id));
+        let pages = (0..self.pages.len()).filter(|&page| !Arc::ptr_eq(&self.pages[page], &other.pages[page]));
+        let ids = pages.flat_map(|page| Ids::new(page * PAGE, page * PAGE + self.pages[page].len()));
+        Arc::ptr_eq(&self.nodes, &other.nodes).then(|| ids.filter(differs).collect())
+    }
+
     pub fn node(&self, id: BodyId) -> &Node {
         &self.nodes[id.index()]
     }

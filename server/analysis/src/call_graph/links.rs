@@ -20,6 +20,7 @@ pub(super) struct Links {
     pub may_mention_anything: bool,
     pub argument_count: Option<usize>,
     pub returns: Returns,
+    pub has_assumptions: bool,
 }
 
 impl Links {
@@ -29,6 +30,7 @@ impl Links {
             may_mention_anything: flow.may_mention_anything(),
             argument_count: body.entry_block(Region::ROOT).map(|entry| body.arguments(entry).len()),
             returns: flow.returns(),
+            has_assumptions: flow.has_assumptions(),
             ..Links::default()
         };
         for &op in body.symbol_users() {

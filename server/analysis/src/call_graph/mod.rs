@@ -20,6 +20,7 @@ use links::Links;
 pub struct CallGraph {
     nodes: Vec<Node>,
     unused: Vec<Symbol>,
+    has_assumptions: bool,
 }
 
 /// A call, by its place in [`Flow::calls`].
@@ -89,7 +90,9 @@ impl CallGraph {
             let links = Links::of(body, &flows[body.id.index()]);
             Node { callees: vec![None; links.callees.len()], links, ..Node::default() }
         };
-        let mut graph = CallGraph { nodes: document.bodies().map(node).collect(), unused: Vec::new() };
+        let nodes: Vec<Node> = document.bodies().map(node).collect();
+        let has_assumptions = nodes.iter().any(|node| node.links.has_assumptions);
+        let mut graph = CallGraph { nodes, unused: Vec::new(), has_assumptions };
         let mut mentions = Mentions::collect(document, &graph.nodes);
         for body in document.bodies() {
             let flow = &flows[body.id.index()];
@@ -119,6 +122,11 @@ impl CallGraph {
     /// The private functions that nothing mentions, declarations included.
     pub fn unused_functions(&self) -> &[Symbol] {
         &self.unused
+    }
+
+    /// Whether assumptions are written on any function or call.
+    pub(crate) fn has_assumptions(&self) -> bool {
+        self.has_assumptions
     }
 
     pub(crate) fn interface(&self, body: BodyId) -> &Interface {

@@ -50,6 +50,7 @@ impl Builder<'_> {
                 Marks::EFFECT,
                 is_faulty || may_end_block || signature.def.is_none() || signature.effects.must_stay(),
             );
+            marks.set(Marks::UNREAD, !matches!(signature.form, Form::Generic | Form::Custom));
             marks.set(Marks::PINNED, is_branch || signature.has(Traits::TERMINATOR | Traits::SYMBOL));
             if signature.has(Traits::FUNCTION) {
                 self.flow.functions.push(op);
@@ -209,10 +210,12 @@ impl Builder<'_> {
     fn finish(mut self) -> Flow {
         self.edges.sort_by_key(|edge| edge.from);
         let mut flow = self.flow;
-        flow.edges = self.edges.into_iter().collect();
+        self.edges.shrink_to_fit();
+        flow.edges = self.edges.into();
         flow.incoming = flow.edges.keys().collect();
         flow.incoming.sort_by_key(|&id| flow.edges[id].to);
         flow.controls.sort_unstable();
+        flow.is_all_understood = self.body.operations().all(|op| flow.is_understood(op));
         flow
     }
 }

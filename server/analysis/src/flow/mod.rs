@@ -31,6 +31,7 @@ pub struct Flow {
     returns: Returns,
     faults: Faults,
     has_assumptions: bool,
+    is_all_understood: bool,
 }
 
 /// What an operand is to its operation.
@@ -109,6 +110,8 @@ bitflags::bitflags! {
         /// It may depend on its own results, as in a graph region.
         const CYCLIC = 1 << 8;
         const YIELDS = 1 << 9;
+        /// Some of its text is not understood.
+        const UNREAD = 1 << 10;
     }
 }
 
@@ -177,6 +180,11 @@ impl Flow {
         rest.take_while(move |(_, edge)| edge.from == op)
     }
 
+    #[inline]
+    pub fn has_edges(&self, op: Operation) -> bool {
+        self.has(op, Marks::HAS_EDGES)
+    }
+
     pub fn edges_to(&self, target: Target) -> impl Iterator<Item = (EdgeId, &Edge)> + Clone {
         let rest = &self.incoming[self.incoming.partition_point(|&id| self.edges[id].to < target)..];
         rest.iter().map(|&id| (id, &self.edges[id])).take_while(move |(_, edge)| edge.to == target)
@@ -210,6 +218,16 @@ impl Flow {
     /// Whether `op` has an error, so that we cannot tell what it does.
     pub fn is_faulty(&self, op: Operation) -> bool {
         self.has(op, Marks::FAULTY)
+    }
+
+    /// Whether the text of `op` is read in full and has no error.
+    pub fn is_understood(&self, op: Operation) -> bool {
+        !self.is_garbled() && !self.has(op, Marks::FAULTY | Marks::UNREAD)
+    }
+
+    /// Whether [`Flow::is_understood`] holds for every operation.
+    pub fn is_all_understood(&self) -> bool {
+        self.is_all_understood
     }
 
     /// Whether `op`, or something that it runs, may do more than read, allocate and give results.

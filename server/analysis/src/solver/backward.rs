@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use ir_analyzer_ir::{Body, Definition, Operation, Region, Use, Value};
+use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::program::{BodySolver, Message, Port};
@@ -21,11 +22,12 @@ pub(crate) struct BackwardSolver<'a, A: Backward> {
     scope: Scope<'a>,
     interface: &'a Interface,
     reachability: &'a Reachability,
+    /// Spares looking up the block of each value.
+    is_all_reachable: bool,
     values: Cells<A::State>,
     risen: VecDeque<Value>,
     /// The operations with a result in `risen`. One transfer serves all of those.
     stale: FixedBitSet,
-    demands: Vec<(Use, A::State)>,
     outbox: Vec<Message<A::State>>,
 }
 
@@ -59,6 +61,7 @@ impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
             }
             self.visit(value);
         }
+        self.risen = VecDeque::new();
         Some(std::mem::take(&mut self.outbox))
     }
 }
@@ -70,10 +73,10 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             scope,
             interface,
             reachability,
+            is_all_reachable: reachability.has_all_blocks(),
             values: Cells::new(scope.body.values().len()),
             risen: VecDeque::new(),
             stale: FixedBitSet::with_capacity(scope.body.operations().len()),
-            demands: Vec::new(),
             outbox: Vec::new(),
         };
         for op in scope.body.operations() {
@@ -139,11 +142,10 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
 
     #[inline]
     fn transfer(&mut self, op: Operation) {
-        let mut demands = std::mem::take(&mut self.demands);
+        let mut demands: SmallVec<[(Use, A::State); 4]> = SmallVec::new();
         let results = &self.values.states[self.scope.body.results(op).indices()];
         self.analysis.transfer(self.scope, op, results, |operand, state| demands.push((operand, state)));
-        demands.drain(..).for_each(|(operand, state)| self.demand(operand, &state));
-        self.demands = demands;
+        demands.iter().for_each(|(operand, state)| self.demand(*operand, state));
     }
 
     /// Passes the demand on a block argument or region result to the uses that become it.
@@ -186,7 +188,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
 
     #[inline]
     fn runs(&self, op: Operation) -> bool {
-        self.reachability.has_block(self.scope.body[op].block)
+        self.is_all_reachable || self.reachability.has_block(self.scope.body[op].block)
     }
 
     #[inline]
@@ -196,10 +198,10 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn raise(&mut self, value: Value, state: &A::State) {
         let body = self.scope.body;
-        if state.is_bottom() || !self.reachability.has_block(body.defining_block(value)) {
+        if state.is_bottom() || !self.is_all_reachable && !self.reachability.has_block(body.defining_block(value)) {
             return;
         }
         if self.values.merge(value.index(), state) {

@@ -18,7 +18,7 @@ impl<S: Lattice> Cells<S> {
     /// Makes sure that there are at least `count`.
     pub fn reserve(&mut self, count: usize) {
         if count > self.states.len() {
-            self.states.resize(count, S::default());
+            self.states.resize_with(count, S::default);
             self.rises.resize(if S::WIDEN_AFTER.is_some() { count } else { 0 }, 0);
         }
     }

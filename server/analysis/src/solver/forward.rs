@@ -26,6 +26,14 @@ impl Reachability {
         self.blocks.contains(block.index())
     }
 
+    pub fn has_all_blocks(&self) -> bool {
+        self.blocks.is_full()
+    }
+
+    pub fn untaken_edges(&self) -> impl Iterator<Item = EdgeId> {
+        self.edges.zeroes().map(EdgeId::new)
+    }
+
     #[inline]
     pub fn has_edge(&self, edge: EdgeId) -> bool {
         self.edges.contains(edge.index())
@@ -38,6 +46,7 @@ pub(crate) struct ForwardSolver<'a, A: Forward> {
     interface: &'a Interface,
     /// What an earlier analysis left reachable.
     within: Option<&'a Reachability>,
+    /// Empty until there is work, so that it is still in the cache then.
     values: Cells<A::State>,
     returned: Cells<A::State>,
     reachability: Reachability,
@@ -45,7 +54,6 @@ pub(crate) struct ForwardSolver<'a, A: Forward> {
     /// the index of uses.
     seen: FixedBitSet,
     pending: Worklist,
-    results: Vec<A::State>,
     outbox: Vec<Message<A::State>>,
 }
 
@@ -54,6 +62,7 @@ impl<A: Forward> BodySolver for ForwardSolver<'_, A> {
 
     fn receive(&mut self, message: &Message<A::State>) {
         let Scope { body, flow } = self.scope;
+        self.values.reserve(body.values().len());
         match message.port {
             Port::Own { index } => {
                 let entry = body.entry_block(Region::ROOT);
@@ -91,12 +100,11 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
             scope,
             interface,
             within,
-            values: Cells::new(body.values().len()),
+            values: Cells::new(0),
             returned: Cells::new(0),
             reachability: Reachability { blocks, edges: FixedBitSet::with_capacity(flow.edge_count()) },
             seen: FixedBitSet::with_capacity(body.values().len()),
             pending: Worklist::new(body.operations().len()),
-            results: Vec::new(),
             outbox: Vec::new(),
         };
         if !interface.own.callers {
@@ -112,6 +120,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
     pub fn finish(mut self) -> (Vec<A::State>, Reachability) {
         // A callee tells all its calls what it returns, those that never run included.
         let Scope { body, flow } = self.scope;
+        self.values.reserve(body.values().len());
         for call in flow.calls().iter().filter(|call| !self.reachability.has_block(body[call.op].block)) {
             self.values.states[body.results(call.op).indices()].fill(A::State::default());
         }
@@ -119,6 +128,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
     }
 
     fn enter(&mut self) {
+        self.values.reserve(self.scope.body.values().len());
         for (index, &block) in self.scope.flow.entries().iter().enumerate() {
             self.reach(block);
             if index > 0 || !self.interface.own.callers {
@@ -149,7 +159,13 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         } else if is_ready && !flow.is_structured(op) && flow.call_index(op).is_none() {
             self.transfer(op);
         }
-        for (id, edge) in flow.edges_from(op) {
+        if flow.has_edges(op) {
+            self.take_edges(op);
+        }
+    }
+
+    fn take_edges(&mut self, op: Operation) {
+        for (id, edge) in self.scope.flow.edges_from(op) {
             let is_allowed = self.within.is_none_or(|within| within.has_edge(id));
             if is_allowed && edge.guard.may_hold(|operand| self.known(operand)) {
                 self.reachability.edges.insert(id.index());
@@ -164,15 +180,21 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         if values.is_empty() {
             return;
         }
-        let mut results = std::mem::take(&mut self.results);
-        results.resize(values.len(), A::State::default());
-        self.analysis.transfer(self.scope, op, self.operands(op), &mut results);
-        for (value, state) in values.zip(results.drain(..)) {
-            if self.values.update(value.index(), &state) {
-                self.wake_users(value);
-            }
+        if let (1, Some(value)) = (values.len(), values.get(0)) {
+            let mut result = [A::State::default()];
+            self.analysis.transfer(self.scope, op, self.operands(op), &mut result);
+            return self.update(value, &result[0]);
         }
-        self.results = results;
+        let mut results = vec![A::State::default(); values.len()];
+        self.analysis.transfer(self.scope, op, self.operands(op), &mut results);
+        values.zip(&results).for_each(|(value, state)| self.update(value, state));
+    }
+
+    #[inline]
+    fn update(&mut self, value: Value, state: &A::State) {
+        if self.values.update(value.index(), state) {
+            self.wake_users(value);
+        }
     }
 
     fn visit_call(&mut self, op: Operation, index: usize, is_ready: bool) {

@@ -94,6 +94,20 @@ fn edit_that_changes_no_summary_solves_one_body() {
 }
 
 #[test]
+fn versions_that_were_skipped_count_too() {
+    let before = valid(&call_chain(200));
+    let edited = ["%local3 = ", "%local150 = "].into_iter().fold(before.document().clone(), |document, place| {
+        let at = document.text().to_string().find(place).unwrap() as u32;
+        document.edit(Span::empty_at(at), "%new = arith.addi %n, %n : i32\n  ")
+    });
+    let after = run(&edited, Some(&before), Options::default());
+    assert_eq!(everything(&after), everything(&Dataflow::of(&edited)));
+    assert_eq!(after.work(), Work { flows_built: 2, solved_forward: 2, solved_backward: 2 });
+    let changed: Vec<_> = after.bodies().changed_since(before.bodies()).collect();
+    assert_eq!((changed.len(), Some(changed)), (2, edited.replaced_since(before.document())));
+}
+
+#[test]
 fn new_function_leaves_the_others_alone() {
     let before = valid(&call_chain(50));
     let after = replace(&before, "func.func private @f20", "func.func @new() {\n  return\n}\nfunc.func private @f20");

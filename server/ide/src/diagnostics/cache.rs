@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_analysis::{BodyFacts, Dataflow, PerBody};
 use ir_analyzer_ir::{BodyId, BodyRef};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,10 @@ use super::{Diagnostic, HINTS, Hint, Scope, Site, Surroundings, dead_value};
 pub struct HintCache {
     /// One for each body of the last document.
     entries: Vec<Entry>,
+    /// What the entries were made from.
+    facts: PerBody<BodyFacts>,
+    /// The bodies whose surroundings are not the default.
+    surrounded: Vec<BodyId>,
     /// How many bodies the last call had to search.
     searched: usize,
     left_out: Vec<&'static str>,
@@ -25,6 +29,8 @@ struct Entry {
     surroundings: Surroundings,
     /// In the order of the text.
     found: Vec<(&'static Hint, Site)>,
+    /// How far the first starts before the body does, as one on a function's argument may.
+    lead: u32,
 }
 
 /// What is still to be taken from one body.
@@ -53,12 +59,12 @@ impl HintCache {
         let candidate = |id: BodyId, index: Option<usize>, rest: fn(usize) -> Rest| {
             Some(Reverse((start(id, index?)?.abs_diff(focus), id, rest(index?))))
         };
-        let unopened = |body: BodyRef| {
-            // A function's arguments come before its body, and its first hint comes before all the others.
-            let first = start(body.id, 0)?;
-            Some(Reverse((focus.clamp(first, body.span().end.max(first)).abs_diff(focus), body.id, Rest::All)))
+        let unopened = |(id, entry): (BodyId, &Entry)| {
+            let span = document.body(id).span();
+            Reverse((focus.clamp(span.start - entry.lead, span.end).abs_diff(focus), id, Rest::All))
         };
-        let mut queue: BinaryHeap<_> = document.bodies().filter_map(unopened).collect();
+        let with_hints = document.body_ids().zip(&self.entries).filter(|(_, entry)| !entry.found.is_empty());
+        let mut queue: BinaryHeap<_> = with_hints.map(unopened).collect();
         let mut hints = Vec::new();
         while hints.len() < limit
             && let Some(Reverse((_, id, rest))) = queue.pop()
@@ -84,11 +90,18 @@ impl HintCache {
         let mut surroundings = surroundings(dataflow);
         // Unless bodies have come or gone, each entry is where it was.
         let mut moved: FxHashMap<*const BodyFacts, Entry> = FxHashMap::default();
-        if self.entries.len() != document.body_ids().len() {
+        let mut suspects: Vec<BodyId> = if self.entries.len() == document.body_ids().len() {
+            let changed = dataflow.bodies().changed_since(&self.facts);
+            changed.chain(self.surrounded.iter().chain(surroundings.keys()).copied()).collect()
+        } else {
             moved.extend(self.entries.drain(..).map(|entry| (Arc::as_ptr(&entry.facts), entry)));
-        }
+            document.body_ids().collect()
+        };
+        suspects.sort_unstable();
+        suspects.dedup();
+        (self.facts, self.surrounded) = (dataflow.bodies().clone(), surroundings.keys().copied().collect());
         self.searched = 0;
-        for body in document.bodies() {
+        for body in suspects.into_iter().map(|id| document.body(id)) {
             let (index, facts) = (body.id.index(), dataflow.body(body.id));
             let surroundings = surroundings.remove(&body.id).unwrap_or_default();
             let is_current = |entry: &Entry| Arc::ptr_eq(&entry.facts, facts) && entry.surroundings == surroundings;
@@ -130,7 +143,8 @@ impl Entry {
             wanted.for_each(|&hint| (hint.find)(scope, &mut |site| found.push((hint, site))));
         }
         found.sort_by_cached_key(|(_, site)| site.span(body).start);
-        Entry { facts, surroundings, found }
+        let lead = found.first().map_or(0, |(_, site)| body.span().start.saturating_sub(site.span(body).start));
+        Entry { facts, surroundings, found, lead }
     }
 
     fn scope<'a>(&'a self, dataflow: &'a Dataflow, body: BodyRef<'a>) -> Scope<'a> {

@@ -8,7 +8,7 @@ use crate::simplify::is_choice;
 pub(super) const HINT: Hint = Hint { code: "constant-branch", is_unnecessary: false, find, message };
 
 fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Site)) {
-    let decided = body.operations().filter(|&op| facts.only_target(op).is_some() && is_choice(body, op));
+    let decided = facts.decided_operations().filter(|&op| is_choice(body, op));
     decided.for_each(|op| report(Site::Header(op)));
 }
 

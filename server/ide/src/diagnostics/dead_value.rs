@@ -12,7 +12,7 @@ use crate::references::{group, twins};
 pub(super) const HINT: Hint = Hint { code: "dead-value", is_unnecessary: true, find, message };
 
 fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(Site)) {
-    if has_undefined_use(body) {
+    if body.values().all(|value| facts.is_live(value)) || has_undefined_use(body) {
         return;
     }
     let is_dead =
@@ -29,7 +29,9 @@ fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(S
             }
         }
     }
-    for value in body.values().filter(|&value| body[value].number == 0 && group(body, value).all(is_dead)) {
+    for value in
+        body.values().filter(|&value| is_dead(value) && body[value].number == 0 && group(body, value).all(is_dead))
+    {
         let is_covered = holder(body, value).is_some_and(|op| is_faded[op.as_u32() as usize]);
         if !is_covered && facts.is_reachable(body.defining_block(value)) && !may_be_use(body, value) {
             let twins = twins(body, value);
@@ -76,7 +78,7 @@ pub(crate) fn has_undefined_use(body: BodyRef) -> bool {
 pub(super) fn neighbours_of_undefined_uses(dataflow: &Dataflow) -> Vec<BodyId> {
     let has_known_callers = |&id: &BodyId| dataflow.body(id).callers() == Callers::Known;
     let mut neighbours = Vec::new();
-    for body in dataflow.document().bodies().filter(|&body| has_undefined_use(body)) {
+    for body in dataflow.document().faulty_bodies().filter(|&body| has_undefined_use(body)) {
         neighbours.extend(
             body.symbol_users().iter().filter_map(|&op| dataflow.callee(body.id, op)).filter(has_known_callers),
         );

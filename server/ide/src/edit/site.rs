@@ -23,8 +23,7 @@ impl<'a> Site<'a> {
 
     /// Whether the operation's own text is read in full and has no error.
     pub fn is_editable(&self, op: Operation) -> bool {
-        let is_understood = matches!(self.body.signature(op).form, Form::Generic | Form::Custom);
-        is_understood && self.facts.is_analysed() && !self.facts.flow().is_faulty(op)
+        self.facts.flow().is_understood(op)
     }
 
     /// Whether the operation's text, regions and all, can go once nothing uses its results.
@@ -40,7 +39,8 @@ impl<'a> Site<'a> {
 
     /// Whether every use of `value` can be made to name another.
     pub fn can_rename(&self, value: Value) -> bool {
-        self.body.uses_of(value).iter().all(|&operand| self.is_editable(self.body.user(operand)))
+        self.facts.flow().is_all_understood()
+            || self.body.uses_of(value).iter().all(|&operand| self.is_editable(self.body.user(operand)))
     }
 
     /// Whether text elsewhere may name `op`, by its symbol or by the tag that gives its block an address.

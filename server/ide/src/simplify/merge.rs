@@ -1,8 +1,9 @@
 //! Keeps one constant for each value and type.
 
-use ir_analyzer_analysis::fold::constant_operation;
-use ir_analyzer_dialects::{Effects, Traits};
+use ir_analyzer_analysis::fold::{constant_operation, has_constant_operation};
+use ir_analyzer_dialects::{Effects, Form, Traits};
 use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
+use ir_analyzer_syntax::{Attr, AttrData, Interner};
 use rustc_hash::FxHashMap;
 
 use super::branches::has_free_blocks;
@@ -67,37 +68,57 @@ impl BodyPlan<'_> {
 #[derive(Default)]
 struct Keys {
     by_text: FxHashMap<String, usize>,
-    /// Only for scalars: a signature does not hold a large literal.
-    by_signature: FxHashMap<u32, Option<usize>>,
+    /// Only for signatures that say all about their constant.
+    by_signature: FxHashMap<u32, usize>,
+    count: usize,
 }
 
 impl Keys {
     fn of_operation(&mut self, site: &Site, op: Operation) -> Option<usize> {
-        let (body, signature) = (site.body, site.body.signature(op));
-        let value = body.results(op).next().filter(|_| signature.has(Traits::CONSTANT))?;
+        let body = site.body;
+        let value = body.results(op).next().filter(|_| body.operands(op).is_empty())?;
+        let signature = body.signature(op);
         let is_plain =
-            body.results(op).len() == 1 && body.operands(op).is_empty() && body.regions_of(op).next().is_none();
+            signature.has(Traits::CONSTANT) && body.results(op).len() == 1 && body.regions_of(op).next().is_none();
         if !is_plain || !site.is_erasable(op) || !site.can_rename(value) || is_last(body, op) {
             return None;
         }
-        if let Some(&Some(key)) = self.by_signature.get(&body.signature_key(op)) {
+        if let Some(&key) = self.by_signature.get(&body.signature_key(op)) {
             return Some(key);
         }
         // `1.0` and `1.000000e+00` get one spelling.
         let (interner, ty) = (body.interner(), body[value].ty);
         let constant = site.constant(value).filter(|_| signature.attributes.len() == 1);
-        let spelled = constant.and_then(|it| constant_operation(signature, interner, it, ty, &interner.print_type(ty)));
+        let spelled = constant.filter(|_| has_constant_operation(signature, interner, ty));
+        let spelled = spelled.and_then(|it| constant_operation(signature, interner, it, ty, &interner.print_type(ty)));
         let spelled = spelled.filter(|text| text.starts_with(body.operation_name(op)));
-        let is_scalar =
-            spelled.is_some() && constant.is_some_and(|it| it.as_int().is_some() || it.as_float().is_some());
-        let key = self.of_text(spelled.unwrap_or_else(|| operation_text(body, op)));
-        self.by_signature.insert(body.signature_key(op), is_scalar.then_some(key));
+        let is_complete = (constant.is_some() || signature.form == Form::Generic)
+            && signature.attributes.iter().all(|&(_, attr)| is_kept_whole(interner, attr));
+        let key = match spelled {
+            Some(text) => self.of_text(text),
+            None if is_complete => self.fresh(),
+            None => self.of_text(operation_text(body, op)),
+        };
+        self.by_signature.extend(is_complete.then_some((body.signature_key(op), key)));
         Some(key)
     }
 
     fn of_text(&mut self, text: String) -> usize {
-        let next = self.by_text.len();
+        let next = self.fresh();
         *self.by_text.entry(text).or_insert(next)
+    }
+
+    fn fresh(&mut self) -> usize {
+        self.count += 1;
+        self.count
+    }
+}
+
+/// The interner drops a large literal, so two of those may look alike.
+fn is_kept_whole(interner: &Interner, attr: Attr) -> bool {
+    match interner.attr_data(attr) {
+        AttrData::Elements(elements) => elements.literal.is_some(),
+        data => matches!(data, AttrData::Bool(_) | AttrData::Integer { .. } | AttrData::Float { .. }),
     }
 }
 
