@@ -1,0 +1,202 @@
+//! An LSP client for one file. Messages are built before the clock starts, and parsed after it stops.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::process::{PATIENCE, Process};
+
+/// Stands in a message for a long text, which an unoptimized `serde_json` would take seconds to escape.
+const TEXT_SLOT: &str = "<text>";
+
+pub struct Client {
+    pub process: Process,
+    pub text: String,
+    uri: String,
+    version: u32,
+    takes_ranges: bool,
+    child: Child,
+    input: ChildStdin,
+    incoming: Receiver<(Instant, Vec<u8>)>,
+}
+
+/// A point in the text. An edit before it makes it stale.
+#[derive(Clone, Copy)]
+pub struct Place {
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+/// The errors that a right answer has.
+#[derive(Clone, Copy, Debug)]
+pub enum Errors {
+    None,
+    OnLine(usize),
+    Anywhere,
+}
+
+impl Client {
+    /// Returns once the server is initialized. `text` is not sent until `open`.
+    pub fn start(program: &Path, path: &Path, text: String) -> Result<Client> {
+        let mut child =
+            Command::new(program).arg("--log=error").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).context("the server has no pipes")?;
+        let (mut output, (sender, incoming)) = (BufReader::new(output), channel());
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_frame(&mut output)).try_for_each(|body| sender.send((Instant::now(), body)))
+        });
+        let (process, uri) = (Process(child.id()), format!("file://{}", path.display()));
+        let mut client = Client { process, text, uri, version: 1, takes_ranges: false, child, input, incoming };
+        let (_, offer) = client.request("initialize", json!({ "capabilities": {} }))?;
+        let sync = &offer["capabilities"]["textDocumentSync"];
+        client.takes_ranges = *sync == 2 || sync["change"] == 2;
+        client.send(&notification("initialized", json!({})))?;
+        Ok(client)
+    }
+
+    /// Returns the seconds until the right diagnostics came.
+    pub fn open(&mut self, errors: Errors) -> Result<f64> {
+        let item = json!({ "uri": self.uri, "languageId": "mlir", "version": self.version, "text": TEXT_SLOT });
+        let message = notification("textDocument/didOpen", json!({ "textDocument": item }));
+        self.time_diagnostics(&with_text(&message, &self.text), errors)
+    }
+
+    pub fn close(&mut self) -> Result<()> {
+        self.send(&notification("textDocument/didClose", json!({ "textDocument": { "uri": self.uri } }))).map(drop)
+    }
+
+    /// Replaces `removed` bytes of one line. Returns the message that tells the server, which the caller must send.
+    pub fn edit(&mut self, at: Place, removed: usize, inserted: &str) -> String {
+        self.text.replace_range(at.offset..at.offset + removed, inserted);
+        self.version += 1;
+        let range = json!({ "start": at.position(), "end": at.right(removed).position() });
+        let (change, text) = match self.takes_ranges {
+            true => (json!({ "range": range, "text": TEXT_SLOT }), inserted),
+            false => (json!({ "text": TEXT_SLOT }), self.text.as_str()),
+        };
+        let file = json!({ "uri": self.uri, "version": self.version });
+        let params = json!({ "textDocument": file, "contentChanges": [change] });
+        with_text(&notification("textDocument/didChange", params), text)
+    }
+
+    /// Returns when the sending began.
+    pub fn send(&mut self, message: &str) -> Result<Instant> {
+        let start = Instant::now();
+        self.input.write_all(format!("Content-Length: {}\r\n\r\n", message.len()).as_bytes())?;
+        self.input.write_all(message.as_bytes())?;
+        Ok(start)
+    }
+
+    /// Sends `message`, and returns the seconds until the right diagnostics came.
+    pub fn time_diagnostics(&mut self, message: &str, errors: Errors) -> Result<f64> {
+        self.incoming.try_iter().for_each(drop);
+        let start = self.send(message)?;
+        Ok((self.diagnostics(errors)? - start).as_secs_f64())
+    }
+
+    /// When the first diagnostics of the newest version arrived. Fails unless they have `errors`.
+    pub fn diagnostics(&mut self, errors: Errors) -> Result<Instant> {
+        loop {
+            let (arrival, body) = self.receive()?;
+            let params = &serde_json::from_slice::<Value>(&body)?["params"];
+            let Some(list) = params["diagnostics"].as_array().filter(|_| params["version"] == self.version) else {
+                continue;
+            };
+            let found = Vec::from_iter(list.iter().filter(|it| it["severity"] == 1));
+            let is_right = match errors {
+                Errors::None => found.is_empty(),
+                Errors::OnLine(line) => found.iter().any(|it| it["range"]["start"]["line"] == line),
+                Errors::Anywhere => !found.is_empty(),
+            };
+            ensure!(is_right, "expected errors: {errors:?}; the first of {} is {:?}", found.len(), found.first());
+            return Ok(arrival);
+        }
+    }
+
+    /// When the hover arrived. Fails unless it has one of `words`.
+    pub fn hover(&mut self, at: Place, words: &[&str]) -> Result<Instant> {
+        let (arrival, hover) = self.request("textDocument/hover", self.params(at))?;
+        let contents = hover["contents"].to_string();
+        ensure!(words.iter().any(|word| contents.contains(word)), "the hover has none of {words:?}: {contents}");
+        Ok(arrival)
+    }
+
+    /// The result, and when it arrived. Notifications that come first are dropped.
+    pub fn request(&mut self, method: &str, params: Value) -> Result<(Instant, Value)> {
+        self.send(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string())?;
+        loop {
+            let (arrival, body) = self.receive()?;
+            // Parsing a thousand hints would take longer than the server took to find them.
+            if String::from_utf8_lossy(&body[..body.len().min(80)]).contains("publishDiagnostics") {
+                continue;
+            }
+            let mut message: Value = serde_json::from_slice(&body)?;
+            if let Some(error) = message.get("error") {
+                bail!("{method} failed: {error}");
+            } else if let Some(result) = message.get_mut("result") {
+                return Ok((arrival, result.take()));
+            }
+        }
+    }
+
+    pub fn params(&self, at: Place) -> Value {
+        json!({ "textDocument": { "uri": self.uri }, "position": at.position() })
+    }
+
+    fn receive(&self) -> Result<(Instant, Vec<u8>)> {
+        self.incoming.recv_timeout(PATIENCE).context("the server did not answer")
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Place {
+    /// The end of the first `marker`.
+    pub fn after(text: &str, marker: &str) -> Result<Place> {
+        let offset = text.find(marker).with_context(|| format!("the workload has no `{marker}`"))? + marker.len();
+        let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+        Ok(Place { offset, line: text[..offset].matches('\n').count(), column: offset - line_start })
+    }
+
+    pub fn right(self, columns: usize) -> Place {
+        Place { offset: self.offset + columns, column: self.column + columns, ..self }
+    }
+
+    pub fn left(self, columns: usize) -> Place {
+        Place { offset: self.offset - columns, column: self.column - columns, ..self }
+    }
+
+    pub fn error(self) -> Errors {
+        Errors::OnLine(self.line)
+    }
+
+    fn position(self) -> Value {
+        json!({ "line": self.line, "character": self.column })
+    }
+}
+
+fn notification(method: &str, params: Value) -> String {
+    json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string()
+}
+
+fn with_text(message: &str, text: &str) -> String {
+    message.replace(TEXT_SLOT, &text.replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+fn read_frame(output: &mut impl BufRead) -> Option<Vec<u8>> {
+    let headers = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let length = headers.filter_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).last()?;
+    let mut body = vec![0; length];
+    Read::read_exact(output, &mut body).ok().map(|()| body)
+}
