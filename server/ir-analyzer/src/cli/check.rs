@@ -39,7 +39,10 @@ struct Finding {
 
 pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
-    let outcomes: Vec<_> = paths.into_par_iter().map(|path| check_alone(&path?, options, project)).collect();
+    let bar = project.progress_bar(paths.len());
+    let outcomes = paths.into_par_iter().map(|path| check_alone(&path?, options, project));
+    let outcomes: Vec<_> = outcomes.inspect(|_| bar.inc(1)).collect();
+    bar.finish_and_clear();
     let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
     for outcome in outcomes {
         match outcome {

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::Document;
 use parking_lot::Mutex;
@@ -17,6 +18,8 @@ pub struct Project {
     context: Context,
     loader: Mutex<Loader>,
     told: Mutex<FxHashSet<String>>,
+    /// Shares standard error with the warnings, which clear it while they are written.
+    bar: ProgressBar,
 }
 
 pub struct Parsed {
@@ -28,7 +31,19 @@ impl Project {
     pub fn new(is_trusted: bool) -> Project {
         let trust = if is_trusted { Trust::Everything } else { Trust::Nothing };
         let context = Context { folders: Vec::from_iter(std::env::current_dir()), trust, editor_settings: Vec::new() };
-        Project { context, loader: Mutex::default(), told: Mutex::default() }
+        Project { context, loader: Mutex::default(), told: Mutex::default(), bar: ProgressBar::hidden() }
+    }
+
+    /// A bar that counts files. It is drawn only on a terminal, and only for more than one.
+    pub fn progress_bar(&self, files: usize) -> &ProgressBar {
+        if files > 1 {
+            let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} files").expect("the template is valid");
+            self.bar.set_style(style.progress_chars("=> "));
+            self.bar.set_length(files as u64);
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.tick();
+        }
+        &self.bar
     }
 
     /// Standard input counts as a file in the current folder.
@@ -54,13 +69,13 @@ impl Reporter for Project {
     fn problem(&self, message: String) {
         let message = message.replace(char::is_control, " ");
         if self.told.lock().insert(message.clone()) {
-            let _ = writeln!(io::stderr(), "warning: {message}");
+            let _ = self.bar.suspend(|| writeln!(io::stderr(), "warning: {message}"));
         }
     }
 
     fn progress(&self, title: String) -> Box<dyn Send> {
         if io::IsTerminal::is_terminal(&io::stderr()) {
-            let _ = writeln!(io::stderr(), "{}", title.escape_debug());
+            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{}", title.escape_debug()));
         }
         Box::new(())
     }

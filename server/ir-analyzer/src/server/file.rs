@@ -23,6 +23,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent};
 
 use super::lane::Lane;
+use super::pace::{Pace, Progress};
 use super::positions::{Encoding, Positions, Shift};
 use super::publisher::{MAX_HINTS, Publisher, Stamp};
 use crate::project::{Settings, Setup, mentions};
@@ -59,6 +60,7 @@ struct Background {
     parser: Lane<Parser>,
     analyzer: Lane<Analyzer>,
     publisher: Publisher,
+    progress: Option<Progress>,
 }
 
 #[derive(Default)]
@@ -66,22 +68,33 @@ struct Parser {
     last: Option<Document>,
     /// Those of the revisions skipped since.
     changes: Vec<Change>,
+    pace: Pace,
 }
 
 #[derive(Default)]
 struct Analyzer {
     last: Option<(Stamp, Arc<Dataflow>, Arc<Settings>)>,
     hints: HintCache,
+    pace: Pace,
 }
 
 impl OpenFile {
-    pub fn open(version: i32, text: String, encoding: Encoding, setup: Setup, publisher: Publisher) -> OpenFile {
+    pub fn open(
+        version: i32,
+        text: String,
+        encoding: Encoding,
+        setup: Setup,
+        publisher: Publisher,
+        progress: Option<Progress>,
+    ) -> OpenFile {
         let stamp = publisher.advance(version, &[], 0);
         let (revision, task) = Revision::new(version, Rope::from_str(&text), encoding, Arc::new(setup), stamp);
-        let background = Arc::new(Background { parser: Lane::default(), analyzer: Lane::default(), publisher });
+        let background =
+            Arc::new(Background { parser: Lane::default(), analyzer: Lane::default(), publisher, progress });
         let shared = background.clone();
         background.parser.push(move |parser| {
-            let document = Document::with_rope(task.text.clone(), &text, task.setup.registry.clone());
+            let parse = || Document::with_rope(task.text.clone(), &text, task.setup.registry.clone());
+            let document = parser.pace.run(shared.progress.as_ref(), "Parsing", text.len(), parse);
             drop(text);
             shared.finish_parse(parser, document, task);
         });
@@ -200,11 +213,15 @@ impl Background {
         if task.is_cancelled.load(Ordering::Relaxed) {
             return;
         }
-        let document = match parser.last.as_ref().filter(|last| Arc::ptr_eq(last.registry(), &task.setup.registry)) {
+        let last = parser.last.as_ref().filter(|last| Arc::ptr_eq(last.registry(), &task.setup.registry));
+        let inserted = parser.changes.iter().map(|change| (change.new_end - change.start) as usize);
+        let new_bytes = last.map_or(task.text.len_bytes(), |_| inserted.sum());
+        let parse = || match last {
             Some(last) if parser.changes.is_empty() => last.clone(),
             Some(last) => last.update(task.text.clone(), &parser.changes),
             None => Document::with_rope(task.text.clone(), &Cow::from(&task.text), task.setup.registry.clone()),
         };
+        let document = parser.pace.run(self.progress.as_ref(), "Parsing", new_bytes, parse);
         self.finish_parse(parser, document, task);
     }
 
@@ -213,7 +230,7 @@ impl Background {
         let settings = setup.settings.clone();
         let _ = task.document.send(document.clone());
         self.publisher.set_errors(stamp, document.text(), &settings.grade(diagnostics::errors(&document)));
-        *parser = Parser { last: Some(document.clone()), changes: Vec::new() };
+        (parser.last, parser.changes) = (Some(document.clone()), Vec::new());
 
         let shared = self.clone();
         self.analyzer
@@ -233,7 +250,11 @@ impl Background {
             return;
         }
         let last = analyzer.last.as_ref().map(|(_, dataflow, _)| &**dataflow);
-        match catch_unwind(AssertUnwindSafe(|| Dataflow::run(document, last, &settings.analysis(), is_cancelled))) {
+        let known = last.map(Dataflow::document).filter(|known| Arc::ptr_eq(known.registry(), document.registry()));
+        let new_bytes = document.text().len_bytes().saturating_sub(known.map_or(0, |known| known.text().len_bytes()));
+        let run =
+            || catch_unwind(AssertUnwindSafe(|| Dataflow::run(document, last, &settings.analysis(), is_cancelled)));
+        match analyzer.pace.run(self.progress.as_ref(), "Analyzing", new_bytes, run) {
             Ok(Some(dataflow)) => {
                 let dataflow = Arc::new(dataflow);
                 let _ = waiting.send(dataflow.clone());
@@ -270,7 +291,8 @@ mod tests {
     async fn revision_is_skipped_unless_someone_holds_it() {
         let (output, mut sent) = Output::captured();
         let publisher = Publisher::new("untitled:a".parse().unwrap(), Support::default(), output);
-        let file = OpenFile::open(1, String::new(), Encoding::Utf16, Setup::untaught(Settings::default()), publisher);
+        let file =
+            OpenFile::open(1, String::new(), Encoding::Utf16, Setup::untaught(Settings::default()), publisher, None);
         assert_eq!(sent.next().unwrap()["params"]["version"], 1);
 
         let (release, gate) = std::sync::mpsc::channel::<()>();

@@ -11,6 +11,7 @@ mod file;
 mod lane;
 mod navigation;
 mod notices;
+mod pace;
 mod positions;
 mod publisher;
 mod workspace;
@@ -113,7 +114,15 @@ impl LanguageServer for Server {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         self.close(&uri);
         let publisher = Publisher::new(uri.clone(), self.support(), self.output.clone());
-        let file = OpenFile::open(version, text, self.support().encoding, self.workspace.first_setup(&uri), publisher);
+        let progress = self.support().progress.then(|| self.workspace.progress(&uri));
+        let file = OpenFile::open(
+            version,
+            text,
+            self.support().encoding,
+            self.workspace.first_setup(&uri),
+            publisher,
+            progress,
+        );
         self.workspace.files.insert(uri.clone(), Arc::new(file));
         self.workspace.refresh(uri);
     }

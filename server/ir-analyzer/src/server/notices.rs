@@ -1,4 +1,4 @@
-//! Shows a project's problems, each once, and the progress of its programs.
+//! Shows a project's problems, each once, and the progress of long work.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 

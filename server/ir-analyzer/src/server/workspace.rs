@@ -19,6 +19,7 @@ use super::capabilities::Support;
 use super::file::OpenFile;
 use super::lane::Lane;
 use super::notices::Notices;
+use super::pace::Progress;
 use crate::project::{Context, Loader, Setup, Trust, WATCHED_NAMES, mentions};
 use crate::transport::Output;
 
@@ -27,7 +28,7 @@ const SECTION: &str = "ir-analyzer";
 pub struct Workspace {
     pub files: DashMap<Url, Arc<OpenFile>>,
     client: Client,
-    notices: Notices,
+    notices: Arc<Notices>,
     /// Its first editor settings are the initialization options.
     context: Mutex<Context>,
     loader: Lane<Loader>,
@@ -40,7 +41,7 @@ impl Workspace {
         let trust = if is_trusted { Trust::Workspace } else { Trust::Nothing };
         Workspace {
             files: DashMap::new(),
-            notices: Notices::new(client.clone(), output),
+            notices: Arc::new(Notices::new(client.clone(), output)),
             client,
             context: Mutex::new(Context { trust, ..Context::default() }),
             loader: Lane::default(),
@@ -100,7 +101,12 @@ impl Workspace {
 
     /// What a file starts with. This never waits for a program.
     pub fn first_setup(&self, uri: &Url) -> Setup {
-        Setup::untaught(self.context.lock().configure(file_path(uri).as_deref(), &self.notices))
+        Setup::untaught(self.context.lock().configure(file_path(uri).as_deref(), &*self.notices))
+    }
+
+    pub fn progress(&self, uri: &Url) -> Progress {
+        let path = file_path(uri).unwrap_or_else(|| uri.path().into());
+        Progress::new(self.notices.clone(), path.file_name().unwrap_or_default().to_string_lossy().into_owned())
     }
 
     /// Loads what the file needs. This also notices changed project files, for clients that do not watch them.
@@ -113,7 +119,7 @@ impl Workspace {
             // An edit to `ir-analyzer.toml` shows as settings that differ from those in use.
             let context = workspace.context.lock().clone();
             let is_outdated = |(uri, file): &(Url, Arc<OpenFile>)| {
-                context.configure(file_path(uri).as_deref(), &workspace.notices) != *file.revision().setup.settings
+                context.configure(file_path(uri).as_deref(), &*workspace.notices) != *file.revision().setup.settings
             };
             if workspace.open_files().iter().any(is_outdated) {
                 return workspace.reload();
@@ -144,11 +150,11 @@ impl Workspace {
 
     fn set_up(&self, loader: &mut Loader, uri: &Url, file: &OpenFile) {
         let (context, path) = (self.context.lock().clone(), file_path(uri));
-        let settings = context.configure(path.as_deref(), &self.notices);
+        let settings = context.configure(path.as_deref(), &*self.notices);
         let Some(path) = path else { return file.set_up(Setup::untaught(settings)) };
         let rope = file.revision().text.clone();
         let text = std::cell::LazyCell::new(|| Cow::from(&rope));
-        let setup = loader.teach(&context, &path, settings, &|name| mentions(&text, name), &self.notices);
+        let setup = loader.teach(&context, &path, settings, &|name| mentions(&text, name), &*self.notices);
         let unused = setup.unused_dialects.clone();
         file.set_up(setup);
         // An edit that came meanwhile could not know which names to look out for.
