@@ -177,11 +177,10 @@ impl Dataflow {
     /// What holds of one body if all its calls and callers are external. Solves that body anew, unless it is so already.
     pub fn in_isolation(&self, id: BodyId) -> Arc<BodyFacts> {
         let (scope, never) = (self.scope(id), AtomicBool::new(false));
-        let interface = self.graph.interface(id).isolated();
-        if interface == *self.graph.interface(id) {
+        if self.graph.interface(id).is_isolated() {
             return self.body(id).clone();
         }
-        let propagation = Propagation { folders: &self.folders };
+        let (propagation, interface) = (Propagation { folders: &self.folders }, self.graph.interface(id).isolated());
         let mut forward = ForwardSolver::new(&propagation, scope, &interface, None);
         forward.settle(&never);
         let constants = Arc::new(propagation.collect(forward));

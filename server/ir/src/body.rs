@@ -197,6 +197,18 @@ impl Body {
         Ids::new(0, self.regions.len())
     }
 
+    /// Pulls the start of each table into the processor's cache. These loads overlap, while those of a walk from use to
+    /// definition wait for one another, which costs more than all else in a small body.
+    pub fn prefetch(&self) {
+        const ROWS: usize = 256;
+        let operations = self.operations.values().take(ROWS).map(|op| op.next);
+        let values = self.values.values().step_by(2).take(ROWS).map(|value| value.number);
+        let uses = self.uses.values().step_by(4).take(ROWS).map(|operand| operand.user.0);
+        let blocks = self.blocks.values().take(ROWS).map(|block| block.region.0);
+        let regions = self.regions.values().take(ROWS).map(|region| region.index);
+        std::hint::black_box(operations.chain(values).chain(uses).chain(blocks).chain(regions).fold(0, |a, b| a ^ b));
+    }
+
     /// Empty if the text names none, even if the operation has some.
     pub fn results(&self, op: Operation) -> Ids<Value> {
         self[op].results

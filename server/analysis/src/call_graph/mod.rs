@@ -59,6 +59,11 @@ pub(crate) struct Interface {
 }
 
 impl Interface {
+    /// Whether the body neither gets nor sends anything.
+    pub fn is_isolated(&self) -> bool {
+        self.calls.iter().chain([&self.own]).all(|sharing| *sharing == Sharing::default())
+    }
+
     /// That of the same body, if it shared nothing with any other.
     pub fn isolated(&self) -> Interface {
         Interface { own: Sharing::default(), calls: vec![Sharing::default(); self.calls.len()] }

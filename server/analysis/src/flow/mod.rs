@@ -118,6 +118,7 @@ bitflags::bitflags! {
 impl Flow {
     /// Takes one pass over the body, and runs no analysis.
     pub fn new(body: BodyRef<'_>) -> Flow {
+        body.prefetch();
         build::build(body, Faults::of(body))
     }
 

@@ -33,6 +33,7 @@ pub(crate) struct BackwardSolver<'a, A: Backward> {
 
 impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
     type State = A::State;
+    const STARTS_IN_TURN: bool = true;
 
     fn receive(&mut self, message: &Message<A::State>) {
         let flow = self.scope.flow;
@@ -61,13 +62,13 @@ impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
             }
             self.visit(value);
         }
-        self.risen = VecDeque::new();
         Some(std::mem::take(&mut self.outbox))
     }
 }
 
 impl<'a, A: Backward> BackwardSolver<'a, A> {
     pub fn new(analysis: &'a A, scope: Scope<'a>, interface: &'a Interface, reachability: &'a Reachability) -> Self {
+        scope.body.prefetch();
         let mut solver = BackwardSolver {
             analysis,
             scope,
@@ -75,7 +76,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             reachability,
             is_all_reachable: reachability.has_all_blocks(),
             values: Cells::new(scope.body.values().len()),
-            risen: VecDeque::new(),
+            risen: VecDeque::with_capacity(32),
             stale: FixedBitSet::with_capacity(scope.body.operations().len()),
             outbox: Vec::new(),
         };

@@ -54,15 +54,21 @@ pub(crate) struct ForwardSolver<'a, A: Forward> {
     /// the index of uses.
     seen: FixedBitSet,
     pending: Worklist,
+    has_received: bool,
     outbox: Vec<Message<A::State>>,
 }
 
 impl<A: Forward> BodySolver for ForwardSolver<'_, A> {
     type State = A::State;
+    /// A callee then gets what its calls pass already joined, so its states rise, and widen, less often.
+    const STARTS_IN_TURN: bool = false;
 
     fn receive(&mut self, message: &Message<A::State>) {
         let Scope { body, flow } = self.scope;
-        self.values.reserve(body.values().len());
+        if !std::mem::replace(&mut self.has_received, true) {
+            body.prefetch();
+            self.values.reserve(body.values().len());
+        }
         match message.port {
             Port::Own { index } => {
                 let entry = body.entry_block(Region::ROOT);
@@ -105,9 +111,11 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
             reachability: Reachability { blocks, edges: FixedBitSet::with_capacity(flow.edge_count()) },
             seen: FixedBitSet::with_capacity(body.values().len()),
             pending: Worklist::new(body.operations().len()),
+            has_received: false,
             outbox: Vec::new(),
         };
         if !interface.own.callers {
+            body.prefetch();
             solver.enter();
         }
         solver

@@ -1,12 +1,14 @@
 //! A set of small numbers that gives up its lowest first.
 
+use smallvec::{SmallVec, smallvec};
+
 const BITS: usize = u64::BITS as usize;
 
 /// Code mostly runs in the order of the text, so that order visits most operations once.
 pub(super) struct Worklist {
-    words: Vec<u64>,
+    words: SmallVec<[u64; 2]>,
     /// One bit for each word that is not zero, so that a search skips 4,096 numbers at a time.
-    occupied: Vec<u64>,
+    occupied: SmallVec<[u64; 2]>,
     /// No member of `occupied` before this has a bit.
     first: usize,
 }
@@ -14,7 +16,7 @@ pub(super) struct Worklist {
 impl Worklist {
     pub fn new(capacity: usize) -> Worklist {
         let words = capacity.div_ceil(BITS);
-        Worklist { words: vec![0; words], occupied: vec![0; words.div_ceil(BITS)], first: 0 }
+        Worklist { words: smallvec![0; words], occupied: smallvec![0; words.div_ceil(BITS)], first: 0 }
     }
 
     #[inline]
@@ -23,6 +25,15 @@ impl Worklist {
         self.words[word] |= 1 << (number % BITS);
         self.occupied[word / BITS] |= 1 << (word % BITS);
         self.first = self.first.min(word / BITS);
+    }
+
+    /// The lowest member, if that is less than `limit`.
+    pub fn pop_below(&mut self, limit: usize) -> Option<usize> {
+        let number = self.pop()?;
+        if number >= limit {
+            self.insert(number);
+        }
+        (number < limit).then_some(number)
     }
 
     #[inline]

@@ -252,7 +252,7 @@ impl BodyPlan<'_> {
 
     fn may_shorten(&self, op: Operation) -> bool {
         let flow = self.site.facts.flow();
-        (flow.call_index(op).is_some() || flow.edges_from(op).next().is_some()) && !self.taken.contains_key(&op)
+        (flow.call_index(op).is_some() || flow.has_edges(op)) && !self.taken.contains_key(&op)
     }
 
     /// Whether `op` stays, but without some of its operands or results.

@@ -50,6 +50,7 @@ fn repeat(
     mut observe: impl FnMut(&str, &[TextEdit]),
 ) -> Option<String> {
     let (mut latest, mut latest_text): (Option<Dataflow>, Option<String>) = (None, None);
+    let mut old_damage = None;
     loop {
         let dataflow = latest.as_ref().unwrap_or(first);
         let document = dataflow.document();
@@ -63,15 +64,19 @@ fn repeat(
             return latest_text;
         }
         let next = Document::new(&text, document.registry().clone());
-        if restrict(&mut allowed, &damage(document), &damage(&next)) {
+        let new_damage = damage(&next);
+        if restrict(&mut allowed, old_damage.get_or_insert_with(|| damage(document)), &new_damage) {
             continue;
         }
+        old_damage = Some(new_damage);
         observe(&old_text, &edits);
         match &mut request.extent {
             Extent::Items(_) => return Some(text),
             Extent::Span(span) => *span = moved(*span, &edits),
             Extent::Everything => {}
         }
+        // The next round reuses the memory of this one.
+        drop(latest);
         latest = Dataflow::run(&next, None, first.options(), &AtomicBool::new(false));
         latest_text = Some(text);
     }

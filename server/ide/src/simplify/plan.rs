@@ -60,6 +60,7 @@ impl<'a> Plan<'a> {
         for body in affected_bodies(dataflow, &request.extent).into_iter().map(|id| document.body(id)) {
             let (site, steps) = (Site::new(body, dataflow), request.steps & allowed[section_number(body)]);
             if !steps.is_empty() && site.facts.is_analysed() && !body.has_errors() {
+                body.prefetch();
                 let mut body_plan = BodyPlan::new(site, steps, &request.extent);
                 body_plan.choose_replacements(&mut rewrites);
                 plan.bodies[body.id.index()] = Some(body_plan);
