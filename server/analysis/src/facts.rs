@@ -26,6 +26,7 @@ impl BodyFacts {
     }
 
     /// False for a garbled body, whose answers only say "change nothing".
+    #[inline]
     pub fn is_analysed(&self) -> bool {
         !self.flow.is_garbled()
     }
@@ -35,6 +36,7 @@ impl BodyFacts {
         self.callers
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         !self.is_analysed() || self.constants.reachability.has_block(block)
     }
@@ -88,11 +90,13 @@ impl BodyFacts {
     }
 
     /// A value in an unreachable block is not live.
+    #[inline]
     pub fn is_live(&self, value: Value) -> bool {
         !self.is_analysed() || self.reason(value).is_some()
     }
 
     /// Why `value` is live. [`crate::Dataflow::chain`] follows this to its end.
+    #[inline]
     pub fn reason(&self, value: Value) -> Option<Reason> {
         self.needs[value.index()].reason()
     }
@@ -112,6 +116,7 @@ impl BodyFacts {
     }
 
     /// Whether `op` can go once nothing uses its results.
+    #[inline]
     pub fn is_erasable(&self, op: Operation) -> bool {
         self.is_analysed() && self.flow.is_erasable(op)
     }

@@ -177,18 +177,22 @@ pub(crate) struct Users {
 
 impl Body {
     /// All operations, nested ones included, in the order of the text.
+    #[inline]
     pub fn operations(&self) -> Ids<Operation> {
         Ids::new(0, self.operations.len())
     }
 
+    #[inline]
     pub fn values(&self) -> Ids<Value> {
         Ids::new(0, self.values.len())
     }
 
+    #[inline]
     pub fn uses(&self) -> Ids<Use> {
         Ids::new(0, self.uses.len())
     }
 
+    #[inline]
     pub fn blocks(&self) -> Ids<Block> {
         Ids::new(0, self.blocks.len())
     }
@@ -200,26 +204,35 @@ impl Body {
     /// Pulls the start of each table into the processor's cache. These loads overlap, while those of a walk from use to
     /// definition wait for one another, which costs more than all else in a small body.
     pub fn prefetch(&self) {
-        const ROWS: usize = 256;
-        let operations = self.operations.values().take(ROWS).map(|op| op.next);
-        let values = self.values.values().step_by(2).take(ROWS).map(|value| value.number);
-        let uses = self.uses.values().step_by(4).take(ROWS).map(|operand| operand.user.0);
-        let blocks = self.blocks.values().take(ROWS).map(|block| block.region.0);
-        let regions = self.regions.values().take(ROWS).map(|region| region.index);
-        std::hint::black_box(operations.chain(values).chain(uses).chain(blocks).chain(regions).fold(0, |a, b| a ^ b));
+        fn touch<T>(rows: &[T], read: impl Fn(&T) -> u32) -> u32 {
+            const LINE_BYTES: usize = 64;
+            const MAX_LINES: usize = 256;
+            let lines = rows.chunks((LINE_BYTES / size_of::<T>()).max(1));
+            lines.take(MAX_LINES).fold(0, |sum, line| sum ^ read(&line[0]))
+        }
+        std::hint::black_box(
+            touch(self.operations.values().as_slice(), |op| op.next)
+                ^ touch(self.values.values().as_slice(), |value| value.number)
+                ^ touch(self.uses.values().as_slice(), |operand| operand.user.0)
+                ^ touch(self.blocks.values().as_slice(), |block| block.region.0)
+                ^ touch(self.regions.values().as_slice(), |region| region.index),
+        );
     }
 
     /// Empty if the text names none, even if the operation has some.
+    #[inline]
     pub fn results(&self, op: Operation) -> Ids<Value> {
         self[op].results
     }
 
     /// In MLIR's order, which need not be that of the text. Those that go to successors are included.
+    #[inline]
     pub fn operands(&self, op: Operation) -> Ids<Use> {
         self[op].operands
     }
 
     /// The value of operand `index`, unless there is no such operand or its name is undefined.
+    #[inline]
     pub fn operand(&self, op: Operation, index: usize) -> Option<Value> {
         self.used_value(self.operands(op).get(index)?)
     }
@@ -236,12 +249,14 @@ impl Body {
     }
 
     /// The first call indexes the whole body.
+    #[inline]
     pub fn uses_of(&self, value: Value) -> &[Use] {
         let users = self.users.get_or_init(|| Users::new(self));
         &users.uses[users.ends[value.index()] as usize..users.ends[value.index() + 1] as usize]
     }
 
     /// `None` stands for an undefined block.
+    #[inline]
     pub fn successors(
         &self,
         op: Operation,
@@ -249,12 +264,14 @@ impl Body {
         self.successor_data(op).iter().map(|successor| successor.block.expand())
     }
 
+    #[inline]
     pub(crate) fn successor_data(&self, op: Operation) -> &[SuccessorData] {
         let Range { start, end } = self[op].successors;
         &self.successors[start as usize..end as usize]
     }
 
     /// Those that the text has, in its order. A region of an isolated operation has no blocks here: see [`crate::BodyRef::nested_body`].
+    #[inline]
     pub fn regions_of(&self, op: Operation) -> impl Iterator<Item = Region> + Clone {
         std::iter::successors(self[op].first_region.expand(), |&region| self[region].next.expand())
     }
@@ -265,47 +282,57 @@ impl Body {
     }
 
     /// In the order of the text, so the entry block is first.
+    #[inline]
     pub fn blocks_of(&self, region: Region) -> &[Block] {
         &self[region].blocks
     }
 
+    #[inline]
     pub fn entry_block(&self, region: Region) -> Option<Block> {
         self.blocks_of(region).first().copied()
     }
 
+    #[inline]
     pub fn arguments(&self, block: Block) -> Ids<Value> {
         self[block].arguments
     }
 
     /// The operations directly in `block`.
+    #[inline]
     pub fn operations_of(&self, block: Block) -> impl Iterator<Item = Operation> + Clone {
         let all = self[block].operations;
         std::iter::successors(all.get(0), move |&op| Some(Operation(self[op].next)).filter(|&next| all.contains(next)))
     }
 
     /// The operations in `block` at any depth.
+    #[inline]
     pub fn operations_within(&self, block: Block) -> Ids<Operation> {
         self[block].operations
     }
 
     /// The terminator, unless that is implicit or missing.
+    #[inline]
     pub fn last_operation(&self, block: Block) -> Option<Operation> {
         self[block].last.expand()
     }
 
     /// The operations in the regions of `op` at any depth, as far as they are in this body.
+    #[inline]
     pub fn nested_operations(&self, op: Operation) -> Ids<Operation> {
         Ids::new(op.index() + 1, self[op].next as usize)
     }
 
+    #[inline]
     pub fn parent(&self, op: Operation) -> Option<Operation> {
         self[self.region_of(op)].owner.expand()
     }
 
+    #[inline]
     pub fn region_of(&self, op: Operation) -> Region {
         self[self[op].block].region
     }
 
+    #[inline]
     pub fn defining_operation(&self, value: Value) -> Option<Operation> {
         match self[value].definition {
             Definition::Result(op) => Some(op),
@@ -313,6 +340,7 @@ impl Body {
         }
     }
 
+    #[inline]
     pub fn defining_block(&self, value: Value) -> Block {
         match self[value].definition {
             Definition::Result(op) => self[op].block,

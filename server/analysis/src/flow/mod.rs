@@ -127,6 +127,7 @@ impl Flow {
         self.faults == Faults::of(body)
     }
 
+    #[inline]
     pub fn role(&self, operand: Use) -> Role {
         self.roles[operand.index()]
     }
@@ -202,26 +203,31 @@ impl Flow {
     }
 
     /// The place of `op` in [`Flow::calls`].
+    #[inline]
     pub fn call_index(&self, op: Operation) -> Option<usize> {
         self.has(op, Marks::CALL).then(|| self.calls.partition_point(|call| call.op < op))
     }
 
     /// Whether edges say all about how `op` runs its regions, and where its results come from.
+    #[inline]
     pub fn is_structured(&self, op: Operation) -> bool {
         self.has(op, Marks::STRUCTURED)
     }
 
     /// Whether a terminator that the text leaves out may hand the results of `op` to its parent.
+    #[inline]
     pub fn is_implicitly_yielded(&self, op: Operation) -> bool {
         self.has(op, Marks::YIELDS)
     }
 
     /// Whether `op` has an error, so that we cannot tell what it does.
+    #[inline]
     pub fn is_faulty(&self, op: Operation) -> bool {
         self.has(op, Marks::FAULTY)
     }
 
     /// Whether the text of `op` is read in full and has no error.
+    #[inline]
     pub fn is_understood(&self, op: Operation) -> bool {
         !self.is_garbled() && !self.has(op, Marks::FAULTY | Marks::UNREAD)
     }
@@ -232,6 +238,7 @@ impl Flow {
     }
 
     /// Whether `op`, or something that it runs, may do more than read, allocate and give results.
+    #[inline]
     pub fn has_effects(&self, op: Operation) -> bool {
         self.has(op, Marks::EFFECT | Marks::NESTED_EFFECT)
     }
@@ -242,6 +249,7 @@ impl Flow {
     }
 
     /// Whether `op` can go once nothing uses its results.
+    #[inline]
     pub fn is_erasable(&self, op: Operation) -> bool {
         !self.has(op, Marks::EFFECT | Marks::NESTED_EFFECT | Marks::PINNED | Marks::HOLDS_FAULT)
     }
@@ -251,11 +259,13 @@ impl Flow {
         [Returns::Never, Returns::Values(count)].contains(&self.returns)
     }
 
+    #[inline]
     pub fn is_garbled(&self) -> bool {
         self.faults.is_garbled
     }
 
     /// Whether the results of `op` cannot be worked out from its operands.
+    #[inline]
     pub(crate) fn is_incomputable(&self, op: Operation) -> bool {
         self.has(op, Marks::FAULTY | Marks::CYCLIC)
     }
