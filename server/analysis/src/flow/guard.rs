@@ -46,10 +46,10 @@ impl Guard {
             Guard::Never => false,
             Guard::NonZero(operand) => test(operand, &|low, high| (low, high) != (0, 0)),
             Guard::Equals(operand, case) => test(operand, &|low, high| (low..=high).contains(&case)),
-            // A switch must have a default even if its cases cover the selector's range, so only a constant rules it out.
-            Guard::NoneOf(operand, ref cases) => {
-                test(operand, &|low, high| low != high || cases.binary_search(&low).is_err())
-            }
+            Guard::NoneOf(operand, ref cases) => test(operand, &|low, high| {
+                let covered = cases.partition_point(|&case| case <= high) - cases.partition_point(|&case| case < low);
+                covered as u64 <= high.abs_diff(low)
+            }),
             Guard::Enters { step: Some(step), .. } if matches!(known(step), Known::NotYet) => false,
             // MLIR's folder lets such a loop count down, while its lowering never enters it.
             Guard::Enters { step: Some(step), .. } if matches!(known(step), Known::Between(_, ..0)) => true,
