@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use compact_str::CompactString;
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
@@ -33,7 +34,7 @@ impl Contents {
 
 /// Shared by all threads and all snapshots of a document. It only grows, so its owner replaces it now and then.
 pub struct Interner {
-    names: Table<Box<str>>,
+    names: Table<CompactString>,
     types: Table<(TypeData, Contents)>,
     attributes: Table<(AttrData, Contents)>,
     name_bytes: AtomicUsize,
@@ -66,7 +67,7 @@ impl Interner {
             self.name_bytes.fetch_add(text.len(), Ordering::Relaxed);
             text.into()
         };
-        Name(self.names.intern(text, |known| **known == *text, make))
+        Name(self.names.intern(text, |known| known == text, make))
     }
 
     #[inline]

@@ -4,16 +4,20 @@
 //! threads arrive: never sort output by them.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use hashbrown::HashTable;
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 16;
+const RECENT: usize = 4096;
 
 pub struct Table<T> {
     items: boxcar::Vec<T>,
     shards: [Shard; SHARDS],
+    /// The hash and id of the item last met in each slot. Most lookups end here, without a lock.
+    recent: Box<[AtomicU64]>,
 }
 
 /// Holds part of each hash beside the id, so that growing never visits the items. Aligned to keep locks on separate cache lines.
@@ -23,7 +27,7 @@ struct Shard(Mutex<HashTable<(u32, u32)>>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Table { items: boxcar::Vec::new(), shards: Default::default() }
+        Table { items: boxcar::Vec::new(), shards: Default::default(), recent: std::iter::repeat_with(AtomicU64::default).take(RECENT).collect() }
     }
 }
 
@@ -33,6 +37,18 @@ impl<T> Table<T> {
     pub fn intern(&self, key: impl Hash, is_match: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
         let full = FxBuildHasher.hash_one(key);
         let short = (full ^ (full >> 32)) as u32;
+        // The lowest bit tells a used slot from an empty one.
+        let (slot, tag) = (&self.recent[short as usize % RECENT], u64::from(short | 1) << 32);
+        let recent = slot.load(Ordering::Acquire);
+        if recent >> 32 == tag >> 32 && is_match(self.get(recent as u32)) {
+            return recent as u32;
+        }
+        let id = self.find_or_add(short, is_match, make);
+        slot.store(tag | u64::from(id), Ordering::Release);
+        id
+    }
+
+    fn find_or_add(&self, short: u32, is_match: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
         let spread = |short: u32| u64::from(short).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
         let mut shard = self.shards[(short >> 28) as usize % SHARDS].0.lock();
         if let Some(&(_, id)) = shard.find(spread(short), |&(hash, id)| hash == short && is_match(self.get(id))) {

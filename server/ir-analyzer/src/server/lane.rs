@@ -1,56 +1,54 @@
-//! Runs jobs one after another, on a pooled thread that it holds only while it has work.
+//! Runs jobs one after another, on a thread of its own.
+//!
+//! A pool would do, but allocators keep freed memory with the thread that took it. On pooled threads each one in turn grew to
+//! the size of a few versions of the file, which raised the peak by half.
 
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
-use parking_lot::Mutex;
+use crate::STACK_BYTES;
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// `S` is what each job leaves for the next. A job that panics fails alone, and the next starts from the default.
-#[derive(Default)]
 pub struct Lane<S> {
-    queue: Arc<Mutex<Queue<S>>>,
+    jobs: Sender<Job<S>>,
 }
 
-struct Queue<S> {
-    jobs: VecDeque<Job<S>>,
-    /// `None` while a thread has it.
-    state: Option<S>,
-}
-
-impl<S: Default> Default for Queue<S> {
-    fn default() -> Queue<S> {
-        Queue { jobs: VecDeque::new(), state: Some(S::default()) }
+impl<S: Default + 'static> Default for Lane<S> {
+    fn default() -> Lane<S> {
+        let ((jobs, queue), runtime) = (channel(), tokio::runtime::Handle::current());
+        let work = move || {
+            let _context = runtime.enter();
+            drain(queue);
+            return_freed_memory();
+        };
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).expect("the system gives us a thread");
+        Lane { jobs }
     }
 }
 
-impl<S: Default + Send + 'static> Lane<S> {
+impl<S> Lane<S> {
     pub fn push(&self, job: impl FnOnce(&mut S) + Send + 'static) {
-        let idle_state = {
-            let mut queue = self.queue.lock();
-            queue.jobs.push_back(Box::new(job));
-            queue.state.take()
-        };
-        if let Some(state) = idle_state {
-            let queue = self.queue.clone();
-            tokio::task::spawn_blocking(move || drain(&queue, state));
-        }
+        self.jobs.send(Box::new(job)).expect("the thread lives as long as the lane");
     }
 }
 
-fn drain<S: Default>(queue: &Mutex<Queue<S>>, mut state: S) {
-    loop {
-        let mut waiting = queue.lock();
-        let Some(job) = waiting.jobs.pop_front() else {
-            waiting.state = Some(state);
-            return;
-        };
-        drop(waiting);
+fn drain<S: Default>(queue: Receiver<Job<S>>) {
+    let mut state = S::default();
+    for job in queue {
         if catch_unwind(AssertUnwindSafe(|| job(&mut state))).is_err() {
             state = S::default();
         }
+    }
+}
+
+/// glibc keeps the small blocks of a closed file unless it is asked.
+fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and may be called from any thread.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 
