@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
-use crate::layout::Layout;
+use crate::layout::{Layout, MIN_PARALLEL_BYTES};
 use crate::sections::{RUN_LINE_BYTES, is_unsplit_test};
 use crate::verify::{Finding, Related};
 use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Value};
@@ -49,16 +49,26 @@ impl Document {
 
     /// Uses all cores on a large text.
     pub fn new(text: &str, registry: Arc<Registry>) -> Document {
-        Document::with_rope(Rope::from_str(text), text, registry)
+        let context = Context::new(registry, is_unsplit_test(text));
+        let (rope, chunks) = if text.len() < MIN_PARALLEL_BYTES {
+            (Rope::from_str(text), parse_within_limit(&context, text))
+        } else {
+            rayon::join(|| Rope::from_str(text), || parse_within_limit(&context, text))
+        };
+        Document::link(rope, context, chunks)
     }
 
     /// For a caller that already has `text` as a rope.
     pub fn with_rope(rope: Rope, text: &str, registry: Arc<Registry>) -> Document {
-        let text = if text.len() > MAX_FILE_BYTES { "" } else { text };
-        let context = Arc::new(Context::new(registry, is_unsplit_test(&rope)));
-        let chunks = Chunks::parse(&context, text);
-        let layout = Layout::link(&context, &chunks);
-        let work = Work { bytes_parsed: text.len(), bodies_linked: layout.bodies().len(), only_body: None };
+        let context = Context::new(registry, is_unsplit_test(text));
+        let chunks = parse_within_limit(&context, text);
+        Document::link(rope, context, chunks)
+    }
+
+    fn link(rope: Rope, context: Context, chunks: Chunks) -> Document {
+        let (layout, context) = (Layout::link(&context, &chunks), Arc::new(context));
+        let work =
+            Work { bytes_parsed: chunks.text_length() as usize, bodies_linked: layout.bodies().len(), only_body: None };
         Document {
             text: rope,
             fresh_bytes: context.bytes(),
@@ -73,8 +83,9 @@ impl Document {
     pub fn update(&self, text: Rope, changes: &[Change]) -> Document {
         let Some(whole) = changes.iter().copied().reduce(Change::then) else { return self.clone() };
         let has_doubled = self.context.bytes() > 2 * self.fresh_bytes + MIN_GARBAGE_BYTES;
-        let splits_otherwise =
-            (whole.start as usize) < RUN_LINE_BYTES && is_unsplit_test(&text) != self.context.is_unsplit_test;
+        let splits_otherwise = (whole.start as usize) < RUN_LINE_BYTES
+            && is_unsplit_test(&Cow::from(text.slice(..text.byte_to_char(text.len_bytes().min(RUN_LINE_BYTES)))))
+                != self.context.is_unsplit_test;
         if has_doubled || splits_otherwise || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
             return Document::with_rope(text.clone(), &Cow::from(&text), self.registry().clone());
         }
@@ -152,6 +163,10 @@ impl Document {
         all.sort_by(|a, b| (a.span, a.code, &a.message).cmp(&(b.span, b.code, &b.message)));
         all
     }
+}
+
+fn parse_within_limit(context: &Context, text: &str) -> Chunks {
+    Chunks::parse(context, if text.len() > MAX_FILE_BYTES { "" } else { text })
 }
 
 impl<'a> BodyRef<'a> {

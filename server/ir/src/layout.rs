@@ -20,8 +20,8 @@ use crate::{Body, Code, Diagnostic, Ids, Symbol, Work};
 
 /// Bodies are shared between versions in pages of this many, so that an edit does not touch the count of each.
 const PAGE: usize = 128;
-/// Below this, linking on several threads costs more than it saves.
-const MIN_PARALLEL_BYTES: u32 = 256 * 1024;
+/// Below this, several threads cost more than they save.
+pub(crate) const MIN_PARALLEL_BYTES: usize = 256 * 1024;
 
 /// A body's number in one version of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -158,7 +158,8 @@ impl Layout {
             let unlinked = || level.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
             work.bodies_linked += unlinked().count();
             let is_large = unlinked().count() > 1
-                && unlinked().map(|((job, ..), _)| job.placement.interior.len()).sum::<u32>() > MIN_PARALLEL_BYTES;
+                && unlinked().map(|((job, ..), _)| job.placement.interior.len()).sum::<u32>() as usize
+                    > MIN_PARALLEL_BYTES;
             let linked: Vec<_> = if is_large {
                 level.par_iter().zip(&kept).map(obtain).collect()
             } else {

@@ -78,8 +78,8 @@ impl Aliases {
 pub(crate) const RUN_LINE_BYTES: usize = 4096;
 
 /// Whether the file is a lit test whose tools read it in one piece. Such tests often draw `// -----` between a module's functions.
-pub(crate) fn is_unsplit_test(text: &ropey::Rope) -> bool {
-    let head = text.slice(..text.byte_to_char(text.len_bytes().min(RUN_LINE_BYTES))).to_string();
+pub(crate) fn is_unsplit_test(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(RUN_LINE_BYTES)];
     head.contains("// RUN:") && !head.contains("split-input-file")
 }
 

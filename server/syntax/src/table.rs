@@ -27,7 +27,11 @@ struct Shard(Mutex<HashTable<(u32, u32)>>);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Table { items: boxcar::Vec::new(), shards: Default::default(), recent: std::iter::repeat_with(AtomicU64::default).take(RECENT).collect() }
+        Table {
+            items: boxcar::Vec::new(),
+            shards: Default::default(),
+            recent: std::iter::repeat_with(AtomicU64::default).take(RECENT).collect(),
+        }
     }
 }
 

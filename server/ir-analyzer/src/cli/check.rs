@@ -40,7 +40,8 @@ struct Finding {
 pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
     let bar = project.progress_bar(paths.len());
-    let outcomes = paths.into_par_iter().map(|path| check_alone(&path?, options, project));
+    let is_only = paths.len() == 1;
+    let outcomes = paths.into_par_iter().map(|path| check_alone(&path?, options, project, is_only));
     let outcomes: Vec<_> = outcomes.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
     let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
@@ -67,12 +68,12 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
 }
 
 /// A panic fails this file alone.
-fn check_alone(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Vec<Finding>> {
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(path, options, project)));
+fn check_alone(path: &Path, options: &Options, project: &Project, is_only: bool) -> anyhow::Result<Vec<Finding>> {
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(path, options, project, is_only)));
     outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped the check of {}", source::name(path))))
 }
 
-fn check(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Vec<Finding>> {
+fn check(path: &Path, options: &Options, project: &Project, is_only: bool) -> anyhow::Result<Vec<Finding>> {
     let parsed = project.parse(path)?;
     let (document, name) = (&parsed.document, source::name(path));
     let is_styled = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
@@ -89,7 +90,13 @@ fn check(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Ve
     // `--deny` outranks a setting that turns the code off.
     let mut settings = (*parsed.settings).clone();
     settings.severities.retain(|code, _| !options.deny.iter().any(|denied| denied == code));
-    settings.grade(diagnostics::all(&parsed.dataflow())).into_par_iter().map(finding).collect()
+    let dataflow = parsed.dataflow();
+    let findings = settings.grade(diagnostics::all(&dataflow)).into_par_iter().map(finding).collect();
+    if is_only {
+        // The process is about to end, which frees a large file's tables far sooner than dropping them would.
+        std::mem::forget(dataflow);
+    }
+    findings
 }
 
 fn print(findings: &[Finding], files: usize, format: Format) -> io::Result<()> {
