@@ -66,7 +66,11 @@ pub struct Body {
     pub(crate) symbol_users: Vec<Operation>,
     /// Every `@name`, in the order of the text.
     pub(crate) symbol_mentions: Vec<(Operation, Name, Span)>,
+    /// First the linker's, of which there are `link_diagnostics`, then the verifier's.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) link_diagnostics: usize,
+    /// If the verifier needed them.
+    pub(crate) dominators: Option<std::sync::Arc<crate::Dominators>>,
     pub(crate) braces: Braces,
     pub(crate) users: OnceLock<Users>,
 }

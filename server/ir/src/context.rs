@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use ir_analyzer_dialects::{Form, OpDef, Registry, Signature, Traits};
-use ir_analyzer_syntax::{Interner, Name, Table};
+use ir_analyzer_syntax::{AliasResolver, Interner, Name, Table};
 
 use crate::shape::{Item, Kind, Shape};
 use crate::signature::{self, Meaning};
@@ -96,6 +96,12 @@ impl Context {
     #[inline]
     pub fn shape(&self, shape: Shape) -> &ShapeData {
         self.shapes.get(shape.as_u32())
+    }
+
+    pub fn without_aliases(&self, shape: Shape, aliases: &AliasResolver) -> Shape {
+        let data = self.shape(shape);
+        let items: Vec<Item> = data.items.iter().map(|item| item.without_aliases(&self.interner, aliases)).collect();
+        self.intern_shape(data.kind, data.form, &items)
     }
 
     /// For a shape with no alias in it.

@@ -3,7 +3,7 @@
 use ir_analyzer_syntax::Span;
 use ropey::Rope;
 
-use crate::chunks::{Chunks, RowRef};
+use crate::chunks::{Chunks, RowPosition, RowRef};
 
 /// The bytes from `start` to `old_end` were replaced by those that now end at `new_end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub(crate) struct Damage {
     pub change: Change,
     /// Whether an alias or a section marker is among the rows that differ.
     pub touches_sections: bool,
+    /// If just one row differs: where it was, and where it is.
+    pub only_row: Option<(Span, RowPosition)>,
 }
 
 impl Damage {
@@ -87,6 +89,10 @@ impl Damage {
         let past = past(old_rows, edit.old_end).max(past(new_rows, edit.new_end));
         Damage {
             change: Change { start, old_end: edit.old_end + past, new_end: edit.new_end + past },
+            only_row: match (old_rows, new_rows) {
+                ([old], [new]) => Some((old.span(), new.position)),
+                _ => None,
+            },
             touches_sections: old_rows.iter().chain(new_rows).any(|row| row.kind.concerns_sections()),
         }
     }

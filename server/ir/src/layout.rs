@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
-use crate::link::{self, Ending, Job, Setting};
+use crate::link::{self, ChangedRow, Ending, Job, Setting};
 use crate::sections::{self, Section};
 use crate::verify::{self, Finding};
 use crate::{Body, Code, Diagnostic, Ids, Symbol, Work};
@@ -79,7 +79,7 @@ impl Layout {
         &self,
         context: &Context,
         chunks: &Chunks,
-        Damage { change, touches_sections }: Damage,
+        Damage { change, touches_sections, only_row }: Damage,
     ) -> Option<(Layout, BodyId)> {
         let id = self.body_holding(Span::new(change.start, change.old_end));
         let (node, old, Placement { origin, interior }) = (self.node(id), self.body(id), self.placement(id));
@@ -97,7 +97,12 @@ impl Layout {
         rows.skip_region().filter(|close| close.span().start == interior.end && close.kind.part().is_some())?;
         let job =
             Job { placement: Placement { origin, interior }, first_row: Some(opening.position), setting: node.setting };
-        let (body, children) = link::link(context, chunks, &self.sections[node.section as usize].aliases, job);
+        let aliases = &self.sections[node.section as usize].aliases;
+        let growth = change.new_end.wrapping_sub(change.old_end);
+        let changed = only_row.and_then(|(old, new)| Some(ChangedRow { old, new: chunks.rows(new).next()?, growth }));
+        let patched = changed.and_then(|row| link::patch(context, aliases, job, old, row));
+        let (body, children) =
+            patched.map_or_else(|| link::link(context, chunks, aliases, job), |body| (body, Vec::new()));
         let keeps_braces =
             !self.has_unbalanced_braces && body.braces.unclosed.is_none() && !body.braces.too_deep && !node.is_garbled;
         if !children.is_empty() || !body.symbols.is_empty() || !keeps_braces {

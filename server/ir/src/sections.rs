@@ -68,9 +68,10 @@ impl Aliases {
         self.ordinals[usize::from(mention.kind == MentionKind::TypeAlias)].get(mention.name)
     }
 
-    /// Only a location may be used above its definition.
-    pub fn is_location(&self, ordinal: u32) -> bool {
-        self.locations[ordinal as usize]
+    /// Whether the alias may be used after `before` definitions. Only a location may be used above its own.
+    #[inline]
+    pub fn is_visible(&self, mention: &Mention, before: u32) -> bool {
+        self.ordinal(mention).is_some_and(|ordinal| ordinal < before || self.locations[ordinal as usize])
     }
 }
 

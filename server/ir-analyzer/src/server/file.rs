@@ -22,7 +22,7 @@ use ropey::Rope;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent};
 
-use super::lane::Lane;
+use super::lane::{Lane, return_freed_memory};
 use super::pace::{Pace, Progress};
 use super::positions::{Encoding, Positions, Shift};
 use super::publisher::{MAX_HINTS, Publisher, Stamp};
@@ -30,6 +30,9 @@ use crate::project::{Settings, Setup, mentions};
 
 /// How far from an edit the name of a dialect that it completes can start or end.
 const DIALECT_NAME_REACH: usize = 64;
+
+/// Each edit frees a little that the threads which opened the file took, and that no lane can use again.
+const RUNS_PER_TRIM: u64 = 256;
 
 pub struct OpenFile {
     newest: Mutex<Arc<Revision>>,
@@ -75,6 +78,7 @@ struct Parser {
 struct Analyzer {
     last: Option<(Stamp, Arc<Dataflow>, Arc<Settings>)>,
     hints: HintCache,
+    runs: u64,
     pace: Pace,
 }
 
@@ -258,8 +262,14 @@ impl Background {
             Ok(Some(dataflow)) => {
                 let dataflow = Arc::new(dataflow);
                 let _ = waiting.send(dataflow.clone());
+                let was_read_afresh =
+                    last.is_some_and(|last| !std::ptr::eq(last.document().interner(), document.interner()));
                 analyzer.last = Some((stamp, dataflow, settings));
                 self.publish_hints(analyzer);
+                analyzer.runs += 1;
+                if was_read_afresh || analyzer.runs.is_multiple_of(RUNS_PER_TRIM) {
+                    return_freed_memory();
+                }
             }
             Ok(None) => {}
             Err(_) => {

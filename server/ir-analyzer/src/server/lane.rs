@@ -43,8 +43,8 @@ fn drain<S: Default>(queue: Receiver<Job<S>>) {
     }
 }
 
-/// glibc keeps the small blocks of a closed file unless it is asked.
-fn return_freed_memory() {
+/// glibc keeps small freed blocks unless it is asked.
+pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: it takes no pointer, and may be called from any thread.
     unsafe {

@@ -4,6 +4,7 @@
 
 mod blocks;
 mod operations;
+mod patch;
 mod values;
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
@@ -19,6 +20,7 @@ use crate::shape::Shape;
 use crate::{Body, Code, Diagnostic, SectionKind, verify};
 use blocks::OpenRegion;
 use operations::OpenOperation;
+pub(crate) use patch::{ChangedRow, patch};
 use values::Values;
 
 /// A body to be linked.
@@ -75,7 +77,7 @@ pub(crate) fn link(context: &Context, chunks: &Chunks, aliases: &Aliases, job: J
         linked = run(linked.values.mistaken);
     }
     let Linker { mut body, jobs, .. } = linked;
-    verify::body(context, &mut body, job.setting);
+    verify::body(context, &mut body, job.setting, None);
     (body, jobs)
 }
 
@@ -232,9 +234,8 @@ impl<'a> Linker<'a> {
 
     #[inline]
     fn check_alias(&mut self, mention: &Mention) {
-        let is_visible = |ordinal: u32| ordinal < self.aliases_before || self.aliases.is_location(ordinal);
         if matches!(mention.kind, MentionKind::TypeAlias | MentionKind::AttributeAlias)
-            && !self.aliases.ordinal(mention).is_some_and(is_visible)
+            && !self.aliases.is_visible(mention, self.aliases_before)
         {
             self.report_alias(mention);
         }
@@ -266,15 +267,13 @@ impl<'a> Linker<'a> {
 
     #[inline]
     fn resolve_aliases(&mut self, shape: Shape) -> Shape {
-        let (context, data) = (self.context, self.context.shape(shape));
-        if !data.has_alias {
+        if !self.context.shape(shape).has_alias {
             return shape;
         }
-        *self.without_aliases.entry(shape).or_insert_with(|| {
-            let items: Vec<_> =
-                data.items.iter().map(|item| item.without_aliases(&context.interner, &self.aliases.resolver)).collect();
-            context.intern_shape(data.kind, data.form, &items)
-        })
+        *self
+            .without_aliases
+            .entry(shape)
+            .or_insert_with(|| self.context.without_aliases(shape, &self.aliases.resolver))
     }
 
     #[inline]

@@ -31,11 +31,13 @@ pub(crate) enum Related {
     Declaration(Symbol),
 }
 
-/// Runs the checks that need nothing but the body.
-pub(crate) fn body(context: &Context, body: &mut Body, setting: Setting) {
-    let mut verifier =
-        Verifier { context, interner: &context.interner, body, setting, dominators: None, found: Vec::new() };
-    for op in body.operations() {
+/// Runs the checks that need nothing but the body: all of them, or `only` those of one operation.
+pub(crate) fn body(context: &Context, body: &mut Body, setting: Setting, only: Option<Operation>) {
+    let dominators = body.dominators.take();
+    let mut verifier = Verifier { context, interner: &context.interner, body, setting, dominators, found: Vec::new() };
+    for op in
+        only.map_or(body.operations(), |op| body.operations().slice(op.as_u32() as usize..op.as_u32() as usize + 1))
+    {
         let signature = context.signature(body[op].shape);
         if signature.form != Form::Broken && verifier.own_text(op, signature) {
             verifier.uses(op, signature);
@@ -43,8 +45,11 @@ pub(crate) fn body(context: &Context, body: &mut Body, setting: Setting) {
             verifier.edges(op, signature);
         }
     }
-    body.regions().filter(|&region| body[region].hole.is_none()).for_each(|region| verifier.region(region));
-    let mut found = verifier.found;
+    if only.is_none() {
+        body.regions().filter(|&region| body[region].hole.is_none()).for_each(|region| verifier.region(region));
+    }
+    let Verifier { mut found, dominators, .. } = verifier;
+    (body.link_diagnostics, body.dominators) = (body.diagnostics.len(), dominators);
     body.diagnostics.append(&mut found);
 }
 
@@ -53,7 +58,7 @@ struct Verifier<'a> {
     interner: &'a Interner,
     body: &'a Body,
     setting: Setting,
-    dominators: Option<crate::Dominators>,
+    dominators: Option<std::sync::Arc<crate::Dominators>>,
     found: Vec<Diagnostic>,
 }
 

@@ -32,6 +32,8 @@ fn everything(document: &Document) -> String {
     let mut text = outline(document);
     for body in document.bodies() {
         writeln!(text, "{:?} {}", body.span(), body.is_garbled()).unwrap();
+        writeln!(text, "{:?}", body.blocks().map(|block| body.block_span(block)).collect::<Vec<_>>()).unwrap();
+        writeln!(text, "{:?}", body.regions().map(|region| body.region_span(region)).collect::<Vec<_>>()).unwrap();
         for op in body.operations() {
             let uses: Vec<_> = body.operands(op).map(|operand| body.use_span(operand)).collect();
             writeln!(
@@ -103,6 +105,33 @@ fn any_series_of_edits_equals_a_fresh_parse() {
                 document = edited;
             }
         }
+    }
+}
+
+#[test]
+fn retyping_one_name_or_type_equals_a_fresh_parse() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let original = Document::parse(&program(2, 30));
+    let mut document = original.clone();
+    for round in 0..600 {
+        let text = document.text().to_string();
+        let (needle, typed): (&str, &[&str]) = random
+            .choice([
+                ("%v", &["%v1", "%v2", "%w", "%x // ", "%v0#", " %v"][..]),
+                ("%v0", &["%v4", "%v12", "%v25", "%c", "%x", "%v0#1"]),
+                ("i32\n", &["i64\n", "!word\n", "!lost\n", "i32 loc(#here)\n", "i32  \n"]),
+                ("arith.addi", &["arith.muli", "arith.addf", "acme.add", "arith.adid", "scf.yield"]),
+            ])
+            .unwrap();
+        let start = random.choice(text.match_indices(needle).collect::<Vec<_>>()).unwrap().0 as u32;
+        let edited = document.edit(Span::new(start, start + needle.len() as u32), random.choice(typed).unwrap());
+        assert!(everything(&edited) == everything(&Document::parse(&edited.text().to_string())), "round {round}");
+        let typed_end = start + (edited.text().len_bytes() + needle.len() - text.len()) as u32;
+        assert!(
+            everything(&edited.edit(Span::new(start, typed_end), needle)) == everything(&document),
+            "undoing round {round}"
+        );
+        document = if random.u8(..3) == 0 { edited } else { original.clone() };
     }
 }
 
