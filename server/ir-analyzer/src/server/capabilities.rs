@@ -80,6 +80,7 @@ impl Support {
             definition_provider: Some(OneOf::Left(true)),
             references_provider: Some(OneOf::Left(true)),
             document_symbol_provider: Some(OneOf::Left(true)),
+            code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(true) }),
             code_action_provider: Some(if self.action_literals { actions.into() } else { self.apply_edit.into() }),
             execute_command_provider: Some(ExecuteCommandOptions {
                 commands: commands::ALL.map(String::from).into(),

@@ -9,6 +9,7 @@ mod commands;
 mod extract;
 mod file;
 mod lane;
+mod lenses;
 mod navigation;
 mod notices;
 mod pace;
@@ -157,6 +158,10 @@ impl LanguageServer for Server {
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
         navigation::outline(self, params.text_document.uri).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        lenses::list(self, params.text_document.uri).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
