@@ -10,6 +10,7 @@ pub mod edit;
 mod extract;
 #[cfg(test)]
 mod fixture;
+mod format;
 mod hover;
 mod markup;
 mod outline;
@@ -20,6 +21,7 @@ mod slice;
 pub use definition::{definition, tablegen_definition};
 pub use diagnostics::{Diagnostic, HintCache, Severity};
 pub use extract::{Refusal, can_extract_slice, extract_slice};
+pub use format::format;
 pub use hover::HoverSubject;
 pub use markup::Markup;
 pub use outline::{OutlineItem, OutlineKind, outline};

@@ -41,7 +41,8 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
     let bar = project.progress_bar(paths.len());
     let is_only = paths.len() == 1;
-    let outcomes = paths.into_par_iter().map(|path| check_alone(&path?, options, project, is_only));
+    let outcomes =
+        paths.into_par_iter().map(|path| source::alone(&path?, |path| check(path, options, project, is_only)));
     let outcomes: Vec<_> = outcomes.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
     let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
@@ -65,12 +66,6 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::from(status)),
     }
-}
-
-/// A panic fails this file alone.
-fn check_alone(path: &Path, options: &Options, project: &Project, is_only: bool) -> anyhow::Result<Vec<Finding>> {
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(path, options, project, is_only)));
-    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped the check of {}", source::name(path))))
 }
 
 fn check(path: &Path, options: &Options, project: &Project, is_only: bool) -> anyhow::Result<Vec<Finding>> {

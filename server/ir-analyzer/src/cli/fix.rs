@@ -1,17 +1,14 @@
 //! `ir-analyzer fix`: simplifies files in place.
 
-use std::io::{self, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use ir_analyzer_ide::simplify::simplified;
 use ir_analyzer_ide::{Severity, diagnostics};
-use rayon::prelude::*;
 
 use super::project::Project;
-use super::rewrite::{self, Original};
-use super::{COULD_NOT_RUN, FOUND_ERRORS, source};
+use super::rewrite::{self, Original, Outcome};
+use super::source;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,38 +20,8 @@ pub struct Options {
     diff: bool,
 }
 
-struct Outcome {
-    patch: String,
-    /// About the first error, if there is one.
-    complaint: Option<String>,
-}
-
 pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
-    let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
-    let outcomes: Vec<_> = paths.into_par_iter().map(|path| fix_alone(&path?, options, project)).collect();
-    let mut status = 0;
-    for outcome in outcomes {
-        match outcome {
-            Ok(Outcome { patch, complaint }) => {
-                rewrite::print(patch.as_bytes())?;
-                if let Some(complaint) = complaint {
-                    status = status.max(FOUND_ERRORS);
-                    writeln!(io::stderr(), "error: {complaint}")?;
-                }
-            }
-            Err(error) => {
-                status = COULD_NOT_RUN;
-                writeln!(io::stderr(), "error: {error:#}")?;
-            }
-        }
-    }
-    Ok(ExitCode::from(status))
-}
-
-/// A panic fails this file alone.
-fn fix_alone(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Outcome> {
-    catch_unwind(AssertUnwindSafe(|| fix(path, options, project)))
-        .unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped the fix of {}", source::name(path))))
+    rewrite::each_file(&options.paths, |path| fix(path, options, project))
 }
 
 fn fix(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Outcome> {

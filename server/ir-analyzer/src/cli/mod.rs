@@ -3,6 +3,7 @@
 mod check;
 mod facts;
 mod fix;
+mod fmt;
 mod project;
 mod report;
 mod rewrite;
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Options),
     /// Fold constants, take constant branches and remove dead code
     Fix(fix::Options),
+    /// Indent as MLIR prints, and drop trailing space
+    Fmt(fmt::Options),
     /// List the operations that a value depends on, or affects
     Slice(slice::Options),
     /// Print all that is known about a file, as JSON
@@ -60,6 +63,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     rayon::scope(|_| match command {
         Command::Check(options) => check::run(&options, &project),
         Command::Fix(options) => fix::run(&options, &project),
+        Command::Fmt(options) => fmt::run(&options, &project),
         Command::Slice(options) => slice::run(&options, &project),
         Command::Facts(options) => facts::run(&options, &project),
     })

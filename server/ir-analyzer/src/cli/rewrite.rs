@@ -3,13 +3,48 @@
 //! Invariant: the file is either as it was or wholly new. Its encoding, byte-order mark, permissions and symlinks stay.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
-use super::source;
+use rayon::prelude::*;
+
+use super::{COULD_NOT_RUN, FOUND_ERRORS, source};
+
+pub struct Outcome {
+    pub patch: String,
+    /// Why the command should end with status 1.
+    pub complaint: Option<String>,
+}
+
+/// Runs `rewrite` on the files in parallel, and reports on them in order.
+pub fn each_file(
+    paths: &[PathBuf],
+    rewrite: impl Fn(&Path) -> anyhow::Result<Outcome> + Sync,
+) -> anyhow::Result<ExitCode> {
+    let paths: Vec<_> = paths.iter().flat_map(|path| source::expand(path)).collect();
+    let outcomes: Vec<_> = paths.into_par_iter().map(|path| source::alone(&path?, &rewrite)).collect();
+    let mut status = 0;
+    for outcome in outcomes {
+        match outcome {
+            Ok(Outcome { patch, complaint }) => {
+                print(patch.as_bytes())?;
+                if let Some(complaint) = complaint {
+                    status = status.max(FOUND_ERRORS);
+                    writeln!(io::stderr(), "error: {complaint}")?;
+                }
+            }
+            Err(error) => {
+                status = COULD_NOT_RUN;
+                writeln!(io::stderr(), "error: {error:#}")?;
+            }
+        }
+    }
+    Ok(ExitCode::from(status))
+}
 
 pub struct Original<'a> {
     path: &'a Path,
@@ -72,7 +107,7 @@ impl<'a> Original<'a> {
 }
 
 /// A closed pipe is no error.
-pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
+fn print(bytes: &[u8]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -20,6 +20,12 @@ pub fn expand(path: &Path) -> Vec<anyhow::Result<PathBuf>> {
     paths.filter(|path| path.as_ref().map_or(true, |path| is_mlir(path) && path.is_file())).collect()
 }
 
+/// Runs `work` so that a panic fails this file alone.
+pub fn alone<T>(path: &Path, work: impl FnOnce(&Path) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(path)));
+    outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped its work on {}", name(path))))
+}
+
 pub fn text(path: &Path) -> anyhow::Result<String> {
     let bytes = read(path).with_context(|| format!("cannot read {}", name(path)))?;
     // Plain UTF-8, the usual case, needs no copy.

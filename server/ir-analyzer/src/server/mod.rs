@@ -8,6 +8,7 @@ mod capabilities;
 mod commands;
 mod extract;
 mod file;
+mod formatting;
 mod lane;
 mod lenses;
 mod navigation;
@@ -162,6 +163,14 @@ impl LanguageServer for Server {
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         lenses::list(self, params.text_document.uri).await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        formatting::format(self, params.text_document.uri, None).await
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        formatting::format(self, params.text_document.uri, Some(params.range)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

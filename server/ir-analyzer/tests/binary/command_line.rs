@@ -145,3 +145,13 @@ fn slice_lists_operations() {
     let nowhere = run(&["slice", "--forward", "-:99:1"], SAMPLE);
     assert_eq!((nowhere.status, nowhere.stderr.as_str()), (2, "error: <stdin> has no value or operation at 99:1\n"));
 }
+
+#[test]
+fn fmt_checks_and_rewrites() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.mlir");
+    fs::write(&path, SAMPLE.replace("  ", "\t").replace('\n', " \r\n")).unwrap();
+    let status = |arguments: &[&str]| run(&[arguments, &[path.to_str().unwrap()]].concat(), "").status.code();
+    assert_eq!([status(&["fmt", "--check"]), status(&["fmt"]), status(&["fmt", "--check"])], [1, 0, 0].map(Some));
+    assert_eq!(fs::read_to_string(&path).unwrap(), SAMPLE.replace('\n', "\r\n"));
+}

@@ -1,0 +1,205 @@
+//! The formatter: indents as MLIR prints, and drops the space at the ends of lines. Nothing else changes.
+//!
+//! A line that starts a statement or closes a region gets the indentation of its depth. The other lines of that statement move
+//! with it, so hand-made alignment stays, and so does a comment that stood level with it.
+
+use std::borrow::Cow;
+
+use cranelift_entity::SecondaryMap;
+use ir_analyzer_ir::{BodyId, BodyRef, Document, Region};
+use ir_analyzer_syntax::Span;
+use ropey::RopeSlice;
+use rustc_hash::FxHashMap;
+
+use crate::edit::TextEdit;
+
+const STEP: usize = 2;
+
+/// The edits, in the order of the text. A section with a missing or extra brace keeps its indentation.
+pub fn format(document: &Document) -> Vec<TextEdit> {
+    let wanted = wanted_indents(document);
+    let (mut edits, mut comments) = (Vec::new(), Vec::<Line>::new());
+    // The old and the new indentation of the statement that we are in.
+    let mut statement: Option<(Cow<str>, usize)> = None;
+    let mut start = 0;
+    for text in document.text().lines() {
+        let line = Line::new(text, start);
+        start += text.len_bytes() as u32;
+        edits.extend(Some(line.trailing).filter(|span| !span.is_empty()).map(|span| TextEdit::replace(span, "")));
+        if line.is_blank() {
+            continue;
+        }
+        if line.is_comment {
+            comments.push(line);
+            continue;
+        }
+        let old = document.slice(line.indent);
+        let new = match (wanted.get(&line.indent.end), &statement) {
+            (Some(&width), _) => {
+                statement = Some((old.clone(), width));
+                Some(" ".repeat(width))
+            }
+            (None, Some((first, width))) if is_in_operation(document, line.indent.end) => {
+                Some(moved(&old, first, *width))
+            }
+            (None, _) => None,
+        };
+        let level = comments.drain(..).filter(|comment| document.slice(comment.indent) == old).chain([line]);
+        if let Some(new) = new.filter(|new| *new != old) {
+            edits.extend(level.map(|line| TextEdit::replace(line.indent, &new)));
+        }
+    }
+    edits.sort_by_key(|edit| edit.span);
+    edits
+}
+
+/// `indent`, after the first line of its statement has gone from `first` to `width` spaces.
+fn moved(indent: &str, first: &str, width: usize) -> String {
+    match indent.strip_prefix(first) {
+        Some(further) => " ".repeat(width) + further,
+        None => " ".repeat((indent.len() + width).saturating_sub(first.len())),
+    }
+}
+
+fn is_in_operation(document: &Document, offset: u32) -> bool {
+    let body = document.body_at(offset);
+    !document.body(body.section().body).is_garbled() && body.operation_at(offset).is_some()
+}
+
+/// The indentation of each operation, label, alias and closing brace, by where it starts.
+fn wanted_indents(document: &Document) -> FxHashMap<u32, usize> {
+    let mut wanted = FxHashMap::default();
+    let mut inside_bodies = SecondaryMap::<BodyId, usize>::new();
+    for body in document.bodies().filter(|body| !document.body(body.section().body).is_garbled()) {
+        let mut inside = SecondaryMap::<Region, usize>::with_default(inside_bodies[body.id]);
+        for op in body.operations() {
+            let indent = inside[body.region_of(op)];
+            wanted.insert(body.operation_span(op).start, indent);
+            for region in body.regions_of(op) {
+                let span = body.region_span(region);
+                let brace = indent + if hangs(body, body.operation_span(op).start, span) { STEP } else { 0 };
+                wanted.insert(span.end - 1, brace);
+                inside[region] = brace + STEP;
+                body.nested_body(region).into_iter().for_each(|nested| inside_bodies[nested.id] = brace + STEP);
+            }
+        }
+        let labels =
+            body.blocks().filter_map(|block| Some((body.label_span(block)?.start, inside[body[block].region])));
+        wanted.extend(labels.map(|(start, indent)| (start, indent.saturating_sub(STEP))));
+    }
+    let whole = Span::new(0, document.text().len_bytes() as u32);
+    wanted.extend(document.alias_definitions(whole).map(|alias| (alias.span.start, 0)));
+    wanted
+}
+
+/// Whether the region opens on a line of its own, one step in, that starts with its arguments. MLIR prints `linalg.reduce` so.
+fn hangs(body: BodyRef, operation: u32, region: Span) -> bool {
+    let text = body.document.text();
+    let line_of = |offset: u32| {
+        let number = text.byte_to_line(offset as usize);
+        Line::new(text.line(number), text.line_to_byte(number) as u32).indent
+    };
+    let (first, open, close) = (line_of(operation), line_of(region.start), line_of(region.end - 1));
+    open.len() as usize == first.len() as usize + STEP
+        && close.len() == open.len()
+        && text.byte(open.end as usize) == b'('
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    indent: Span,
+    /// On a blank line, all its space is here.
+    trailing: Span,
+    is_comment: bool,
+}
+
+impl Line {
+    fn new(text: RopeSlice, start: u32) -> Line {
+        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
+        let backwards = || text.bytes_at(text.len_bytes()).reversed();
+        let ending = backwards().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+        let end = text.len_bytes() - ending;
+        let code_end = end - backwards().skip(ending).take_while(is_space).count();
+        let indent = text.bytes().take(code_end).take_while(is_space).count();
+        let span = |from: usize, to: usize| Span::new(from as u32, to as u32).plus(start);
+        Line {
+            indent: span(0, indent),
+            trailing: span(code_end, end),
+            is_comment: text.bytes_at(indent).take(2).eq(*b"//"),
+        }
+    }
+
+    fn is_blank(self) -> bool {
+        self.indent.start == self.trailing.start
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    fn formatted(text: &str) -> String {
+        let once = TextEdit::apply_all(text, &format(&Document::parse(text)));
+        assert_eq!(format(&Document::parse(&once)), [], "a second run changes something");
+        once
+    }
+
+    #[test]
+    fn statements_get_their_depth_and_take_their_other_lines_along() {
+        expect![[r#"
+            #map = affine_map<(d0) -> (d0)>
+            // CHECK-LABEL: @f
+            func.func @f(%a: i32,
+                         %c: i1) {
+              // Level with the operation.
+              scf.if %c {
+                acme.use   %a,
+                  %a
+            // CHECK: far to the left
+              } else {
+              }
+
+              cf.br ^end
+            ^end:
+              return
+            }
+        "#]]
+        .assert_eq(&formatted(
+            "  #map = affine_map<(d0) -> (d0)>
+// CHECK-LABEL: @f\t
+   func.func @f(%a: i32,
+                %c: i1) {
+\t// Level with the operation.
+\tscf.if %c {
+acme.use   %a,
+  %a
+// CHECK: far to the left
+     } else {
+}
+   \n cf.br ^end
+      ^end:
+return
+  }
+",
+        ));
+    }
+
+    #[test]
+    fn line_ends_stay() {
+        assert_eq!(formatted("module { \r\nacme.op\t\r\n }"), "module {\r\n  acme.op\r\n}");
+    }
+
+    #[test]
+    fn a_region_that_mlir_prints_one_step_in_stays_there() {
+        let text = "acme.reduce\n  (%a: f32) {\n    acme.give %a\n  }\n";
+        assert_eq!(formatted(text), text);
+    }
+
+    #[test]
+    fn a_missing_brace_leaves_its_section_alone() {
+        let broken = "module {\n     func.func @f() {\n return\n}\n// -----\n";
+        assert_eq!(formatted(&format!("{broken} acme.op")), format!("{broken}acme.op"));
+    }
+}

@@ -1,0 +1,48 @@
+//! `ir-analyzer fmt`: indents files in place.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use ir_analyzer_ide::edit::TextEdit;
+
+use super::project::Project;
+use super::rewrite::{self, Original, Outcome};
+use super::source;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files or folders; `-` is standard input, and prints the result
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change no file, and fail if one would change
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
+    rewrite::each_file(&options.paths, |path| format(path, options, project))
+}
+
+fn format(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Outcome> {
+    let (original, name) = (Original::read(path)?, source::name(path));
+    let document = project.parse_text(path, &original.text)?.document;
+    let edits = ir_analyzer_ide::format(&document);
+    if options.check {
+        let line = edits.first().map(|edit| source::position(&document, edit.span.start)[0]);
+        return Ok(Outcome {
+            patch: String::new(),
+            complaint: line.map(|line| format!("{name}:{line}: not formatted")),
+        });
+    }
+    let text = TextEdit::apply_all(&original.text, &edits);
+    if !edits.is_empty() {
+        let errors = project.parse_text(path, &text)?.document.diagnostics().len();
+        ensure!(
+            errors <= document.diagnostics().len(),
+            "{name} is left as it is, since formatting would give it a new error"
+        );
+    }
+    original.replace(&text)?;
+    Ok(Outcome { patch: String::new(), complaint: None })
+}
