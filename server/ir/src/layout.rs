@@ -198,8 +198,11 @@ impl Layout {
             faulty: BTreeMap::new(),
             has_unbalanced_braces,
         };
-        for id in layout.bodies() {
-            let mut findings = verify::symbol_uses(context, &layout, id);
+        let check = |index: usize| verify::symbol_uses(context, &layout, BodyId::new(index));
+        let all = layout.bodies().indices();
+        let found: Vec<_> =
+            if work.bodies_linked > PAGE { all.into_par_iter().map(check).collect() } else { all.map(check).collect() };
+        for (id, mut findings) in layout.bodies().zip(found) {
             findings.extend(brace_faults.remove(&id));
             layout.record(id, findings);
         }

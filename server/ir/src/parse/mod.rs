@@ -146,12 +146,13 @@ pub(crate) struct NeedsMoreText;
 
 /// One chunk, or two if the last statement is long. None if there is no statement left to read.
 pub(crate) fn parse_chunks(context: &Context, input: &Input) -> Result<Vec<Chunk>, NeedsMoreText> {
-    let cursor = Cursor::new(&context.interner, input.text, input.start);
+    let mut cursor = Cursor::new(&context.interner, input.text, input.start);
+    cursor.mentions.reserve(4 * MAX_ROWS);
     let mut parser = Parser {
         context,
         cursor,
         stack: Stack::new(input.stack, input.is_guess),
-        rows: Vec::new(),
+        rows: Vec::with_capacity(MAX_ROWS + 1),
         errors: Vec::new(),
         items: Vec::new(),
         indent: None,

@@ -28,6 +28,17 @@ impl<'a> Cursor<'a> {
 
     pub fn ty(&mut self) -> Parsed<Type> {
         let start = self.token.span.start;
+        let commonest = match self.spelling() {
+            "i32" => Some(Type::I32),
+            "i64" => Some(Type::I64),
+            "i1" => Some(Type::I1),
+            "index" => Some(Type::INDEX),
+            _ => None,
+        };
+        if let Some(ty) = commonest {
+            self.bump();
+            return Ok(ty);
+        }
         let spelling = self.plain_type_spelling();
         if let Some(&known) = spelling.and_then(|text| self.known_types.get(text)) {
             self.seek(start + spelling.map_or(0, str::len) as u32);
