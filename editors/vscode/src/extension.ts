@@ -1,6 +1,7 @@
 // The entry point: starts the server and binds each command to the part that carries it out.
 
 import * as vscode from "vscode";
+import { registerGraphs } from "./graph";
 import { Server } from "./server";
 import { SliceController } from "./slice/controller";
 import { extractSlice } from "./slice/extract";
@@ -26,6 +27,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   };
   context.subscriptions.push(
     slices,
+    registerGraphs(context.extensionUri, server, slices),
     log,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ir-analyzer.${name}`, run)),
     // The server learns of trust only when it starts.

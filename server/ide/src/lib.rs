@@ -11,6 +11,7 @@ mod extract;
 #[cfg(test)]
 mod fixture;
 mod format;
+pub mod graph;
 mod hover;
 mod markup;
 mod outline;

@@ -24,7 +24,10 @@ export class SliceController implements vscode.Disposable {
   private refreshTimer: NodeJS.Timeout | undefined;
   private readonly painter = new SlicePainter();
   private readonly status = new SliceStatus();
+  private readonly changed = new vscode.EventEmitter<ShownSlice | undefined>();
+  readonly onDidChange = this.changed.event;
   private readonly resources = vscode.Disposable.from(
+    this.changed,
     this.painter,
     this.status,
     vscode.workspace.onDidChangeTextDocument((event) => this.follow(event)),
@@ -121,5 +124,6 @@ export class SliceController implements vscode.Disposable {
     this.shown = shown;
     this.painter.show(shown);
     this.status.show(shown);
+    this.changed.fire(shown);
   }
 }

@@ -29,21 +29,29 @@ impl Calls {
     pub fn reach(
         &self,
         mut roots: Vec<Vertex>,
-        mut edges: Vec<(Vertex, Vertex)>,
+        edges: &mut Vec<(Vertex, Vertex)>,
         is_open: &[bool],
         direction: Direction,
     ) -> Vec<Vertex> {
-        edges.extend(self.summaries(&edges, is_open));
+        let count = edges.len();
+        edges.extend(self.summaries(edges, is_open));
+        let [entering, leaving] = self.crossings();
+        let within = Graph::new(is_open.len(), edges, direction);
+        edges.truncate(count);
+        for crossing in if direction == Direction::Forward { [leaving, entering] } else { [entering, leaving] } {
+            walk(&mut roots, &[&within, &Graph::new(is_open.len(), &crossing, direction)], is_open);
+        }
+        roots
+    }
+
+    /// The edges that enter callees, and those that leave them.
+    pub fn crossings(&self) -> [Vec<(Vertex, Vertex)>; 2] {
         let (mut entering, mut leaving) = (Vec::new(), Vec::new());
         for (body, site) in self.called().flat_map(|(body, sites)| sites.iter().map(move |site| (body, site))) {
             entering.extend(site.inputs.iter().copied().zip(body.inputs.iter().copied()));
             leaving.extend(body.outputs.iter().copied().zip(site.outputs.iter().copied()));
         }
-        let within = Graph::new(is_open.len(), &edges, direction);
-        for crossing in if direction == Direction::Forward { [leaving, entering] } else { [entering, leaving] } {
-            walk(&mut roots, &[&within, &Graph::new(is_open.len(), &crossing, direction)], is_open);
-        }
-        roots
+        [entering, leaving]
     }
 
     fn called(&self) -> impl Iterator<Item = (&Boundary, &[Boundary])> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::aliasing::Aliasing;
 use super::calls::{Boundary, Calls};
-use super::graph::{Builder, Node, Owner};
+use super::graph::{Builder, Node, Owner, Vertex};
 use super::memory::{self, Ports};
 use super::program::Program;
 use super::use_def::is_captured;
@@ -17,6 +17,19 @@ use crate::flow::{Flow, Role, Target};
 
 /// Without the root.
 pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -> Vec<Member> {
+    let (Reach { graph, vertices, .. }, own) = (reach(document, root, options), root.operation(document));
+    let members = vertices.into_iter().filter_map(|vertex| graph.owners[vertex as usize].member());
+    members.filter(|&member| Some(member) != own).collect()
+}
+
+/// A dependence graph, and the vertices that a slice reaches in it.
+pub(super) struct Reach {
+    pub graph: Builder,
+    pub calls: Calls,
+    pub vertices: Vec<Vertex>,
+}
+
+pub(super) fn reach(document: &Document, root: Root, options: &SliceOptions) -> Reach {
     let (program, body) = (Program::new(document), document.body(root.body()));
     let aliasing = Aliasing::new(&program, body.id);
     let mut dependences = Dependences::new(&program, &aliasing, options);
@@ -24,7 +37,7 @@ pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -
         dependences.add_body(other);
     }
     let ports = dependences.add_body(body);
-    let Dependences { graph, calls, .. } = dependences;
+    let Dependences { mut graph, calls, .. } = dependences;
 
     let roots = match root {
         Root::Value(_, value) => vec![Node::Value(value)],
@@ -43,8 +56,8 @@ pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -
     };
     let is_open: Vec<bool> = graph.owners.iter().map(is_open).collect();
     let roots = roots.into_iter().map(|node| graph.vertex(node)).collect();
-    let reached = calls.reach(roots, graph.edges, &is_open, options.direction).into_iter();
-    reached.filter_map(|vertex| graph.owners[vertex as usize].member()).filter(|&member| Some(member) != own).collect()
+    let vertices = calls.reach(roots, &mut graph.edges, &is_open, options.direction);
+    Reach { graph, calls, vertices }
 }
 
 pub(super) struct Dependences<'a> {

@@ -38,6 +38,8 @@ pub(super) enum Owner {
 pub(super) struct Builder {
     /// The first vertex of each kind of node.
     starts: [Vertex; 5],
+    /// The `starts` of each body so far.
+    bodies: Vec<(BodyId, [Vertex; 5])>,
     pub owners: Vec<Owner>,
     /// Each as (source, dependent).
     pub edges: Vec<(Vertex, Vertex)>,
@@ -64,6 +66,7 @@ impl Builder {
             start += count;
             start as Vertex
         });
+        self.bodies.push((body.id, self.starts));
         self.owners
             .extend(body.values().map(|value| body.defining_operation(value).map_or(Owner::BlockArgument, owner)));
         self.owners.extend(body.operations().map(owner));
@@ -94,6 +97,21 @@ impl Builder {
             Node::Junction(vertex) => return vertex,
         };
         self.starts[kind] + index as Vertex
+    }
+
+    /// The converse of [`Builder::vertex`], for any body. A [`Node::Inside`] comes back as a junction.
+    pub fn node(&self, vertex: Vertex) -> (BodyId, Node) {
+        let (body, starts) = self.bodies[self.bodies.partition_point(|(_, starts)| starts[0] <= vertex) - 1];
+        let kind = starts.partition_point(|&start| start <= vertex) - 1;
+        let index = (vertex - starts[kind]) as usize;
+        let node = match kind {
+            0 => Node::Value(Value::new(index)),
+            1 => Node::Operation(Operation::new(index)),
+            2 => Node::Handover(Use::new(index)),
+            3 => Node::Block(Block::new(index)),
+            _ => Node::Junction(vertex),
+        };
+        (body, node)
     }
 }
 

@@ -8,6 +8,7 @@ mod control;
 mod dependence;
 mod filter;
 mod graph;
+mod links;
 mod memory;
 mod order;
 mod program;
@@ -17,6 +18,7 @@ mod use_def;
 use ir_analyzer_ir::{BodyId, Document, Operation, Value};
 
 pub use self::filter::NameFilter;
+pub use self::links::{Dependence, Item, Link, Linked, linked};
 pub use self::standalone::{Part, Standalone, standalone};
 
 /// An operation anywhere in a document.

@@ -7,12 +7,12 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier};
 
-use super::{Server, actions, answer, extract, parameters};
+use super::{Server, actions, answer, extract, graphs, parameters};
 
 const SLICE: &str = "ir-analyzer.slice";
 /// For clients that take code actions only as commands.
 pub const APPLY_ACTION: &str = "ir-analyzer.applyAction";
-pub const ALL: [&str; 4] = [SLICE, extract::TEXT, extract::SHOW, APPLY_ACTION];
+pub const ALL: [&str; 6] = [SLICE, extract::TEXT, extract::SHOW, APPLY_ACTION, graphs::CONTROL_FLOW, graphs::SLICE];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,13 +55,14 @@ pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Op
         extract::TEXT => Ok(Some(extract::text(server, parameters(argument)?).await?.into())),
         extract::SHOW => extract::show(server, parameters(argument)?).await,
         APPLY_ACTION => apply_action(server, parameters(argument)?).await,
+        graphs::CONTROL_FLOW => graphs::control_flow(server, parameters(argument)?).await,
+        graphs::SLICE => graphs::slice(server, parameters(argument.clone())?, options(&parameters(argument)?)).await,
         other => Err(Error::invalid_params(format!("there is no command {other}"))),
     }
 }
 
-async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>> {
-    let SliceArgument { text_document: TextDocumentIdentifier { uri }, position, .. } = argument;
-    let options = SliceOptions {
+fn options(argument: &SliceArgument) -> SliceOptions {
+    SliceOptions {
         direction: argument.direction,
         mode: argument.mode,
         include_root: argument.include_root.unwrap_or(true),
@@ -69,7 +70,12 @@ async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>
         skip_block_arguments: argument.skip_block_arguments,
         skip_captured: argument.skip_captured,
         stay_in_function: argument.stay_in_function,
-    };
+    }
+}
+
+async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>> {
+    let options = options(&argument);
+    let SliceArgument { text_document: TextDocumentIdentifier { uri }, position, .. } = argument;
     let Some((revision, offset)) = server.locate(&uri, position) else { return Ok(None) };
     let document = revision.document().await?;
     answer(move || revision.positions().locations(&uri, slice_at(&document, offset, &options).unwrap_or_default()))

@@ -65,6 +65,6 @@ fn save(text: &str) -> io::Result<PathBuf> {
     Ok(path)
 }
 
-fn failure(message: String) -> Error {
+pub fn failure(message: String) -> Error {
     Error { code: REFUSED, message: message.into(), data: None }
 }

@@ -9,6 +9,7 @@ mod commands;
 mod extract;
 mod file;
 mod formatting;
+mod graphs;
 mod lane;
 mod lenses;
 mod navigation;

@@ -1,0 +1,21 @@
+// Sets up the two graphs and the list of the slice.
+
+import * as vscode from "vscode";
+import type { Server } from "../server";
+import type { SliceController } from "../slice/controller";
+import { SliceTree } from "../slice/tree";
+import { ControlFlowGraph } from "./controlFlow";
+import { GraphPanel } from "./panel";
+import { SliceGraph } from "./sliceGraph";
+
+export function registerGraphs(extension: vscode.Uri, server: Server, slices: SliceController): vscode.Disposable {
+  const controlFlow = new ControlFlowGraph(new GraphPanel("Control Flow", server, extension));
+  const slice = new SliceGraph(new GraphPanel("Slice Graph", server, extension), slices);
+  return vscode.Disposable.from(
+    controlFlow,
+    slice,
+    new SliceTree(slices),
+    vscode.commands.registerCommand("ir-analyzer.showControlFlowGraph", () => controlFlow.show()),
+    vscode.commands.registerCommand("ir-analyzer.showSliceGraph", () => slice.show()),
+  );
+}

@@ -1,0 +1,50 @@
+// Keeps the dataflow graph on the slice that the editor shows.
+
+import * as vscode from "vscode";
+import type { ShownSlice, SliceController } from "../slice/controller";
+import type { GraphPanel } from "./panel";
+
+const PAUSE_MS = 250;
+
+export class SliceGraph implements vscode.Disposable {
+  private shown: ShownSlice | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly subscription: vscode.Disposable;
+
+  constructor(
+    private readonly panel: GraphPanel,
+    private readonly slices: SliceController,
+  ) {
+    this.subscription = slices.onDidChange((shown) => {
+      this.shown = shown;
+      clearTimeout(this.timer);
+      if (panel.isOpen) this.timer = setTimeout(() => void this.draw(), PAUSE_MS);
+    });
+  }
+
+  /** With no slice on show in this file, takes the backward slice at the cursor. */
+  async show(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    if (document?.languageId === "mlir" && document !== this.shown?.document) await this.slices.show("backward");
+    if (!this.shown) return;
+    this.panel.open();
+    await this.draw();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.panel.dispose();
+    this.subscription.dispose();
+  }
+
+  private async draw(): Promise<void> {
+    if (!this.shown) {
+      this.panel.say("No slice is on show. Run “Show Backward Slice” or “Show Forward Slice”.");
+      return;
+    }
+    const { document, slice } = this.shown;
+    const settings = vscode.workspace.getConfiguration("ir-analyzer", document).get<object>("slice");
+    const options = { ...settings, direction: slice.direction };
+    await this.panel.ask({ document, offset: slice.origin, command: "ir-analyzer.sliceGraph", options });
+  }
+}

@@ -1,0 +1,83 @@
+// Places nodes and routes edges, with dagre.
+//
+// Dagre adds a hidden node for each row that an edge crosses, so one constant used all down a long chain would take minutes.
+// The shortest edges are routed, up to a budget of rows. The others are drawn as arcs.
+
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+
+const ROW_BUDGET = 2000;
+/** Past this many nodes, dagre's best ranking is too slow. */
+const SMALL = 300;
+const MARGIN = 16;
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** By its top left corner. */
+export interface Box extends Size, Point {}
+
+export interface Ends {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Layout extends Size {
+  readonly boxes: readonly Box[];
+  /** For each edge, at least three points. */
+  readonly routes: readonly (readonly Point[])[];
+}
+
+export function arrange(sizes: readonly Size[], edges: readonly Ends[]): Layout {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
+  const ranker = sizes.length > SMALL ? "tight-tree" : "network-simplex";
+  const whole: GraphLabel = { ranker, nodesep: 24, edgesep: 16, ranksep: 36, marginx: MARGIN, marginy: MARGIN };
+  graph.setGraph(whole);
+  const nodes = sizes.map(({ width, height }): NodeLabel => ({ width, height }));
+  nodes.forEach((node, index) => graph.setNode(`n${index}`, node));
+  const routed = affordable(sizes.length, edges);
+  const labels = edges.map((edge, index) => {
+    const label: EdgeLabel = {};
+    if (routed.has(edge)) graph.setEdge(`n${edge.from}`, `n${edge.to}`, label, `e${index}`);
+    return label;
+  });
+  layout(graph);
+
+  const boxes = nodes.map(({ x = 0, y = 0, width, height }) => ({
+    x: x - width / 2,
+    y: y - height / 2,
+    width,
+    height,
+  }));
+  const routes = edges.map(({ from, to }, index) => labels[index]?.points ?? arc(boxes[from] as Box, boxes[to] as Box));
+  const width = routes.flat().reduce((widest, { x }) => Math.max(widest, x + MARGIN), whole.width ?? 0);
+  return { boxes, routes, width, height: whole.height ?? 0 };
+}
+
+/** The edges to route. A node's row is guessed from the edges that go down the text. */
+function affordable(count: number, edges: readonly Ends[]): Set<Ends> {
+  const rows = new Array<number>(count).fill(0);
+  const row = (node: number): number => rows[node] ?? 0;
+  const downward = edges.filter(({ from, to }) => from < to).sort((a, b) => a.from - b.from);
+  for (const { from, to } of downward) rows[to] = Math.max(row(to), row(from) + 1);
+  // A node that nothing leads to sits just above the first that needs it.
+  const lowered = new Map<number, number>();
+  for (const { from, to } of downward) {
+    if (row(from) === 0) lowered.set(from, Math.min(lowered.get(from) ?? Infinity, row(to) - 1));
+  }
+  for (const [node, lower] of lowered) rows[node] = lower;
+
+  const crossed = ({ from, to }: Ends): number => Math.max(Math.abs(row(to) - row(from)) - 1, 0);
+  let left = ROW_BUDGET;
+  const shortestFirst = edges.filter(({ from, to }) => from !== to).sort((a, b) => crossed(a) - crossed(b));
+  return new Set(shortestFirst.filter((edge) => (left -= crossed(edge)) >= 0));
+}
+
+/** From right side to right side. */
+function arc(from: Box, to: Box): Point[] {
+  const start = { x: from.x + from.width, y: from.y + from.height * 0.7 };
+  const end = { x: to.x + to.width, y: to.y + to.height * 0.3 };
+  const x = Math.max(start.x, end.x) + 16 + Math.sqrt(Math.abs(end.y - start.y));
+  return [start, { x, y: start.y }, { x, y: end.y }, end];
+}

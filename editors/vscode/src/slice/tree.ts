@@ -1,0 +1,64 @@
+// Lists the slice in the Explorer. A long one is folded into pages, so that only the rows on show are made.
+
+import * as vscode from "vscode";
+import type { ShownSlice, SliceController } from "./controller";
+import { describe } from "./model";
+import type { Span } from "./spans";
+
+const PAGE_SIZE = 200;
+const LABEL_LENGTH = 120;
+
+/** An operation, or a page of them. */
+interface Row extends Span {
+  readonly members?: readonly Span[];
+}
+
+export class SliceTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private shown: ShownSlice | undefined;
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly resources: vscode.Disposable;
+
+  constructor(slices: SliceController) {
+    const view = vscode.window.createTreeView("ir-analyzer.sliceList", { treeDataProvider: this });
+    const subscription = slices.onDidChange((shown) => {
+      this.shown = shown;
+      view.message = shown && describe(shown.slice);
+      this.changed.fire(undefined);
+      void vscode.commands.executeCommand("setContext", "ir-analyzer.sliceListed", shown !== undefined);
+    });
+    this.resources = vscode.Disposable.from(view, subscription, this.changed);
+  }
+
+  getChildren(page?: Row): Row[] {
+    const members = page?.members ?? this.shown?.slice.members ?? [];
+    if (members.length <= PAGE_SIZE) return [...members];
+    return Array.from({ length: Math.ceil(members.length / PAGE_SIZE) }, (_, index) => {
+      const part = members.slice(index * PAGE_SIZE, (index + 1) * PAGE_SIZE);
+      return { start: part[0]?.start ?? 0, end: part.at(-1)?.end ?? 0, members: part };
+    });
+  }
+
+  getTreeItem({ start, end, members }: Row): vscode.TreeItem {
+    if (!this.shown) return {};
+    const { document, slice } = this.shown;
+    const first = document.positionAt(start);
+    if (members) {
+      const label = `Lines ${first.line + 1} to ${document.positionAt(end).line + 1}`;
+      return new vscode.TreeItem(label, vscode.TreeItemCollapsibleState.Collapsed);
+    }
+    const text = document.getText(new vscode.Range(first, document.positionAt(Math.min(end, start + LABEL_LENGTH))));
+    const viewColumn = vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn;
+    const options: vscode.TextDocumentShowOptions = { viewColumn, selection: new vscode.Range(first, first) };
+    return {
+      label: text.replaceAll(/\s+/g, " "),
+      description: `line ${first.line + 1}`,
+      iconPath: new vscode.ThemeIcon(start === slice.root.start ? "target" : "circle-small-filled"),
+      command: { command: "vscode.open", title: "Go to Operation", arguments: [document.uri, options] },
+    };
+  }
+
+  dispose(): void {
+    this.resources.dispose();
+  }
+}

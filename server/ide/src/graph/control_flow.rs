@@ -1,0 +1,240 @@
+//! A function's control-flow graph.
+//!
+//! A block is cut after each operation whose regions are drawn, so that a loop or an `if` looks as it would with branches.
+//! Regions are drawn if we know how they run, or if they hold control flow.
+
+use ir_analyzer_analysis::flow::Target;
+use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_dialects::{RegionFlow, Selector, Traits};
+use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
+use ir_analyzer_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Edge, EdgeKind, Graph, Line, NODE_LIMIT, NoGraph, Node, NodeKind};
+
+/// A longer run of operations is shown by its two ends.
+const SHOWN_OPERATIONS: usize = 8;
+
+pub fn control_flow_graph(dataflow: &Dataflow, offset: u32) -> Result<Graph, NoGraph> {
+    let document = dataflow.document();
+    let (outer, function) = function_at(document, offset).ok_or(NoGraph::NoFunction)?;
+    let name = match outer.symbol_name(function) {
+        Some(_) => outer.symbol_name_span(function),
+        None => outer.name_span(function),
+    };
+    let title = format!("Control flow of {}", Line::quoting(document, name).text);
+    let mut graph = Graph { title, span: outer.operation_span(function), nodes: Vec::new(), edges: Vec::new() };
+    for region in outer.regions_of(function) {
+        let (body, region) = outer.nested_body(region).map_or((outer, region), |nested| (nested, Region::ROOT));
+        Drawing::new(document, body, dataflow.body(body.id), region, graph.nodes.len()).add_to(&mut graph)?;
+    }
+    if graph.nodes.is_empty() { Err(NoGraph::NoFunction) } else { graph.within_limits() }
+}
+
+/// The innermost symbol with a region, or else the outermost operation with one. A module is neither.
+fn function_at(document: &Document, offset: u32) -> Option<(BodyRef<'_>, Operation)> {
+    let body = document.body_at(offset);
+    let innermost = body.operation_at(offset).map(|op| (body, op)).or_else(|| body.owner());
+    let around = std::iter::successors(innermost, |&(body, op)| {
+        body.parent(op).map(|parent| (body, parent)).or_else(|| body.owner())
+    });
+    let candidates = around
+        .filter(|&(body, op)| body.regions_of(op).next().is_some() && !body.signature(op).has(Traits::SYMBOL_TABLE));
+    let is_named = |&(body, op): &(BodyRef, Operation)| body.symbol_name(op).is_some();
+    candidates.clone().find(is_named).or_else(|| candidates.last())
+}
+
+/// The operations of one node.
+struct Run {
+    block: Block,
+    /// Where control enters: at the block's start, or after an operation with regions.
+    start: Target,
+    operations: Vec<Operation>,
+}
+
+struct Drawing<'a> {
+    document: &'a Document,
+    body: BodyRef<'a>,
+    facts: &'a BodyFacts,
+    region: Region,
+    opened: FxHashSet<Operation>,
+    runs: Vec<Run>,
+    /// The node of each block's first run, and of the run after each opened operation.
+    starts: FxHashMap<(Block, Option<Operation>), usize>,
+    /// False if a mistyped label may be all that keeps control from a block.
+    knows_reachability: bool,
+}
+
+impl<'a> Drawing<'a> {
+    fn new(document: &'a Document, body: BodyRef<'a>, facts: &'a BodyFacts, region: Region, first: usize) -> Self {
+        let operations = || body.blocks_of(region).iter().flat_map(|&block| body.operations_within(block));
+        let mut opened = FxHashSet::default();
+        for op in operations().filter(|&op| facts.flow().is_structured(op) || body.successors(op).len() > 0) {
+            let mut next = if facts.flow().is_structured(op) { Some(op) } else { body.parent(op) };
+            while let Some(op) = next.filter(|&op| opened.insert(op)) {
+                next = body.parent(op);
+            }
+        }
+        let (mut runs, mut starts) = (Vec::new(), FxHashMap::default());
+        let mut blocks = body.blocks_of(region).to_vec();
+        for op in operations().filter(|op| opened.contains(op)) {
+            blocks.extend(body.regions_of(op).flat_map(|inner| body.blocks_of(inner)));
+        }
+        for block in blocks {
+            let mut run = Run { block, start: Target::Block(block), operations: Vec::new() };
+            starts.insert((block, None), first + runs.len());
+            for op in body.operations_of(block) {
+                run.operations.push(op);
+                if opened.contains(&op) {
+                    let rest = Run { block, start: Target::Results(op), operations: Vec::new() };
+                    runs.push(std::mem::replace(&mut run, rest));
+                    starts.insert((block, Some(op)), first + runs.len());
+                }
+            }
+            runs.push(run);
+        }
+        let knows_reachability = operations().all(|op| body.successors(op).all(|block| block.is_some()));
+        Drawing { document, body, facts, region, opened, runs, starts, knows_reachability }
+    }
+
+    fn add_to(&self, graph: &mut Graph) -> Result<(), NoGraph> {
+        if self.runs.len() > NODE_LIMIT {
+            return Err(NoGraph::TooManyNodes(graph.nodes.len() + self.runs.len()));
+        }
+        for run in &self.runs {
+            let (from, node) = (graph.nodes.len(), self.node(run));
+            let (kind, exits) = self.exits(run);
+            let labels = self.labels(run).filter(|_| exits.len() == 2);
+            for (index, (target, is_taken)) in exits.into_iter().enumerate() {
+                let Some(to) = self.node_at(target) else { continue };
+                let is_never_taken = node.is_unreachable || self.knows_reachability && !is_taken;
+                graph.edges.push(Edge { from, to, kind, label: labels.map(|labels| labels[index]), is_never_taken });
+            }
+            graph.nodes.push(node);
+        }
+        Ok(())
+    }
+
+    fn node_at(&self, target: Target) -> Option<usize> {
+        match target {
+            Target::Block(block) => self.starts.get(&(block, None)).copied(),
+            Target::Results(op) => self.starts.get(&(self.body[op].block, Some(op))).copied(),
+            Target::Caller => None,
+        }
+    }
+
+    /// Where control may go after `run`, and whether it can.
+    fn exits(&self, run: &Run) -> (EdgeKind, Vec<(Target, bool)>) {
+        let (body, flow, last) = (self.body, self.facts.flow(), run.operations.last().copied());
+        let always = |targets: Vec<Target>| targets.into_iter().map(|target| (target, true)).collect();
+        let entries = |op| body.body.regions_of(op).filter_map(|region| body.entry_block(region)).map(Target::Block);
+        let region = body[run.block].region;
+        let owner = body[region].owner.expand().filter(|_| region != self.region);
+        let targets = match (last, owner) {
+            (Some(op), _) if self.opened.contains(&op) && !flow.is_structured(op) => {
+                let successors = body.successors(op).flatten().map(Target::Block);
+                return (
+                    EdgeKind::Unknown,
+                    always(entries(op).chain([Target::Results(op)]).chain(successors).collect()),
+                );
+            }
+            // The flow of a tested loop has short cuts for values, which control does not take.
+            (Some(op), _) if self.opened.contains(&op) && self.is_tested_loop(op) => self.entry(op, 0),
+            (Some(op), _) if self.opened.contains(&op) => return (EdgeKind::Flow, self.facts.targets(op).collect()),
+            (Some(op), _) if body.successors(op).len() > 0 && flow.has_edges(op) => {
+                let taken: Vec<(Target, bool)> = self.facts.targets(op).collect();
+                let is_successor = |target| body.successors(op).flatten().any(|block| target == Target::Block(block));
+                let has_regions = body.regions_of(op).next().is_some();
+                let branches = taken.into_iter().filter(|&(target, _)| !has_regions || is_successor(target));
+                return (EdgeKind::Flow, branches.collect());
+            }
+            (Some(op), _) if body.successors(op).len() > 0 => {
+                body.successors(op).flatten().map(Target::Block).collect()
+            }
+            (_, None) => Vec::new(),
+            (_, Some(owner)) if !flow.is_structured(owner) => {
+                return (EdgeKind::Unknown, vec![(Target::Results(owner), true)]);
+            }
+            (_, Some(owner)) if self.is_tested_loop(owner) => match body[region].index {
+                0 => [self.entry(owner, 1), vec![Target::Results(owner)]].concat(),
+                _ => self.entry(owner, 0),
+            },
+            (Some(op), _) if flow.has_edges(op) && body.regions_of(op).next().is_none() => {
+                return (EdgeKind::Flow, self.facts.targets(op).collect());
+            }
+            // The text leaves the terminator out.
+            (_, Some(owner)) => match self.region_flow(owner) {
+                Some(RegionFlow::For { .. } | RegionFlow::Repeat { .. }) => {
+                    [self.entry(owner, 0), vec![Target::Results(owner)]].concat()
+                }
+                Some(RegionFlow::While) => self.entry(owner, 0),
+                _ => vec![Target::Results(owner)],
+            },
+        };
+        (EdgeKind::Flow, always(targets))
+    }
+
+    fn entry(&self, op: Operation, index: u32) -> Vec<Target> {
+        let block = self.body.region_at(op, index).and_then(|region| self.body.entry_block(region));
+        block.map(Target::Block).into_iter().collect()
+    }
+
+    fn region_flow(&self, op: Operation) -> Option<&RegionFlow> {
+        self.body.signature(op).def.as_ref()?.flow.as_ref().filter(|_| self.facts.flow().is_structured(op))
+    }
+
+    fn is_tested_loop(&self, op: Operation) -> bool {
+        matches!(self.region_flow(op), Some(RegionFlow::TestedLoop))
+    }
+
+    fn labels(&self, run: &Run) -> Option<[&'static str; 2]> {
+        let &op = run.operations.last()?;
+        let selector = self.body.signature(op).def.as_ref()?.selector.as_ref();
+        let is_test = matches!(selector, Some(Selector::Condition(_)))
+            || matches!(self.region_flow(op), Some(RegionFlow::If { .. }));
+        is_test.then_some(["true", "false"])
+    }
+
+    fn node(&self, run: &Run) -> Node {
+        let body = self.body;
+        let quote = |&op: &Operation| Line::quoting(self.document, body.header_span(op));
+        let mut lines = vec![self.heading(run)];
+        if run.operations.len() <= SHOWN_OPERATIONS {
+            lines.extend(run.operations.iter().map(quote));
+        } else {
+            let (head, rest) = run.operations.split_at(SHOWN_OPERATIONS - 3);
+            let (hidden, tail) = rest.split_at(rest.len() - 2);
+            lines.extend(head.iter().map(quote));
+            lines.push(Line { text: format!("… {} more", hidden.len()), offset: body.header_span(hidden[0]).start });
+            lines.extend(tail.iter().map(quote));
+        }
+        let end_of = |&op: &Operation| {
+            if self.opened.contains(&op) { body.header_span(op).end } else { body.operation_span(op).end }
+        };
+        let span = Span::new(lines[0].offset, run.operations.last().map_or(lines[0].offset, end_of));
+        let is_unreachable = self.knows_reachability && !self.facts.is_reachable(run.block);
+        Node { kind: NodeKind::Block, span, lines, is_unreachable, is_root: false }
+    }
+
+    fn heading(&self, run: &Run) -> Line {
+        let (body, region) = (self.body, self.body[run.block].region);
+        let first = run.operations.first().map(|&op| body.header_span(op).start);
+        let name = |op| Line::quoting(self.document, body.name_span(op)).text;
+        if let Target::Results(op) = run.start {
+            return Line::new(format!("after {}", name(op)).chars(), first.unwrap_or(body.operation_span(op).end));
+        }
+        if let Some(header) = body.block_header_span(run.block) {
+            return Line::quoting(self.document, header);
+        }
+        let text = match body[region].owner.expand().filter(|_| region != self.region) {
+            None => "entry".to_owned(),
+            Some(owner) => match (self.region_flow(owner), body[region].index) {
+                (Some(RegionFlow::If { .. }), 0) => format!("{} then", name(owner)),
+                (Some(RegionFlow::If { .. }), _) => format!("{} else", name(owner)),
+                _ if body.regions_of(owner).nth(1).is_none() => format!("{} body", name(owner)),
+                (_, index) => format!("{} region {index}", name(owner)),
+            },
+        };
+        Line::new(text.chars(), first.unwrap_or(body.region_span(region).start))
+    }
+}
