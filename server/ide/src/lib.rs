@@ -4,6 +4,7 @@
 //! needs one, so that a caller knows what to wait for. Nothing here does I/O or speaks LSP.
 
 pub mod actions;
+pub mod completion;
 mod definition;
 pub mod diagnostics;
 pub mod edit;

@@ -9,6 +9,8 @@ use super::{commands, extract};
 pub struct Support {
     pub encoding: Encoding,
     pub markdown_hover: bool,
+    pub snippets: bool,
+    pub parameter_offsets: bool,
     pub nested_symbols: bool,
     pub related_information: bool,
     pub unnecessary_tag: bool,
@@ -28,11 +30,14 @@ impl Support {
         let workspace = client.workspace.unwrap_or_default();
         let document = client.text_document.unwrap_or_default();
         let hover_formats = document.hover.and_then(|hover| hover.content_format).unwrap_or_default();
+        let parameters = document.signature_help.and_then(|it| it.signature_information?.parameter_information);
         let diagnostics = document.publish_diagnostics.unwrap_or_default();
         let actions = document.code_action.unwrap_or_default();
         let resolved = actions.resolve_support.map(|support| support.properties).unwrap_or_default();
         Support {
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            snippets: document.completion.and_then(|it| it.completion_item?.snippet_support) == Some(true),
+            parameter_offsets: parameters.and_then(|it| it.label_offset_support) == Some(true),
             markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
             nested_symbols: document.document_symbol.and_then(|it| it.hierarchical_document_symbol_support)
                 == Some(true),
@@ -78,6 +83,8 @@ impl Support {
             }),
             document_formatting_provider: Some(OneOf::Left(true)),
             document_range_formatting_provider: Some(OneOf::Left(true)),
+            completion_provider: Some(super::completion::options()),
+            signature_help_provider: Some(super::completion::signature_options()),
             hover_provider: Some(true.into()),
             definition_provider: Some(OneOf::Left(true)),
             references_provider: Some(OneOf::Left(true)),

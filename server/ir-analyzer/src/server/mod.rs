@@ -6,6 +6,7 @@
 mod actions;
 mod capabilities;
 mod commands;
+mod completion;
 mod extract;
 mod file;
 mod formatting;
@@ -148,6 +149,14 @@ impl LanguageServer for Server {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         navigation::hover(self, params.text_document_position_params).await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        completion::complete(self, params.text_document_position).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        completion::signature_help(self, params.text_document_position_params).await
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {

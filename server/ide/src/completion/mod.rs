@@ -1,0 +1,135 @@
+//! What can be typed at the cursor. The sigil of the unfinished word picks the kind of name, and the operation's format the rest.
+
+mod expected;
+mod names;
+mod operations;
+mod signature_help;
+mod statement;
+mod template;
+mod values;
+mod words;
+
+use ir_analyzer_dialects::format::Step;
+use ir_analyzer_dialects::{AttributeSyntax, OpDef};
+use ir_analyzer_ir::Document;
+use ir_analyzer_syntax::{Span, TokenKind};
+use rustc_hash::FxHashSet;
+
+pub use signature_help::{SignatureHelp, signature_help};
+use statement::Statement;
+
+const MAX_ITEMS: usize = 500;
+
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    /// What an item replaces.
+    pub span: Span,
+    /// The best first.
+    pub items: Vec<Completion>,
+    /// Whether typing on may bring up items that are not here.
+    pub is_incomplete: bool,
+    typed: String,
+    labels: FxHashSet<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Completion {
+    /// Also the plain text to insert.
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: Option<String>,
+    pub documentation: Option<String>,
+    pub snippet: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Dialect,
+    Operation,
+    Value,
+    Block,
+    Symbol,
+    Type,
+    Alias,
+    Attribute,
+    Case,
+    Keyword,
+}
+
+pub fn complete(document: &Document, offset: u32) -> List {
+    let Some(statement) = Statement::at(document, offset) else { return List::default() };
+    let mut list = List { span: statement.word, typed: statement.typed().to_owned(), ..List::default() };
+    let sigil = statement.typed().chars().next().filter(|first| "%^@#!".contains(*first));
+    let Some(name_index) = statement.name_index() else { return list };
+    if name_index == statement.tokens.len() || statement.is_at_quoted_name() {
+        // A name with a sigil is being defined here.
+        if sigil.is_none() {
+            operations::complete(&mut list, &statement);
+        }
+        return list;
+    }
+    let def = statement.definition();
+    let def = def.as_deref();
+    let steps = def.map(|def| expected::expected_steps(&statement, def)).unwrap_or_default();
+    match sigil {
+        Some('%' | '@') if is_new_name(&statement, def, &steps) => {}
+        Some('%') => values::complete(&mut list, &statement, def, &steps),
+        Some('^') => names::blocks(&mut list, &statement),
+        Some('@') => names::symbols(&mut list, &statement),
+        Some(sigil) => {
+            names::aliases(&mut list, &statement, sigil);
+            if sigil == '!' {
+                words::used_types(&mut list, &statement);
+            }
+        }
+        None => words::complete(&mut list, &statement, def, &steps),
+    }
+    if statement.typed().is_empty() && steps.iter().any(|(_, step)| matches!(step, Step::Operands(..))) {
+        values::complete(&mut list, &statement, def, &steps);
+    }
+    list
+}
+
+fn is_new_name(statement: &Statement, def: Option<&OpDef>, steps: &[(usize, &Step)]) -> bool {
+    let defines = |step: &Step| match step {
+        Step::Attribute(index) => def.is_some_and(|def| {
+            let attribute = &def.attributes[usize::from(*index)];
+            attribute.syntax == AttributeSyntax::SymbolName && attribute.name == "sym_name"
+        }),
+        _ => matches!(step, Step::Bind(_) | Step::FunctionSignature),
+    };
+    let uses = |step: &Step| matches!(step, Step::Operands(..));
+    statement.tokens[0].kind == TokenKind::BlockName
+        || steps.iter().any(|(_, step)| defines(step)) && !steps.iter().any(|(_, step)| uses(step))
+}
+
+impl List {
+    /// Gives the new item, unless it does not match what was typed, is there already, or is one too many.
+    fn add(
+        &mut self,
+        kind: CompletionKind,
+        label: &str,
+        detail: impl FnOnce() -> Option<String>,
+    ) -> Option<&mut Completion> {
+        if !matches(&self.typed, label) || self.labels.contains(label) {
+            return None;
+        }
+        if self.items.len() >= MAX_ITEMS && label != self.typed {
+            self.is_incomplete = true;
+            return None;
+        }
+        self.labels.insert(label.to_owned());
+        let (label, detail) = (label.to_owned(), detail());
+        self.items.push(Completion { label, kind, detail, documentation: None, snippet: None });
+        self.items.last_mut()
+    }
+}
+
+/// Whether `label` has the letters of `typed` in order, which is the least that editors ask of a match.
+fn matches(typed: &str, label: &str) -> bool {
+    let mut rest = label.bytes();
+    typed.bytes().all(|wanted| rest.any(|byte| byte.eq_ignore_ascii_case(&wanted)))
+}
+
+#[cfg(test)]
+mod tests;

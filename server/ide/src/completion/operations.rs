@@ -1,0 +1,63 @@
+//! Dialects and operations: those of the registry, and those that the file already uses.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::statement::Statement;
+use super::template::{Template, escape};
+use super::{CompletionKind, List};
+
+pub fn complete(list: &mut List, statement: &Statement) {
+    let (registry, typed) = (statement.body.document.registry(), statement.typed());
+    if let Some((dialect, _)) = typed.split_once('.') {
+        let mut names: BTreeSet<&str> = registry.operation_names(dialect).into_iter().collect();
+        if !registry.is_complete(dialect) {
+            names.extend(used_names(statement).filter(|name| name.split('.').next() == Some(dialect)));
+        }
+        return names.into_iter().for_each(|name| add(list, statement, name, name));
+    }
+    if !statement.is_at_quoted_name() {
+        let dialect = statement.default_dialect();
+        for name in registry.operation_names(dialect) {
+            // A name that still has a dot would be looked up in another dialect.
+            if let Some((_, short)) = name.split_once('.').filter(|(_, short)| !short.contains('.')) {
+                add(list, statement, short, name);
+            }
+        }
+    }
+    let used = used_names(statement).filter_map(|name| Some(name.split_once('.')?.0));
+    for dialect in used.chain(registry.dialect_names()).collect::<BTreeSet<_>>() {
+        list.add(CompletionKind::Dialect, dialect, || Some("dialect".to_owned()));
+    }
+    // A dot asks for another list.
+    list.is_incomplete = true;
+}
+
+fn add(list: &mut List, statement: &Statement, label: &str, name: &str) {
+    let Some(item) = list.add(CompletionKind::Operation, label, || None) else { return };
+    let document = statement.body.document;
+    let Some(def) = document.registry().operation(name) else { return };
+    item.documentation = def.documentation.as_ref().map(|it| it.summary.clone()).filter(|it| !it.is_empty());
+    let Some(template) = Template::of(&def, None).filter(|_| !statement.is_at_quoted_name()) else { return };
+    item.detail = Some(format!("{label}{}", template.text));
+    let next = document.text().bytes_at(statement.word.end as usize).find(|byte| !matches!(byte, b' ' | b'\t'));
+    if matches!(next, None | Some(b'\n' | b'\r')) && !template.holes.is_empty() {
+        item.snippet = Some(escape(label) + &template.snippet());
+    }
+}
+
+/// Each once, and without the one that is being typed.
+fn used_names<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
+    let document = statement.body.document;
+    let own = statement
+        .body
+        .operation_at(statement.word.start)
+        .filter(|&op| statement.body.name_span(op).touches(statement.word.start));
+    let mut names = FxHashSet::default();
+    for body in document.bodies() {
+        let others = body.operations().filter(|&op| body.id != statement.body.id || Some(op) != own);
+        names.extend(others.map(|op| body.signature(op).name));
+    }
+    names.into_iter().map(|name| document.interner().text(name))
+}
