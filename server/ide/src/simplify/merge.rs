@@ -11,6 +11,9 @@ use super::plan::BodyPlan;
 use super::{Item, Steps};
 use crate::edit::{Site, operation_text};
 
+/// A longer constant is never merged: comparing a model's weights would read them all on each keystroke.
+const MAX_COMPARED_BYTES: u32 = 64 * 1024;
+
 /// Each written constant that repeats an earlier one, with the first of its kind.
 pub(crate) fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (Operation, Operation)> + 'a {
     let (mut firsts, mut keys) = (FxHashMap::default(), Keys::default());
@@ -97,6 +100,7 @@ impl Keys {
         let key = match spelled {
             Some(text) => self.of_text(text),
             None if is_complete => self.fresh(),
+            None if body.operation_span(op).len() > MAX_COMPARED_BYTES => return None,
             None => self.of_text(operation_text(body, op)),
         };
         self.by_signature.extend(is_complete.then_some((body.signature_key(op), key)));
