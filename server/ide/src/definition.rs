@@ -3,6 +3,8 @@
 use ir_analyzer_ir::{Document, Target};
 use ir_analyzer_syntax::{MentionKind, Name, Span};
 
+use crate::spelling::{name_at, symbol_span};
+
 /// The name at its definition, for the value, block, symbol or alias under the cursor.
 pub fn definition(document: &Document, offset: u32) -> Option<Span> {
     let alias = |kind: MentionKind, name: Name| {
@@ -10,10 +12,10 @@ pub fn definition(document: &Document, offset: u32) -> Option<Span> {
         let mut names = document.alias_definitions(section).map(|alias| alias.mention);
         names.find(|mention| (mention.kind, mention.name) == (kind, name)).map(|mention| mention.span)
     };
-    match document.target_at(offset)?.0 {
+    match name_at(document, offset)?.0 {
         Target::Value { body, value, .. } => Some(document.body(body).value_span(value)),
         Target::Block { body, block } => document.body(body).label_span(block),
-        Target::Symbol(symbol) => Some(document.body(symbol.body).symbol_name_span(symbol.op)),
+        Target::Symbol(symbol) => Some(symbol_span(document, symbol)),
         Target::TypeAlias(name) => alias(MentionKind::TypeAlias, name),
         Target::AttributeAlias(name) => alias(MentionKind::AttributeAlias, name),
         Target::Operation { .. } => None,

@@ -4,6 +4,7 @@
 //! needs one, so that a caller knows what to wait for. Nothing here does I/O or speaks LSP.
 
 pub mod actions;
+mod call_hierarchy;
 pub mod completion;
 mod definition;
 pub mod diagnostics;
@@ -13,19 +14,27 @@ mod extract;
 mod fixture;
 mod format;
 pub mod graph;
+mod highlights;
 mod hover;
 mod markup;
 mod outline;
 mod references;
+mod rename;
 pub mod simplify;
 mod slice;
+mod spelling;
+mod symbol_search;
 
+pub use call_hierarchy::{Calls, function_at, incoming_calls, outgoing_calls};
 pub use definition::{definition, tablegen_definition};
 pub use diagnostics::{Diagnostic, HintCache, Severity};
 pub use extract::{Refusal, can_extract_slice, extract_slice};
 pub use format::format;
+pub use highlights::highlights;
 pub use hover::HoverSubject;
 pub use markup::Markup;
 pub use outline::{OutlineItem, OutlineKind, outline};
 pub use references::references;
+pub use rename::Rename;
 pub use slice::slice_at;
+pub use symbol_search::search_symbols;

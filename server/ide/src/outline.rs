@@ -38,7 +38,7 @@ pub fn outline(document: &Document) -> Vec<OutlineItem> {
     items
 }
 
-fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
+pub(crate) fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
     let (signature, symbol, interner) = (body.signature(op), body.symbol_name(op), body.interner());
     let has_region = body.regions_of(op).next().is_some();
     let kind = match symbol {

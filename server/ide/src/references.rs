@@ -5,10 +5,11 @@ use ir_analyzer_ir::{Block, BodyRef, Document, Target, Value};
 use ir_analyzer_syntax::Span;
 
 use crate::definition;
+use crate::spelling::name_at;
 
 /// The uses of what is under the cursor, in the order of the text. An operation's name stands for all its results.
 pub fn references(document: &Document, offset: u32, with_definition: bool) -> Vec<Span> {
-    let Some((target, span)) = document.target_at(offset) else { return Vec::new() };
+    let Some((target, span)) = name_at(document, offset) else { return Vec::new() };
     let mut found = match target {
         Target::Value { body, value, operand: Some(_) } => uses(document.body(body), [value]),
         Target::Value { body, value, operand: None } => uses(document.body(body), group(document.body(body), value)),
@@ -54,7 +55,10 @@ fn branches(body: BodyRef, block: Block) -> Vec<Span> {
 }
 
 fn mentions(document: &Document, target: Target, one: Span) -> Vec<Span> {
-    let name = document.mentions_in(one).find(|mention| mention.span == one).map(|mention| mention.name);
+    let name = match target {
+        Target::Symbol(symbol) => document.body(symbol.body).symbol_name(symbol.op),
+        _ => document.mentions_in(one).find(|mention| mention.span == one).map(|mention| mention.name),
+    };
     let section = document.body(document.section_at(one.start).body).span();
     let namesakes = document.mentions_in(section).filter(|mention| Some(mention.name) == name);
     namesakes.filter(|&mention| document.target_of(mention) == Some(target)).map(|mention| mention.span).collect()

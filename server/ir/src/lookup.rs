@@ -1,6 +1,6 @@
 //! Finds what is at a position in the file.
 
-use ir_analyzer_syntax::{AliasTarget, Attr, AttrData, Mention, MentionKind, Name, Span};
+use ir_analyzer_syntax::{AliasTarget, Mention, MentionKind, Name, Span};
 
 use crate::parse::RowKind;
 use crate::{Block, BodyId, BodyRef, Document, Operation, Region, Section, Symbol, Use, Value};
@@ -149,12 +149,12 @@ impl BodyRef<'_> {
         if self.symbol_name(op) == Some(mention.name) && self.symbol_name_span(op) == mention.span {
             return Some(own);
         }
-        let depth = mention.number as usize;
-        let path_of = |&reference: &Attr| match self.interner().attr_data(reference) {
-            AttrData::SymbolRef(path) if path.get(depth) == Some(&mention.name) => Some(&path[..=depth]),
-            _ => None,
-        };
-        let written = self.signature(op).symbol_references.iter().find_map(path_of);
-        self.resolve_path(op, written.unwrap_or(&[mention.name])).symbol()
+        // The path is read from the text, since two in one operation may end in the same name.
+        let start = if mention.number == 0 { mention.span.start } else { self.operation_span(op).start };
+        let before = self.document.mentions_in(Span::new(start, mention.span.start));
+        let mut path: Vec<Name> = before.filter(|it| it.span.start < mention.span.start).map(|it| it.name).collect();
+        path.drain(..path.len().saturating_sub(mention.number as usize));
+        path.push(mention.name);
+        self.resolve_path(op, &path).symbol()
     }
 }

@@ -1,10 +1,11 @@
 //! Quick fixes and Simplify. A fix for one operation is one file and one line in [`PROVIDERS`].
 //!
-//! Invariant: unless it corrects an error, an action keeps the program's meaning, and touches no text that has an error or is
-//! read only by shape. Listing actions builds no text, so an editor may ask on each move of the cursor and fetch the edits
+//! Invariant: unless it corrects an error, an action keeps the program's meaning, and changes only names in text that has an error
+//! or is read only by shape. Listing actions builds no text, so an editor may ask on each move of the cursor and fetch the edits
 //! later.
 
 mod append_assumptions;
+mod expect_error;
 mod fold_constant;
 mod merge_constants;
 mod near_name;
@@ -12,6 +13,7 @@ mod remove_dead;
 mod remove_passed;
 mod rewrite;
 mod take_branch;
+mod value_names;
 mod wide;
 
 use ir_analyzer_analysis::Dataflow;
@@ -63,6 +65,8 @@ pub struct Action {
 enum Recipe {
     Provider(&'static Provider, BodyId, Operation),
     Request(Request),
+    ValueNames(BodyId, value_names::Scheme),
+    Edit(TextEdit),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +94,9 @@ pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Acti
         }));
     }
     found.extend(remove_passed::action(&site, operations.first().copied(), span.start));
+    found.extend(expect_error::action(body, span));
     found.extend(wide::actions(&site, span));
+    found.extend(value_names::actions(document, span.start));
     found
 }
 
@@ -102,6 +108,8 @@ impl Action {
                 normalized((provider.edits)(&Site::new(document.body(id), dataflow), op))
             }
             Recipe::Request(ref request) => simplify::edits(dataflow, request.clone()),
+            Recipe::ValueNames(id, scheme) => value_names::edits(document.body(id), scheme),
+            Recipe::Edit(ref edit) => vec![edit.clone()],
         }
     }
 }

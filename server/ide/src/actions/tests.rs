@@ -25,7 +25,7 @@ fn apply(fixture: &str, prefix: &str) -> Option<(String, String)> {
 }
 
 /// Expects the title and the changed lines, and the same result with CRLF line ends.
-fn check(prefix: &str, fixture: &str, expected: Expect) {
+pub(super) fn check(prefix: &str, fixture: &str, expected: Expect) {
     let Some((title, result)) = apply(fixture, prefix) else { return expected.assert_eq("not offered") };
     assert_eq!(apply(&fixture.replace('\n', "\r\n"), prefix).unwrap().1, result.replace('\n', "\r\n"));
     let original = fixture.replace("$0", "");

@@ -3,6 +3,15 @@
 use ir_analyzer_ir::Document;
 use ir_analyzer_syntax::Span;
 
+use super::TextEdit;
+
+/// Puts `text` on a line of its own above the one that holds `offset`, indented like it.
+pub(crate) fn line_above(document: &Document, offset: u32, text: &str) -> TextEdit {
+    let start = blanks_after(document, line_start(document, offset));
+    let has_mark = start == 0 && document.text().get_char(0) == Some('\u{feff}');
+    TextEdit::replace(Span::empty_at(if has_mark { 3 } else { start }), format!("{text}{}", new_line(document, offset)))
+}
+
 /// What to delete so that `span` goes: its whole lines if nothing else is on them, else it and the blanks on one side.
 pub(super) fn deletion(document: &Document, span: Span) -> Span {
     let (start, end) = (blanks_before(document, span.start), blanks_after(document, span.end));

@@ -13,6 +13,7 @@ mod tokens;
 
 pub(crate) use compose::compose;
 use ir_analyzer_syntax::Span;
+pub(crate) use lines::line_above;
 pub(crate) use lists::{Lists, Slot};
 pub(crate) use names::FreshNames;
 pub(crate) use operations::{

@@ -1,21 +1,24 @@
 //! What is shown for the thing under the pointer. For a value: its name and type, why it is live or dead, its constant and
-//! its live range, a line each. For an operation's name: what the catalog knows.
+//! its live range, a line each. For an operation's name: what the catalog knows. Symbols, blocks and types have a file each.
 
 mod across_calls;
 mod assumptions;
+mod block;
 mod live_range;
 mod liveness;
 mod operation;
 mod range;
+mod symbol;
+mod types;
 mod upstream_pages;
 
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_analysis::assumptions::can_hold;
-use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Target, Value};
+use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Operation, Target, Value};
 use ir_analyzer_syntax::{Span, Type};
 
-use crate::Markup;
 use crate::references::group;
+use crate::spelling::name_at;
+use crate::{Markup, definition};
 
 /// How many things a list names before it only counts the rest.
 const MAX_LISTED: usize = 3;
@@ -33,19 +36,27 @@ enum Kind {
     /// Several where a group such as `%x:2` is defined.
     Values(Vec<Value>),
     Operation(Operation),
+    Symbol(Operation),
+    Block(Block),
+    /// By its name at its definition.
+    Alias(Span),
+    Type(Type),
 }
 
 impl HoverSubject {
     pub fn at(document: &Document, offset: u32) -> Option<HoverSubject> {
-        let (target, span) = document.target_at(offset)?;
+        let here = document.body_at(offset).id;
+        let Some((target, span)) = name_at(document, offset) else {
+            let (ty, span) = types::type_at(document, offset)?;
+            return Some(HoverSubject { span, body: here, kind: Kind::Type(ty) });
+        };
         let (body, kind) = match target {
             Target::Value { body, value, operand: Some(_) } => (body, Kind::Values(vec![value])),
             Target::Value { body, value, .. } => (body, Kind::Values(group(document.body(body), value).collect())),
             Target::Operation { body, op } => (body, Kind::Operation(op)),
-            Target::Symbol(symbol) if can_hold(document.body(symbol.body), symbol.op) => {
-                (symbol.body, Kind::Operation(symbol.op))
-            }
-            _ => return None,
+            Target::Symbol(symbol) => (symbol.body, Kind::Symbol(symbol.op)),
+            Target::Block { body, block } => (body, Kind::Block(block)),
+            Target::TypeAlias(_) | Target::AttributeAlias(_) => (here, Kind::Alias(definition(document, offset)?)),
         };
         Some(HoverSubject { span, body, kind })
     }
@@ -53,24 +64,30 @@ impl HoverSubject {
     /// `dataflow` must be that of the document in which the subject was found.
     pub fn describe(&self, dataflow: &Dataflow) -> Markup {
         let (mut out, body) = (Markup::default(), dataflow.document().body(self.body));
-        let values = match &self.kind {
-            Kind::Values(values) => values,
-            Kind::Operation(op) => {
-                operation::describe(&mut out, body, *op);
-                assumptions::describe(&mut out, dataflow, body, *op);
-                return out;
-            }
-        };
-        for (index, &value) in values.iter().enumerate().take(MAX_LISTED) {
-            if index > 0 {
-                out.paragraph_break();
-            }
-            describe_value(&mut out, dataflow, body, value);
+        match self.kind {
+            Kind::Values(ref values) => describe_values(&mut out, dataflow, body, values),
+            Kind::Operation(op) => operation::describe(&mut out, body, op),
+            Kind::Symbol(op) => symbol::describe(&mut out, body, op),
+            Kind::Block(block) => block::describe(&mut out, body, block),
+            Kind::Alias(name) => types::describe_alias(&mut out, body, name),
+            Kind::Type(ty) => types::describe_type(&mut out, body, ty),
         }
-        if values.len() > MAX_LISTED {
-            out.paragraph_break().text("And ").number(values.len() - MAX_LISTED).text(" more in this group");
+        if let Kind::Operation(op) | Kind::Symbol(op) = self.kind {
+            assumptions::describe(&mut out, dataflow, body, op);
         }
         out
+    }
+}
+
+fn describe_values(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, values: &[Value]) {
+    for (index, &value) in values.iter().enumerate().take(MAX_LISTED) {
+        if index > 0 {
+            out.paragraph_break();
+        }
+        describe_value(out, dataflow, body, value);
+    }
+    if values.len() > MAX_LISTED {
+        out.paragraph_break().text("And ").number(values.len() - MAX_LISTED).text(" more in this group");
     }
 }
 
@@ -104,16 +121,22 @@ fn link_operation<'a>(out: &'a mut Markup, body: BodyRef, op: Operation) -> &'a 
 
 /// "a", "a and b", "a, b, c and 4 more"
 fn list<T: Copy>(out: &mut Markup, items: &[T], write: impl Fn(&mut Markup, T)) {
-    for (index, &item) in items.iter().enumerate().take(MAX_LISTED) {
+    list_at_most(out, items, MAX_LISTED, write);
+}
+
+fn list_at_most<T: Copy>(out: &mut Markup, items: &[T], limit: usize, write: impl Fn(&mut Markup, T)) {
+    for (index, &item) in items.iter().enumerate().take(limit) {
         if index > 0 {
             out.text(if index + 1 == items.len() { " and " } else { ", " });
         }
         write(out, item);
     }
-    if items.len() > MAX_LISTED {
-        out.text(" and ").number(items.len() - MAX_LISTED).text(" more");
+    if items.len() > limit {
+        out.text(" and ").number(items.len() - limit).text(" more");
     }
 }
 
+#[cfg(test)]
+mod name_tests;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
-//! The hover on an operation's name: its signature, its effects, and where to learn more.
+//! The hover on an operation's name: its signature, its effects, its generic form, and where to learn more.
 
 use ir_analyzer_dialects::{Effects, Form, Signature};
 use ir_analyzer_ir::{BodyRef, Operation};
-use ir_analyzer_syntax::Type;
+use ir_analyzer_syntax::{Attr, AttrData, Name, Type, is_bare_identifier, quote};
 
 use super::{list, upstream_pages};
 use crate::Markup;
@@ -37,6 +37,13 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, op: Operation) {
         out.text("none");
     } else {
         list(out, &words, |out, word| _ = out.text(word));
+    }
+    if let Some(generic) = generic_form(body, op, signature) {
+        out.paragraph_break()
+            .strong("Generic form")
+            .text(", without implied attributes:")
+            .paragraph_break()
+            .block(&generic);
     }
     if let Some(documentation) = &def.documentation {
         let parts = [documentation.summary.trim().to_owned(), unindent(&documentation.description)];
@@ -76,6 +83,33 @@ fn types(body: BodyRef, op: Operation, signature: &Signature) -> Option<String> 
         1 if !results.starts_with('(') => format!("({operands}) -> {results}"),
         _ => format!("({operands}) -> ({results})"),
     })
+}
+
+/// Regions are left out, and so are keywords, for which each dialect has a generic spelling of its own.
+fn generic_form(body: BodyRef, op: Operation, signature: &Signature) -> Option<String> {
+    let interner = body.interner();
+    let is_whole = body.operands(op).len().max(signature.result_types.len()) <= MAX_TYPES;
+    let types = types(body, op, signature).filter(|_| signature.form == Form::Custom && is_whole)?;
+    let attribute = |&(key, value): &(Name, Attr)| {
+        let key = interner.text(key);
+        let key = if is_bare_identifier(key) { key.to_owned() } else { quote(key) };
+        match interner.attr_data(value) {
+            AttrData::Unit => key,
+            AttrData::Keyword(_) | AttrData::Unknown => format!("{key} = …"),
+            _ => format!("{key} = {}", interner.print_attr(value)),
+        }
+    };
+    let operands = body.operands(op).filter_map(|operand| Some(body.value_name(body.used_value(operand)?)));
+    let mut text = format!("{}({})", quote(body.operation_name(op)), operands.collect::<Vec<_>>().join(", "));
+    let lists: [(&str, Vec<String>, &str); 3] = [
+        ("[", body.successor_spans(op).map(|span| body.document.slice(span).into_owned()).collect(), "]"),
+        (" (", body.regions_of(op).map(|_| "{…}".to_owned()).collect(), ")"),
+        (" {", signature.attributes.iter().map(attribute).collect(), "}"),
+    ];
+    for (open, items, close) in lists.iter().filter(|(_, items, _)| !items.is_empty()) {
+        text.extend([open, items.join(", ").as_str(), close]);
+    }
+    Some(format!("{text} : {types}"))
 }
 
 fn unindent(text: &str) -> String {

@@ -3,12 +3,12 @@ use expect_test::{Expect, expect};
 use super::*;
 use crate::fixture;
 
-fn hover(text: &str) -> Option<Markup> {
+pub(super) fn hover(text: &str) -> Option<Markup> {
     let (document, offset) = fixture::with_cursor(text);
     Some(HoverSubject::at(&document, offset)?.describe(&Dataflow::of(&document)))
 }
 
-fn check(text: &str, wanted: Expect) {
+pub(super) fn check(text: &str, wanted: Expect) {
     wanted.assert_eq(&(hover(text).unwrap().to_plain_text() + "\n"));
 }
 
@@ -166,6 +166,8 @@ fn operation_shows_its_types_and_effects() {
         expect![[r#"
             memref.load : (memref<f32>) -> f32
             Effects: reads memory
+            Generic form, without implied attributes:
+            "memref.load"(%m) : (memref<f32>) -> f32
             MLIR's documentation: https://mlir.llvm.org/docs/Dialects/MemRef/
         "#]],
     );
@@ -245,7 +247,7 @@ llvm.func @main() attributes {passthrough = [["llvm.assume", "a,b"]]} {
 }"#;
     let lines = |name: &str| {
         let shown = hover(&text.replacen(name, &format!("{name}$0"), 1)).unwrap().to_plain_text();
-        shown.lines().filter(|line| line.contains("ssum")).map(|line| format!("{line}\n")).collect::<String>()
+        shown.lines().filter(|line| line.starts_with("Assum")).map(|line| format!("{line}\n")).collect::<String>()
     };
     assert_eq!(lines("@le"), lines("llvm.func"));
     expect![[r#"

@@ -99,16 +99,24 @@ impl Subject {
     }
 
     fn edit(&self, action: &Action) -> WorkspaceEdit {
-        let positions = self.revision.positions();
-        let edits = action.edits(self.dataflow.document(), &self.dataflow).into_iter();
-        let edits = edits.map(|edit| TextEdit::new(positions.range(edit.span), edit.text));
-        if !self.support.versioned_edits {
-            return WorkspaceEdit::new([(self.uri.clone(), edits.collect())].into());
-        }
-        let text_document = OptionalVersionedTextDocumentIdentifier::new(self.uri.clone(), self.revision.version);
-        let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
-        WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
+        workspace_edit(&self.uri, &self.revision, self.support, action.edits(self.dataflow.document(), &self.dataflow))
     }
+}
+
+pub fn workspace_edit(
+    uri: &Url,
+    revision: &Revision,
+    support: Support,
+    edits: Vec<ir_analyzer_ide::edit::TextEdit>,
+) -> WorkspaceEdit {
+    let positions = revision.positions();
+    let edits = edits.into_iter().map(|edit| TextEdit::new(positions.range(edit.span), edit.text));
+    if !support.versioned_edits {
+        return WorkspaceEdit::new([(uri.clone(), edits.collect())].into());
+    }
+    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri.clone(), revision.version);
+    let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
+    WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
 }
 
 fn kind(action: &Action) -> CodeActionKind {

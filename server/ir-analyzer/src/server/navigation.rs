@@ -109,7 +109,7 @@ fn flat_symbols(items: &[OutlineItem], uri: &Url, positions: Positions) -> Vec<S
     items.iter().map(symbol).collect()
 }
 
-fn symbol_kind(kind: OutlineKind) -> SymbolKind {
+pub fn symbol_kind(kind: OutlineKind) -> SymbolKind {
     match kind {
         OutlineKind::Module => SymbolKind::MODULE,
         OutlineKind::Function => SymbolKind::FUNCTION,

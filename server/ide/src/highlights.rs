@@ -1,0 +1,40 @@
+//! Marks every mention of the name under the cursor.
+
+use ir_analyzer_ir::{Document, Target};
+use ir_analyzer_syntax::Span;
+
+use crate::spelling::name_at;
+use crate::{definition, references};
+
+/// In the order of the text, each with whether it is the definition.
+pub fn highlights(document: &Document, offset: u32) -> Vec<(Span, bool)> {
+    if matches!(name_at(document, offset), None | Some((Target::Operation { .. }, _))) {
+        return Vec::new();
+    }
+    let defined = definition(document, offset);
+    references(document, offset, true).into_iter().map(|span| (span, Some(span) == defined)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture;
+
+    fn found(text: &str) -> Vec<String> {
+        let (document, offset) = fixture::with_cursor(text);
+        let show = |(span, defines)| format!("{} {defines}", fixture::show(&document, span));
+        highlights(&document, offset).into_iter().map(show).collect()
+    }
+
+    #[test]
+    fn definition_is_told_from_uses() {
+        assert_eq!(found("%a = my.make\nmy.use %a$0"), ["1:1 %a true", "2:8 %a false"]);
+        let generic = "\"my.global\"() {sym_name = \"g$0\"} : () -> ()\n\"my.get\"() {name = @g} : () -> ()";
+        assert_eq!(found(generic), ["1:27 \"g\" true", "2:20 @g false"]);
+    }
+
+    #[test]
+    fn operation_name_marks_nothing() {
+        assert!(found("%a = my.ma$0ke\nmy.use %a").is_empty());
+    }
+}

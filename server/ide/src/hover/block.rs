@@ -1,0 +1,51 @@
+//! The hover on a block's name: its arguments, where it is entered from, and the values that are live there.
+
+use ir_analyzer_analysis::live_range::LiveRanges;
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+
+use super::{link_operation, list, list_at_most};
+use crate::Markup;
+
+const MAX_LIVE_VALUES: usize = 16;
+/// Each value that leaves its block costs a walk over the blocks. Past this many steps, live values are not listed.
+const MAX_STEPS: usize = 2_000_000;
+
+pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
+    let region = body[block].region;
+    let header = body.block_header_span(block).map(|span| body.document.slice(span)).unwrap_or_default();
+    out.code(header.trim_end_matches(':')).line_break().strong("Predecessors").text(": ");
+    let operations = body.blocks_of(region).iter().flat_map(|&source| body.operations_of(source));
+    let branches: Vec<Operation> = operations.filter(|&op| body.successors(op).any(|to| to == Some(block))).collect();
+    if branches.is_empty() {
+        out.text(if body.entry_block(region) == Some(block) { "none, it is the entry block" } else { "none" });
+    }
+    list(out, &branches, |out, op| {
+        if let Some(label) = body.label_span(body[op].block) {
+            out.code(&body.document.slice(label)).text(" by ");
+        }
+        link_operation(out, body, op);
+    });
+    let Some(live) = live_in(body, block) else { return };
+    out.line_break().strong("Live in").text(if region == Region::ROOT { ": " } else { ", of this region's values: " });
+    if live.is_empty() {
+        out.text("none");
+    }
+    list_at_most(out, &live, MAX_LIVE_VALUES, |out, value| {
+        out.link(body.value_span(value).start, |label| label.code(&body.value_name(value)));
+    });
+}
+
+fn live_in(body: BodyRef, block: Block) -> Option<Vec<Value>> {
+    let region = body[block].region;
+    let leaves_home = |&value: &Value| {
+        let home = body.defining_block(value);
+        let is_away = |&operand| body.block_holding(region, body.user(operand)) != Some(home);
+        home != block && body[home].region == region && body.uses_of(value).iter().any(is_away)
+    };
+    let (mut values, ranges) = (body.values().filter(leaves_home).collect::<Vec<_>>(), LiveRanges::new(body));
+    if body.is_garbled() || values.len() * body.blocks_of(region).len() > MAX_STEPS {
+        return None;
+    }
+    values.retain(|&value| ranges.of(value).live_in.contains(&block));
+    Some(values)
+}

@@ -1,0 +1,79 @@
+//! The hover on a type or an alias: what it is with all aliases expanded, and its size.
+
+use ir_analyzer_ir::{BodyRef, Document};
+use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Span, Token, TokenKind, Type, lex};
+
+use super::line_of;
+use crate::Markup;
+use crate::spelling::tokens;
+
+/// A longer line is a constant, and is not searched for a type.
+const MAX_LINE_BYTES: usize = 16 << 10;
+/// How many words before the cursor a type may start.
+const MAX_WORDS: usize = 16;
+
+/// The innermost type that is written around `offset`.
+pub(super) fn type_at(document: &Document, offset: u32) -> Option<(Type, Span)> {
+    let line = document.text().byte_to_line(offset as usize);
+    let start = document.text().line_to_byte(line) as u32;
+    let text = Some(document.text().line(line)).filter(|line| line.len_bytes() <= MAX_LINE_BYTES)?.to_string();
+    let before: Vec<Token> = tokens(&text).take_while(|token| token.span.start <= offset - start).collect();
+    let words = before.iter().rev().filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::BangName));
+    let (ty, span) = words.take(MAX_WORDS).find_map(|word| {
+        let mut cursor = Cursor::new(document.interner(), &text, word.span.start);
+        let ty = cursor.ty().ok()?;
+        let span = cursor.since(word.span.start);
+        // `index` is also a common key, and `none` a common keyword.
+        let is_other_word = lex(&text, span.end).kind == TokenKind::Equal || &text[span.range()] == "none";
+        (span.contains(offset - start) && !is_other_word).then_some((ty, span.plus(start)))
+    })?;
+    let ty = document.section_at(offset).aliases().resolve_type(document.interner(), ty);
+    (ty != Type::UNKNOWN).then_some((ty, span))
+}
+
+pub(super) fn describe_type(out: &mut Markup, body: BodyRef, ty: Type) {
+    describe_size(out.code(&body.interner().print_type(ty)), body, ty);
+}
+
+/// `name` is the span of the alias at its definition.
+pub(super) fn describe_alias(out: &mut Markup, body: BodyRef, name: Span) {
+    let (document, interner, aliases) = (body.document, body.interner(), body.section().aliases());
+    let Some(alias) = document.alias_definitions(name).find(|alias| alias.mention.span == name) else { return };
+    let ty = aliases.type_alias(alias.mention.name).filter(|_| matches!(alias.target, AliasTarget::Type(_)));
+    let expanded = match alias.target {
+        AliasTarget::Type(_) => ty.filter(|&ty| ty != Type::UNKNOWN).map(|ty| interner.print_type(ty)),
+        AliasTarget::Attr(_) => {
+            let attr = aliases.attribute_alias(alias.mention.name).filter(|&attr| attr != Attr::UNKNOWN);
+            attr.map(|attr| interner.print_attr(attr))
+        }
+    };
+    match expanded {
+        Some(expanded) => out.block(&format!("{} = {expanded}", document.slice(name))),
+        None => out.block(&document.slice(alias.span)),
+    };
+    out.paragraph_break().link(name.start, |label| label.text("Defined on line ").number(line_of(body, name.start)));
+    if let Some(ty) = ty {
+        describe_size(out, body, ty);
+    }
+}
+
+fn describe_size(out: &mut Markup, body: BodyRef, ty: Type) {
+    let interner = body.interner();
+    let bits = interner.bit_width(interner.element_type(ty)).map(|bits| bits as usize);
+    let is_index = interner.print_type(interner.element_type(ty)) == "index";
+    let bits = bits.filter(|_| !is_index);
+    let Some(shape) = interner.shape(ty) else {
+        if let Some(bits) = bits.filter(|_| interner.element_type(ty) == ty) {
+            out.line_break().number(bits).text(if bits == 1 { " bit" } else { " bits" });
+        }
+        return;
+    };
+    out.line_break().text("Rank ").number(shape.len());
+    let Some(count) = interner.element_count(ty).and_then(|count| usize::try_from(count).ok()) else { return };
+    out.text(", ").number(count).text(if count == 1 { " element" } else { " elements" });
+    if let Some(bytes) =
+        bits.filter(|bits| bits.is_power_of_two() && *bits >= 8).and_then(|it| count.checked_mul(it / 8))
+    {
+        out.text(", ").number(bytes).text(if bytes == 1 { " byte if dense" } else { " bytes if dense" });
+    }
+}

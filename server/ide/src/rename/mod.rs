@@ -1,0 +1,199 @@
+//! Renames a value, block, symbol or alias.
+//!
+//! Invariant: every token that spells the old name is either renamed or known to mean something else, and no token that spells
+//! the new name could come to mean the same. Otherwise the rename is refused. Comments are left alone.
+
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{Document, Symbol, Target};
+use ir_analyzer_syntax::{Span, TokenKind, is_bare_identifier, lex, quote};
+
+use crate::definition;
+use crate::edit::TextEdit;
+use crate::spelling::{bare_name, name_at, spelled, value_scope};
+
+/// A name of which every mention has been found.
+pub struct Rename<'a> {
+    /// The name under the cursor, without its sigil.
+    pub span: Span,
+    document: &'a Document,
+    target: Target,
+    sigil: char,
+    name: String,
+    mentions: Vec<Span>,
+}
+
+impl<'a> Rename<'a> {
+    /// The error is a sentence for the user.
+    pub fn at(document: &'a Document, offset: u32) -> Result<Rename<'a>, String> {
+        const NOTHING: &str = "Only a defined value, block, symbol or alias can be renamed.";
+        let (target, token) = name_at(document, offset).ok_or(NOTHING)?;
+        let section = section_of(document, offset);
+        let (sigil, scope, body) = match target {
+            Target::Value { body, .. } => ('%', value_scope(document.body(body)), Some(body)),
+            Target::Block { body, .. } => ('^', document.body(body).span(), Some(body)),
+            Target::Symbol(symbol) => ('@', section, Some(symbol.body)),
+            Target::TypeAlias(_) => ('!', section, None),
+            Target::AttributeAlias(_) => ('#', section, None),
+            Target::Operation { .. } => return Err(NOTHING.to_owned()),
+        };
+        definition(document, offset).ok_or(NOTHING)?;
+        if body.is_some_and(|body| document.body(body).is_garbled()) {
+            return Err("A brace is missing or left over, so the scope of this name is not known.".to_owned());
+        }
+        let written = document.slice(token);
+        let span = Span::new(token.start + u32::from(!written.starts_with('"')), token.end);
+        let mut rename = Rename { span, document, target, sigil, name: bare_name(&written), mentions: Vec::new() };
+        let own = identity(document, target);
+        for span in spelled(document, scope, sigil, &rename.name) {
+            match rename.meaning(span) {
+                Some(other) if identity(document, other) == own => rename.mentions.push(span),
+                Some(Target::Symbol(other)) if !rename.is_apart_from(other) => return Err(rename.doubt(span)),
+                None if !rename.is_plain_string(span) => return Err(rename.doubt(span)),
+                _ => {}
+            }
+        }
+        match rename.derived_name(scope) {
+            Some(span) => Err(rename.doubt(span)),
+            None => Ok(rename),
+        }
+    }
+
+    /// `wanted` may have its sigil. A symbol's name gets quotes if it needs them.
+    pub fn edits(&self, wanted: &str) -> Result<Vec<TextEdit>, String> {
+        let (document, sigil, name) = (self.document, self.sigil, self.valid_name(wanted)?);
+        if name == self.name {
+            return Ok(Vec::new());
+        }
+        let namesakes = spelled(document, section_of(document, self.span.start), sigil, &name);
+        if let Some(span) = namesakes.into_iter().find(|&span| self.clashes_with(span)) {
+            return Err(format!("{} is already in use on line {}.", document.slice(span), self.line(span)));
+        }
+        let edit = |&span: &Span| match sigil {
+            '@' if document.text().byte(span.start as usize) == b'"' => TextEdit::replace(span, quote(&name)),
+            '@' if !is_bare_identifier(&name) => TextEdit::replace(span, format!("@{}", quote(&name))),
+            _ => respell(document, span, format!("{sigil}{name}")),
+        };
+        Ok(self.mentions.iter().map(edit).collect())
+    }
+
+    fn valid_name(&self, wanted: &str) -> Result<String, String> {
+        let name = wanted.trim().strip_prefix(self.sigil).unwrap_or(wanted.trim());
+        let is_token = |text: &str, kinds: &[TokenKind]| {
+            let token = lex(text, 0);
+            kinds.contains(&token.kind) && token.span.len() as usize == text.len()
+        };
+        match self.sigil {
+            _ if name.is_empty() || name == "\"\"" => Err("A name cannot be empty.".to_owned()),
+            '@' if is_token(name, &[TokenKind::String]) => Ok(bare_name(name)),
+            '@' if name.starts_with('"') => Err("The quotes around this name do not match.".to_owned()),
+            '@' => Ok(name.to_owned()),
+            '!' | '#' if name.contains('.') => Err("An alias cannot have a dot: that is for dialects.".to_owned()),
+            // Before a `>` it would make an arrow.
+            _ if name.ends_with('-') => Err("A name cannot end in a hyphen.".to_owned()),
+            _ if is_token(&format!("%{name}"), &[TokenKind::ValueName]) => Ok(name.to_owned()),
+            _ => Err("A name is a number, or letters, digits and _ $ . - with no digit first.".to_owned()),
+        }
+    }
+
+    fn meaning(&self, token: Span) -> Option<Target> {
+        name_at(self.document, token.start).filter(|&(_, span)| span == token).map(|(target, _)| target)
+    }
+
+    /// Whether the token at `span`, which spells the new name, is in the way.
+    fn clashes_with(&self, span: Span) -> bool {
+        let document = self.document;
+        match (self.target, self.meaning(span)) {
+            (Target::Value { .. }, Some(other @ Target::Value { .. })) => {
+                let (own, other) = (reach(document, self.target), reach(document, other));
+                own.covers(other) || other.covers(own)
+            }
+            (Target::Block { .. }, Some(other)) => reach(document, self.target) == reach(document, other),
+            (Target::Value { body, .. } | Target::Block { body, .. }, _) => {
+                value_scope(document.body(body)).covers(span)
+            }
+            (_, Some(Target::Symbol(other))) => !self.is_apart_from(other),
+            _ => !self.is_plain_string(span),
+        }
+    }
+
+    /// An unknown operation may use the `@name` that it seems to define.
+    fn is_apart_from(&self, other: Symbol) -> bool {
+        let Target::Symbol(own) = self.target else { return true };
+        let table = |symbol: Symbol| {
+            let body = self.document.body(symbol.body);
+            body.signature(symbol.op).has(Traits::SYMBOL).then(|| (symbol.body, body.region_of(symbol.op)))
+        };
+        table(own).zip(table(other)).is_some_and(|(own, other)| own != other)
+    }
+
+    /// An operation may name a symbol by a string. One in a location or an alias is a name from the source program.
+    fn is_plain_string(&self, span: Span) -> bool {
+        let (text, body) = (self.document.text(), self.document.body_at(span.start));
+        let before = text.bytes_at(span.start as usize).reversed().take(4).collect::<Vec<u8>>();
+        let is_location = before == b"(col" || text.get_byte(span.end as usize) == Some(b'(');
+        text.byte(span.start as usize) == b'"' && (is_location || body.operation_at(span.start).is_none())
+    }
+
+    /// The parser of an unknown operation may define `%a.token` along with `%a`.
+    fn derived_name(&self, scope: Span) -> Option<Span> {
+        let Target::Value { body, .. } = self.target else { return None };
+        let (body, prefix) = (self.document.body(body), format!("%{}.", self.name));
+        let mut undefined = body.uses().filter(|&it| body.used_value(it).is_none()).map(|it| body.use_span(it));
+        undefined.find(|&span| scope.covers(span) && self.document.slice(span).starts_with(&prefix))
+    }
+
+    fn doubt(&self, span: Span) -> String {
+        let (written, line) = (self.document.slice(span), self.line(span));
+        format!("{written} on line {line} may or may not mean the same, so nothing was renamed.")
+    }
+
+    fn line(&self, span: Span) -> usize {
+        self.document.text().byte_to_line(span.start as usize) + 1
+    }
+}
+
+/// A number ends where a name would go on, as in `%0-1`, so its successor may need a space.
+pub(crate) fn respell(document: &Document, span: Span, mut name: String) -> TextEdit {
+    let goes_on = |byte: u8| byte.is_ascii_alphanumeric() || b"_$.-".contains(&byte);
+    if document.text().get_byte(span.end as usize).is_some_and(goes_on) {
+        name.push(' ');
+    }
+    TextEdit::replace(span, name)
+}
+
+#[derive(PartialEq)]
+enum Identity {
+    /// All of `%x:2` share their text, and so do the arguments that one header binds in several regions.
+    DefinedAt(Span),
+    Other(Target),
+}
+
+fn identity(document: &Document, target: Target) -> Identity {
+    match target {
+        Target::Value { body, value, .. } => Identity::DefinedAt(document.body(body).value_span(value)),
+        _ => Identity::Other(target),
+    }
+}
+
+/// The text in which the name is in scope. For an argument that a header binds, that is all regions of the operation.
+fn reach(document: &Document, target: Target) -> Span {
+    match target {
+        Target::Value { body, value, .. } => {
+            let body = document.body(body);
+            let region = body[body.defining_block(value)].region;
+            let span = body.region_span(region);
+            let is_in_header = !span.covers(body.value_span(value));
+            let owner = crate::edit::owner_of(body, region).filter(|_| is_in_header);
+            owner.map_or(span, |(outer, op)| outer.operation_span(op))
+        }
+        Target::Block { body, block } => document.body(body).region_span(document.body(body)[block].region),
+        _ => Span::empty_at(0),
+    }
+}
+
+fn section_of(document: &Document, offset: u32) -> Span {
+    document.body(document.section_at(offset).body).span()
+}
+
+#[cfg(test)]
+mod tests;
