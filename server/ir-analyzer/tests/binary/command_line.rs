@@ -151,7 +151,7 @@ fn fmt_checks_and_rewrites() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.mlir");
     fs::write(&path, SAMPLE.replace("  ", "\t").replace('\n', " \r\n")).unwrap();
-    let status = |arguments: &[&str]| run(&[arguments, &[path.to_str().unwrap()]].concat(), "").status.code();
-    assert_eq!([status(&["fmt", "--check"]), status(&["fmt"]), status(&["fmt", "--check"])], [1, 0, 0].map(Some));
+    let status = |arguments: &[&str]| run(&[arguments, &[path.to_str().unwrap()]].concat(), "").status;
+    assert_eq!([status(&["fmt", "--check"]), status(&["fmt"]), status(&["fmt", "--check"])], [1, 0, 0]);
     assert_eq!(fs::read_to_string(&path).unwrap(), SAMPLE.replace('\n', "\r\n"));
 }
