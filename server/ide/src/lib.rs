@@ -9,6 +9,7 @@ pub mod completion;
 mod definition;
 pub mod diagnostics;
 pub mod edit;
+mod elide;
 mod extract;
 #[cfg(test)]
 mod fixture;
@@ -28,6 +29,7 @@ mod symbol_search;
 pub use call_hierarchy::{Calls, function_at, incoming_calls, outgoing_calls};
 pub use definition::{definition, tablegen_definition};
 pub use diagnostics::{Diagnostic, HintCache, Severity};
+pub use elide::elide_constants;
 pub use extract::{Refusal, can_extract_slice, extract_slice};
 pub use format::format;
 pub use highlights::highlights;

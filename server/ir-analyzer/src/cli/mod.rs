@@ -8,7 +8,7 @@ mod project;
 mod report;
 mod rewrite;
 mod slice;
-mod source;
+pub mod source;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -5,6 +5,7 @@
 mod cache;
 mod compile_commands;
 mod loader;
+pub mod opt;
 mod program;
 mod settings;
 mod settings_file;

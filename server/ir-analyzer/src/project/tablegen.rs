@@ -98,7 +98,7 @@ fn dump(program: &Program, unit: &Unit, settings: &Settings) -> Result<String> {
     let cause = outcome.stderr.lines().find(|line| line.contains("error")).or(outcome.stderr.lines().next());
     let cause: String = cause.unwrap_or("no message").chars().take(MAX_QUOTED_CHARACTERS).collect();
     ensure!(outcome.status.success(), "{} failed ({}): {cause}", program.path().display(), outcome.status);
-    Ok(outcome.stdout)
+    Ok(String::from_utf8_lossy(&outcome.stdout).into_owned())
 }
 
 /// `llvm-tblgen` gives only a file's last name. This makes it the full path, or drops a place that is in doubt.

@@ -12,7 +12,7 @@ use tower_lsp::lsp_types::*;
 
 use super::capabilities::Support;
 use super::file::Revision;
-use super::{Server, answer, commands, compute, extract, parameters};
+use super::{Server, answer, commands, compute, extract, parameters, slice_list};
 
 /// An action on more text than this is too slow to work out while listing, so it goes as a command if it cannot be resolved.
 const MAX_EAGER_BYTES: u32 = 256 << 10;
@@ -47,7 +47,8 @@ pub async fn list(server: &Server, params: CodeActionParams) -> Result<Option<Co
         let can_extract = extract::is_asked_for(&context) && can_extract_slice(subject.dataflow.document(), offset);
         let extraction =
             can_extract.then(|| extract::offer(subject.uri.clone(), range.start, subject.support.action_literals));
-        wanted.map(offer).chain(extraction).collect::<CodeActionResponse>()
+        let slices = slice_list::offers(&subject.uri, range.start, &context, subject.support.action_literals);
+        wanted.map(offer).chain(extraction).chain(slices).collect::<CodeActionResponse>()
     })
     .await
 }

@@ -58,7 +58,12 @@ impl Support {
 
     pub fn offer(self) -> ServerCapabilities {
         let actions = CodeActionOptions {
-            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, extract::KIND]),
+            code_action_kinds: Some(vec![
+                CodeActionKind::QUICKFIX,
+                CodeActionKind::REFACTOR_REWRITE,
+                extract::KIND,
+                super::slice_list::KIND,
+            ]),
             resolve_provider: Some(true),
             ..Default::default()
         };
@@ -99,7 +104,7 @@ impl Support {
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(true) }),
             code_action_provider: Some(if self.action_literals { actions.into() } else { self.apply_edit.into() }),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.map(String::from).into(),
+                commands: commands::ALL.iter().map(|&name| name.to_owned()).collect(),
                 ..Default::default()
             }),
             ..Default::default()

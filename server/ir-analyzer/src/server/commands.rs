@@ -7,12 +7,26 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier};
 
-use super::{Server, actions, answer, extract, graphs, parameters};
+use super::{Server, actions, answer, elided, extract, graphs, opt, parameters, slice_list};
 
 const SLICE: &str = "ir-analyzer.slice";
 /// For clients that take code actions only as commands.
 pub const APPLY_ACTION: &str = "ir-analyzer.applyAction";
-pub const ALL: [&str; 6] = [SLICE, extract::TEXT, extract::SHOW, APPLY_ACTION, graphs::CONTROL_FLOW, graphs::SLICE];
+pub const ALL: &[&str] = &[
+    opt::PIPELINE_RESULT,
+    opt::SHOW_PIPELINE,
+    opt::READ_BYTECODE,
+    opt::WRITE_BYTECODE,
+    elided::TEXT,
+    slice_list::BACKWARD,
+    slice_list::FORWARD,
+    SLICE,
+    extract::TEXT,
+    extract::SHOW,
+    APPLY_ACTION,
+    graphs::CONTROL_FLOW,
+    graphs::SLICE,
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,6 +68,13 @@ pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Op
         SLICE => slice(server, parameters(argument)?).await,
         extract::TEXT => Ok(Some(extract::text(server, parameters(argument)?).await?.into())),
         extract::SHOW => extract::show(server, parameters(argument)?).await,
+        opt::PIPELINE_RESULT => Ok(Some(serde_json::json!(opt::pipeline_result(server, parameters(argument)?).await?))),
+        opt::SHOW_PIPELINE => opt::show_pipeline(server, parameters(argument)?).await,
+        opt::READ_BYTECODE => opt::read_bytecode(server, parameters(argument)?).await,
+        opt::WRITE_BYTECODE => opt::write_bytecode(server, parameters(argument)?).await,
+        elided::TEXT => elided::text(parameters(argument)?).await,
+        slice_list::BACKWARD => slice_list::show(server, parameters(argument)?, Direction::Backward).await,
+        slice_list::FORWARD => slice_list::show(server, parameters(argument)?, Direction::Forward).await,
         APPLY_ACTION => apply_action(server, parameters(argument)?).await,
         graphs::CONTROL_FLOW => graphs::control_flow(server, parameters(argument)?).await,
         graphs::SLICE => graphs::slice(server, parameters(argument.clone())?, options(&parameters(argument)?)).await,

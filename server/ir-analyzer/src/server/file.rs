@@ -152,6 +152,10 @@ impl OpenFile {
         }
     }
 
+    pub fn publisher(&self) -> &Publisher {
+        &self.background.publisher
+    }
+
     pub fn close(&self) {
         self.background.publisher.close();
     }

@@ -10,6 +10,7 @@ use super::{Server, answer};
 /// Each runs on a worker thread after every edit, so it must be quick. Lenses on one line show in this order.
 const SOURCES: &[fn(&LensFile) -> Vec<CodeLens>] = &[
     // One source a line.
+    super::opt::lenses,
 ];
 
 pub struct LensFile<'a> {

@@ -7,6 +7,7 @@ mod actions;
 mod capabilities;
 mod commands;
 mod completion;
+mod elided;
 mod extract;
 mod file;
 mod formatting;
@@ -16,9 +17,12 @@ mod lenses;
 mod names;
 mod navigation;
 mod notices;
+mod opt;
 mod pace;
 mod positions;
 mod publisher;
+mod scratch;
+mod slice_list;
 mod workspace;
 
 use std::process::ExitCode;
@@ -141,6 +145,7 @@ impl LanguageServer for Server {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        opt::check_on_save(self, &params.text_document.uri);
         self.workspace.refresh(params.text_document.uri);
     }
 

@@ -77,6 +77,6 @@ impl Reporter for Notices {
 }
 
 /// Messages quote project files, and VS Code would make `[x](command:y)` in one a live link.
-fn without_links(message: &str) -> String {
+pub fn without_links(message: &str) -> String {
     message.replace("](", "] (")
 }

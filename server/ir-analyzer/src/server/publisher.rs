@@ -39,6 +39,8 @@ struct State {
     /// The offset of the last edit or request.
     focus: u32,
     errors: Vec<Item>,
+    /// From the project's `*-opt`. They hold only until the next edit.
+    from_tool: Vec<Item>,
     hints: Vec<Item>,
     omits_hints: bool,
     has_told_of_limit: bool,
@@ -72,6 +74,7 @@ impl Publisher {
     /// Starts a new revision.
     pub fn advance(&self, version: i32, shifts: &[Shift], focus: u32) -> Stamp {
         let mut state = self.state.lock();
+        state.from_tool.clear();
         state.hints.retain_mut(|hint| {
             let moved = shifts.iter().try_fold(hint.range, |range, shift| shift.apply(range));
             moved.map(|range| hint.range = range).is_some()
@@ -106,6 +109,15 @@ impl Publisher {
         let mut state = self.state.lock();
         if state.newest == stamp {
             state.errors = errors;
+            self.publish(&state);
+        }
+    }
+
+    pub fn set_from_tool(&self, version: i32, text: &Rope, found: &[Diagnostic]) {
+        let found = self.items(text, found);
+        let mut state = self.state.lock();
+        if state.version == Some(version) {
+            state.from_tool = found;
             self.publish(&state);
         }
     }
@@ -170,7 +182,7 @@ impl Publisher {
 
     fn notification(&self, state: &State) -> std::io::Result<Vec<u8>> {
         const RANGE_BYTES: usize = 96;
-        let items = || state.errors.iter().chain(&state.hints);
+        let items = || state.errors.iter().chain(&state.from_tool).chain(&state.hints);
         let mut json = Vec::with_capacity(1024 + items().map(|item| RANGE_BYTES + item.details.len()).sum::<usize>());
         write!(json, r#"{{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":{{"uri":"#)?;
         serde_json::to_writer(&mut json, &self.uri)?;

@@ -20,10 +20,12 @@ use super::file::OpenFile;
 use super::lane::Lane;
 use super::notices::Notices;
 use super::pace::Progress;
-use crate::project::{Context, Loader, Setup, Trust, WATCHED_NAMES, mentions};
+use crate::project::{Context, Loader, Reporter, Setup, Trust, WATCHED_NAMES, mentions};
 use crate::transport::Output;
 
 const SECTION: &str = "ir-analyzer";
+/// A view of a file has the file's path under one of these, and belongs to the file's project.
+const FILE_SCHEMES: [&str; 3] = ["file", "ir-analyzer-elided", "ir-analyzer-bytecode"];
 
 pub struct Workspace {
     pub files: DashMap<Url, Arc<OpenFile>>,
@@ -97,6 +99,14 @@ impl Workspace {
         if support.pull_settings {
             self.pull_settings();
         }
+    }
+
+    pub fn context(&self) -> Context {
+        self.context.lock().clone()
+    }
+
+    pub fn reporter(&self) -> &dyn Reporter {
+        &*self.notices
     }
 
     /// What a file starts with. This never waits for a program.
@@ -188,8 +198,8 @@ impl Workspace {
     }
 }
 
-fn file_path(uri: &Url) -> Option<PathBuf> {
-    let path = (uri.scheme() == "file").then(|| uri.to_file_path().ok())??;
+pub fn file_path(uri: &Url) -> Option<PathBuf> {
+    let path = FILE_SCHEMES.contains(&uri.scheme()).then(|| uri.to_file_path().ok())??;
     // An encoded `..` would pass a file off as lying inside a trusted folder.
     path.components().all(|part| part != std::path::Component::ParentDir).then_some(path)
 }

@@ -202,3 +202,11 @@ fn read_message(input: &mut impl BufRead) -> Option<Value> {
     let length: u64 = header.strip_prefix("Content-Length: ")?.trim().parse().unwrap();
     Some(serde_json::from_reader(input.take("\r\n".len() as u64 + length)).unwrap())
 }
+
+/// Reads and removes a temporary file that the server made.
+pub fn take_file(uri: &Value) -> String {
+    let path = uri.as_str().unwrap().parse::<tower_lsp::lsp_types::Url>().unwrap().to_file_path().unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::remove_file(path).unwrap();
+    text
+}

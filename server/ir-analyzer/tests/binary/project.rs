@@ -33,24 +33,24 @@ const USES_DIALECT: &str = "func.func @f(%a: f32) -> f32 {
 const DEAD: &str = "hint dead-value";
 const NAMES_DIALECT: &str = "[tablegen]\nfiles = ['Oven.td']\n";
 
-struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir);
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
+    pub fn with(files: &[(&str, &str)]) -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn uri(&self, name: &str) -> String {
+    pub fn uri(&self, name: &str) -> String {
         Url::from_file_path(self.path(name)).unwrap().into()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
@@ -73,7 +73,7 @@ impl Folder {
         (found.iter().map(line).collect(), String::from_utf8(output.stderr).unwrap())
     }
 
-    fn open(&self, text: &str, capabilities: Value, options: Value) -> Client {
+    pub fn open(&self, text: &str, capabilities: Value, options: Value) -> Client {
         let folders = json!([{ "uri": self.uri(""), "name": "project" }]);
         let params =
             json!({ "capabilities": capabilities, "workspaceFolders": folders, "initializationOptions": options });
@@ -81,7 +81,7 @@ impl Folder {
     }
 }
 
-fn message(client: &mut Client) -> String {
+pub fn message(client: &mut Client) -> String {
     client.wait_for(|it| it["method"] == "window/showMessage")["params"]["message"].as_str().unwrap().to_owned()
 }
 

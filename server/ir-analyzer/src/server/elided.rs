@@ -1,0 +1,29 @@
+//! Reads a file that is too large for the editor, and gives it back without its huge constants.
+
+use anyhow::{Context, ensure};
+use ir_analyzer_ide::elide_constants;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::TextDocumentIdentifier;
+
+use super::compute;
+use super::extract::failure;
+use super::workspace::file_path;
+use crate::cli::source;
+
+pub const TEXT: &str = "ir-analyzer.elidedText";
+const MAX_FILE_BYTES: u64 = 2 << 30;
+
+pub async fn text(file: TextDocumentIdentifier) -> Result<Option<Value>> {
+    let path = file_path(&file.uri).ok_or_else(|| Error::invalid_params("expected a file"))?;
+    let elided = compute(move || {
+        let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(metadata.is_file(), "{} is not a file", path.display());
+        ensure!(metadata.len() <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
+        let text = source::text(&path)?;
+        // Bytes that are not UTF-8 grow as they are decoded.
+        ensure!(text.len() as u64 <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
+        Ok(elide_constants(&text))
+    });
+    Ok(Some(elided.await?.map_err(|why| failure(format!("{why:#}")))?.into()))
+}

@@ -1,0 +1,166 @@
+//! The project's own `*-opt`, as a mock and as the real one.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::SAMPLE;
+use crate::client::{Client, rich_capabilities, take_file};
+use crate::project::{Folder, message};
+
+const ECHO: &str = "cat; echo \"// flags: $*\"";
+
+/// `script` is the body of `toy-opt`. It finds the project at `$project`, and leaves its process id there as `ran`.
+fn project(script: &str, settings: &str) -> Folder {
+    let folder = Folder::with(&[("ir-analyzer.toml", &format!("{settings}\nopt.path = 'toy-opt'\n"))]);
+    let root = folder.path("");
+    folder.write(
+        "bin/toy-opt",
+        &format!("#!/bin/sh\nproject='{}'\necho $$ > \"$project/ran\"\n{script}\n", root.display()),
+    );
+    fs::set_permissions(folder.path("bin/toy-opt"), fs::Permissions::from_mode(0o755)).unwrap();
+    folder
+}
+
+fn open(folder: &Folder, text: &str) -> Client {
+    folder.open(text, rich_capabilities(), json!({ "trusted": true }))
+}
+
+fn save(client: &mut Client) {
+    client.notify("textDocument/didSave", json!({ "textDocument": { "uri": client.uri } }));
+}
+
+fn ask(client: &mut Client, command: &str, mut argument: Value) -> i32 {
+    argument["textDocument"] = json!({ "uri": client.uri });
+    let params = json!({ "command": format!("ir-analyzer.{command}"), "arguments": [argument] });
+    client.ask("workspace/executeCommand", params)
+}
+
+fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
+    let id = ask(client, command, argument);
+    client.response(id)
+}
+
+fn refusal(client: &mut Client, argument: Value) -> String {
+    execute(client, "pipelineResult", argument)["error"]["message"].as_str().unwrap().to_owned()
+}
+
+fn lenses(client: &mut Client) -> Vec<Value> {
+    let all = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": client.uri } }));
+    let commands = all.as_array().unwrap().iter().map(|lens| &lens["command"]);
+    commands.filter(|it| it["command"] == "ir-analyzer.showPipeline").map(|it| it["arguments"][0].clone()).collect()
+}
+
+fn eventually(what: &str, is_so: impl Fn() -> bool) {
+    let came = (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        is_so()
+    });
+    assert!(came, "{what}");
+}
+
+#[test]
+fn diagnostics_come_on_save_and_go_with_an_edit() {
+    let folder = project("echo '<stdin>:4:11: error: too large' >&2; echo '<stdin>:6:3: error: twice' >&2; exit 1", "");
+    let mut client = open(&folder, &SAMPLE.replace("%a, %size", "%a, %missing"));
+    client.diagnostics();
+    assert!(!folder.path("ran").exists());
+    save(&mut client);
+    let found: Vec<_> = client.diagnostics_with("opt").into_iter().filter(|it| it["code"] == "opt").collect();
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert_eq!((client.text_at(&found[0]["range"]), &found[0]["message"]), ("arith.muli", &json!("too large")));
+    client.replace("6 :", "5 :");
+    assert!(client.diagnostics().iter().all(|it| it["code"] != "opt"));
+}
+
+#[test]
+fn nothing_runs_without_trust() {
+    let folder = project(ECHO, "");
+    let mut client = folder.open("// RUN: toy-opt %s\n", rich_capabilities(), json!({}));
+    save(&mut client);
+    assert!(message(&mut client).contains("not trusted"));
+    assert!(refusal(&mut client, json!({ "runLine": 0 })).contains("not trusted"));
+    assert!(!folder.path("ran").exists());
+}
+
+#[test]
+fn missing_tool_names_the_setting() {
+    for settings in ["", "opt.path = 'absent-opt'"] {
+        let folder = Folder::with(&[("ir-analyzer.toml", settings)]);
+        let mut client = open(&folder, "// RUN: toy-opt %s\n");
+        assert!(refusal(&mut client, json!({ "pipeline": "--cse" })).contains("ir-analyzer.opt.path"));
+        assert!(lenses(&mut client).is_empty());
+    }
+}
+
+#[test]
+fn run_line_runs_only_the_tool_and_with_no_shell() {
+    let folder = project(ECHO, "");
+    let text = "// RUN: toy-opt %s --a=* '--b=$HOME' | false\n// RUN: sh %s\n// RUN: toy-opt %s --load-pass-plugin=x\n";
+    let mut client = open(&folder, text);
+    let [good, bad] = <[Value; 2]>::try_from(lenses(&mut client)).unwrap();
+    assert!(refusal(&mut client, bad).contains("loads a plugin"));
+    assert!(refusal(&mut client, json!({ "runLine": 1 })).contains("no RUN: line"));
+    assert!(!folder.path("ran").exists());
+    let result = execute(&mut client, "pipelineResult", good.clone())["result"].take();
+    assert_eq!(result["after"], format!("{text}// flags: --a=* --b=$HOME\n"));
+    let diff = take_file(&execute(&mut client, "showPipeline", good)["result"]);
+    assert!(diff.ends_with("-// flags: \n+// flags: --a=* --b=$HOME\n"), "{diff}");
+}
+
+#[test]
+fn slow_tool_is_stopped_by_the_time_limit() {
+    let folder = project("exec sleep 600", "timeout = 1");
+    assert!(refusal(&mut open(&folder, SAMPLE), json!({ "pipeline": "--cse" })).contains("stopped after 1 s"));
+}
+
+#[test]
+fn cancelling_stops_the_tool() {
+    let folder = project("exec sleep 600", "timeout = 600");
+    let mut client = open(&folder, SAMPLE);
+    let id = ask(&mut client, "pipelineResult", json!({ "pipeline": "--cse" }));
+    let process = || fs::read_to_string(folder.path("ran")).ok()?.trim().parse().ok().map(nix::unistd::Pid::from_raw);
+    eventually("the tool did not start", || process().is_some());
+    client.notify("$/cancelRequest", json!({ "id": id }));
+    assert_eq!(client.response(id)["error"]["code"], -32800);
+    eventually("the tool did not stop", || nix::unistd::getpgid(process()).is_err());
+}
+
+#[test]
+fn failed_conversion_leaves_the_bytecode_alone() {
+    let folder = project(ECHO, "");
+    folder.write("a.mlirbc", "old");
+    let argument = json!({ "uri": folder.uri("a.mlirbc"), "text": SAMPLE });
+    let response = execute(&mut open(&folder, SAMPLE), "writeBytecode", argument);
+    assert!(response["error"]["message"].as_str().unwrap().contains("wrote no bytecode"));
+    assert_eq!(fs::read_to_string(folder.path("a.mlirbc")).unwrap(), "old");
+}
+
+#[test]
+#[ignore = "needs MLIR 22"]
+fn real_tool_checks_runs_passes_and_converts_bytecode() {
+    let folder = Folder::with(&[("ir-analyzer.toml", "opt.path = 'mlir-opt-22'")]);
+    let mut client = open(&folder, &format!("// RUN: mlir-opt %s -canonicalize | FileCheck %s\n{SAMPLE}"));
+    for argument in [json!({ "runLine": 0 }), json!({ "pipeline": "builtin.module(canonicalize)" })] {
+        let result = execute(&mut client, "pipelineResult", argument)["result"].take();
+        let [before, after] = ["before", "after"].map(|side| result[side].as_str().unwrap());
+        assert!(before.starts_with("module") && before.contains("arith.muli"), "{before}");
+        assert!(after.contains("arith.constant 42") && !after.contains("arith.muli"), "{after}");
+    }
+
+    let uri = folder.uri("a b*.mlirbc");
+    assert!(execute(&mut client, "writeBytecode", json!({ "uri": uri, "text": SAMPLE }))["error"].is_null());
+    let text = execute(&mut client, "readBytecode", json!({ "uri": uri }))["result"].take();
+    assert!(text.as_str().unwrap().contains("arith.muli"), "{text}");
+    assert!(execute(&mut client, "writeBytecode", json!({ "uri": uri, "text": text }))["error"].is_null());
+    assert_eq!(execute(&mut client, "readBytecode", json!({ "uri": uri }))["result"], text);
+
+    let announced = "// expected-error@+1 {{static}}\nmemref.global @a : memref<?xf32>\n";
+    let mut client =
+        open(&folder, &format!("{announced}// -----\nmemref.global @b : memref<2xf32> {{alignment = 3}}\n"));
+    save(&mut client);
+    let found: Vec<_> = client.diagnostics_with("opt").into_iter().filter(|it| it["code"] == "opt").collect();
+    assert_eq!(found.iter().map(|it| &it["range"]["start"]["line"]).collect::<Vec<_>>(), [3], "{found:?}");
+}
