@@ -2,9 +2,11 @@
 
 import * as vscode from "vscode";
 import { registerGraphs } from "./graph";
+import { mentionOtherExtension } from "./otherExtension";
 import { Server } from "./server";
 import { SliceController } from "./slice/controller";
 import { extractSlice } from "./slice/extract";
+import { registerTools } from "./tools";
 
 let running: Server | undefined;
 
@@ -28,6 +30,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     slices,
     registerGraphs(context.extensionUri, server, slices),
+    server.status,
+    registerTools(context, server, log),
     log,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ir-analyzer.${name}`, run)),
     // The server learns of trust only when it starts.
@@ -36,6 +40,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       if (event.affectsConfiguration("ir-analyzer.server")) await server.restart();
     }),
   );
+  void mentionOtherExtension(context.globalState);
   await server.restart();
 }
 

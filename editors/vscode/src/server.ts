@@ -6,8 +6,11 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
 import { serverCommand } from "./serverCommand";
+import { ServerStatus } from "./serverStatus";
+import { BYTECODE, ELIDED } from "./tools/schemes";
 
 export class Server {
+  readonly status = new ServerStatus();
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
   constructor(
@@ -47,15 +50,22 @@ export class Server {
       // By default it would start in the open folder, where a relative path would name that folder's program.
       { command, options: { cwd: homedir() } },
       {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "mlir" })),
+        documentSelector: ["file", "untitled", BYTECODE, ELIDED].map((scheme) => ({ scheme, language: "mlir" })),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
-
+        middleware: {
+          // The server would show a patch file, where VS Code has a diff view.
+          executeCommand: (name, args: unknown[], next): unknown =>
+            name === "ir-analyzer.showPipeline"
+              ? vscode.commands.executeCommand("ir-analyzer.runPipeline", ...args)
+              : next(name, args),
+        },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         // The server's whole log goes to standard error, which the library would label as errors.
         stdioOptions: { stdout: logLines, stderr: logLines },
       },
     );
+    this.status.follow(client);
     try {
       await client.start();
       return client;

@@ -5,18 +5,19 @@ import { test } from "node:test";
 import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma";
 import { INITIAL, parseRawGrammar, Registry } from "vscode-textmate";
 
-const GRAMMAR = join(__dirname, "../syntaxes/mlir.tmLanguage.json");
-
 const registry = new Registry({
   onigLib: readFile(require.resolve("vscode-oniguruma/release/onig.wasm"))
     .then(loadWASM)
     .then(() => ({ createOnigScanner, createOnigString })),
-  loadGrammar: async () => parseRawGrammar(await readFile(GRAMMAR, "utf8"), GRAMMAR),
+  loadGrammar: async (scope) => {
+    const path = join(__dirname, `../syntaxes/${scope === "source.mlir" ? "mlir" : "markdown"}.tmLanguage.json`);
+    return parseRawGrammar(await readFile(path, "utf8"), path);
+  },
 });
 
 /** Checks which pieces of `source` have an innermost scope that includes `scope`. */
-async function check(scope: string, source: string, expected: string[]): Promise<void> {
-  const grammar = await registry.loadGrammar("source.mlir");
+async function check(scope: string, source: string, expected: string[], root = "source.mlir"): Promise<void> {
+  const grammar = await registry.loadGrammar(root);
   assert.ok(grammar);
   let state = INITIAL;
   const found = source.split("\n").flatMap((line) => {
@@ -72,4 +73,16 @@ test("strings and comments hide each other, and an open string ends with its lin
   await check("comment", 'x "a // b" // "c"', ['// "c"']);
   await check("escape", String.raw`x "a\0A\"b"`, [String.raw`\0A`, String.raw`\"`]);
   await check("value", 'x "open %a\n%b', ["%b"]);
+});
+
+test("lit and FileCheck lines stand out from other comments", async () => {
+  const source = "// RUN: opt %s\n// CHECK: %[[A:.*]] = {{.*}}\nx // GPU-NEXT: a\n// TODO: CHECK: [[B]]";
+  await check("directive", source, ["RUN:", "CHECK:", "GPU-NEXT:"]);
+  await check("parameter", source, ["%s", "[[A:.*]]"]);
+  await check("regexp", source, ["{{.*}}"]);
+});
+
+test("Markdown's MLIR blocks are MLIR, and end at their fence", async () => {
+  const source = "%a\n```mlir\n%b\n\n%c\n```\n%d\n```mlirx\n%e\n```";
+  await check("value", source, ["%b", "%c"], "markdown.mlir.codeblock");
 });

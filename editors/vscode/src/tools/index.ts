@@ -1,0 +1,19 @@
+// The features that show a text which the server makes: pipelines, bytecode, and files with their constants elided.
+
+import * as vscode from "vscode";
+import type { Server } from "../server";
+import { registerBytecode } from "./bytecode";
+import { registerElided } from "./elided";
+import { registerPipelines } from "./pipeline";
+
+export function registerTools(
+  context: vscode.ExtensionContext,
+  server: Server,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
+  return vscode.Disposable.from(
+    ...registerPipelines(server, context.workspaceState, log),
+    ...registerBytecode(server),
+    ...registerElided(server),
+  );
+}

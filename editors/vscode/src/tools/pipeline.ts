@@ -1,0 +1,68 @@
+// Runs passes with the project's own tool, and shows what they did as a diff.
+
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { Server } from "../server";
+import { command, execute } from "./execute";
+
+const SCHEME = "ir-analyzer-pipeline";
+const LAST_PIPELINE = "lastPipeline";
+
+type Request = { textDocument: { uri: string } } & ({ pipeline: string } | { runLine: number });
+
+interface Result {
+  before: string;
+  after: string;
+  log: string;
+}
+
+export function registerPipelines(
+  server: Server,
+  memory: vscode.Memento,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable[] {
+  const texts = new Map<string, string>();
+  let runs = 0;
+
+  async function run(request: Request): Promise<void> {
+    const result = await execute<Result>(server, "Running passes", "pipelineResult", request);
+    const name = posix.parse(vscode.Uri.parse(request.textDocument.uri).path).name;
+    runs += 1;
+    const sides = (["before", "after"] as const).map((side) => {
+      const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${runs}/${side}/${name}.mlir` });
+      texts.set(uri.toString(), result[side]);
+      return uri;
+    });
+    if (result.log) {
+      log.info(result.log);
+      log.show(true);
+    }
+    const title = `${name}: ${result.before === result.after ? "unchanged by" : "before and after"} the passes`;
+    await vscode.commands.executeCommand("vscode.diff", ...sides, title);
+  }
+
+  return [
+    // A lens on a `RUN:` line brings its own request.
+    command("runPipeline", async (given) => {
+      const request = given instanceof Object && "runLine" in given ? (given as Request) : await ask(memory);
+      if (request) await run(request);
+    }),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: (uri) => texts.get(uri.toString()),
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),
+  ];
+}
+
+async function ask(memory: vscode.Memento): Promise<Request | undefined> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) return undefined;
+  const pipeline = await vscode.window.showInputBox({
+    title: "Run Pipeline",
+    prompt: "Flags, such as --canonicalize --cse, or a pipeline, such as builtin.module(cse)",
+    value: memory.get(LAST_PIPELINE, "--canonicalize"),
+  });
+  if (!pipeline) return undefined;
+  await memory.update(LAST_PIPELINE, pipeline);
+  return { textDocument: { uri: document.uri.toString() }, pipeline };
+}
