@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { registerGraphs } from "./graph";
+import { registerInspection } from "./inspect";
 import { mentionOtherExtension } from "./otherExtension";
 import { Server } from "./server";
 import { SliceController } from "./slice/controller";
@@ -30,6 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     slices,
     registerGraphs(context.extensionUri, server, slices),
+    registerInspection(server, log),
     server.status,
     registerTools(context, server, log),
     log,

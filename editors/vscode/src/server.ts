@@ -9,6 +9,12 @@ import { serverCommand } from "./serverCommand";
 import { ServerStatus } from "./serverStatus";
 import { BYTECODE, ELIDED } from "./tools/schemes";
 
+/** With these commands the server would show a patch file, where VS Code has a diff view. */
+const DIFF_COMMANDS = new Map([
+  ["ir-analyzer.showPipeline", "ir-analyzer.runPipeline"],
+  ["ir-analyzer.showDumpDiff", "ir-analyzer.diffWithPreviousDump"],
+]);
+
 export class Server {
   readonly status = new ServerStatus();
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
@@ -53,11 +59,10 @@ export class Server {
         documentSelector: ["file", "untitled", BYTECODE, ELIDED].map((scheme) => ({ scheme, language: "mlir" })),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
         middleware: {
-          // The server would show a patch file, where VS Code has a diff view.
-          executeCommand: (name, args: unknown[], next): unknown =>
-            name === "ir-analyzer.showPipeline"
-              ? vscode.commands.executeCommand("ir-analyzer.runPipeline", ...args)
-              : next(name, args),
+          executeCommand: (name, args: unknown[], next): unknown => {
+            const own = DIFF_COMMANDS.get(name);
+            return own ? vscode.commands.executeCommand(own, ...args) : next(name, args);
+          },
         },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,

@@ -4,9 +4,10 @@
 //! range. The first one that leaves a block indexes the body's edges.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use ir_analyzer_dialects::RegionFlow;
-use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Value};
 use rustc_hash::FxHashSet;
 
 /// Answers for the values of one body.
@@ -35,6 +36,14 @@ pub enum LastUse {
     Loop(Operation),
 }
 
+/// How far into a block a value is needed.
+enum Reach {
+    BlockEnd,
+    Last(LastUse),
+    /// Into regions of this operation that run at most once.
+    Into(Operation),
+}
+
 impl LastUse {
     pub fn operation(self) -> Operation {
         let (LastUse::Operand(op) | LastUse::Loop(op)) = self;
@@ -48,32 +57,86 @@ impl<'a> LiveRanges<'a> {
     }
 
     pub fn of(&self, value: Value) -> LiveRange {
+        let mut range = LiveRange::default();
+        let (live_in, live_out) = self.walk(value, |block, reach| match reach {
+            Reach::BlockEnd => range.end = range.end.max(self.body.last_operation(block)),
+            Reach::Last(last) => range.last_uses.push(last),
+            Reach::Into(_) => {}
+        });
+        (range.live_in, range.live_out) = (sorted(live_in), sorted(live_out));
+        range.last_uses.sort_unstable_by_key(|last| last.operation());
+        range.end = range.end.max(range.last_uses.last().map(|last| last.operation()));
+        range
+    }
+
+    /// The operations at which the value exists and is still needed, its definition and last uses included, as disjoint
+    /// runs of their indices in order. `None` if it is used above its definition, as in a graph region.
+    pub fn covered(&self, value: Value) -> Option<Vec<Range<usize>>> {
+        let (body, mut runs) = (self.body, Vec::new());
+        let (home, past) = (body.defining_block(value), |op: Operation| op.as_u32() as usize + 1);
+        let past_regions = |op: Operation| body.nested_operations(op).indices().end.max(past(op));
+        let defining = match body[value].definition {
+            Definition::Result(op) => Some(op),
+            Definition::Argument(_) => None,
+        };
+        // A result does not exist while the regions of its operation run.
+        let start = |block: Block| match defining {
+            Some(op) if block == home => past_regions(op),
+            _ => body.operations_within(block).indices().start,
+        };
+        self.walk(value, |block, reach| {
+            let end = match reach {
+                Reach::BlockEnd => body.operations_within(block).indices().end,
+                Reach::Last(LastUse::Loop(op)) => past_regions(op),
+                Reach::Last(LastUse::Operand(op)) | Reach::Into(op) => past(op),
+            };
+            runs.push(start(block)..end);
+        });
+        if runs.iter().any(|run| run.end < run.start) {
+            return None;
+        }
+        runs.extend(defining.filter(|_| !runs.is_empty()).map(|op| past(op) - 1..past(op)));
+        runs.retain(|run| !run.is_empty());
+        runs.sort_unstable_by_key(|run| run.start);
+        runs.dedup_by(|next, run| {
+            let joins = next.start <= run.end;
+            if joins {
+                run.end = run.end.max(next.end);
+            }
+            joins
+        });
+        Some(runs)
+    }
+
+    /// Tells how far the value gets in each block that needs it. Returns the live-in and live-out blocks of its own region.
+    fn walk(&self, value: Value, mut visit: impl FnMut(Block, Reach)) -> (FxHashSet<Block>, FxHashSet<Block>) {
         let body = self.body;
         let home = body.defining_block(value);
         let mut users: Vec<Operation> = body.uses_of(value).iter().map(|&operand| body.user(operand)).collect();
         users.sort_unstable();
-        let mut range = LiveRange::default();
+        let mut outermost = Default::default();
         let mut pending = vec![(body[home].region, &users[..])];
         while let Some((region, users)) = pending.pop() {
             let last_users = self.last_users(region, users);
             let (live_in, live_out) = self.live_blocks(last_users.iter().map(|&(block, _)| block), home);
-            range.end = range.end.max(live_out.iter().filter_map(|&block| body.last_operation(block)).max());
-            for (_, op) in last_users.into_iter().filter(|(block, _)| !live_out.contains(block)) {
+            live_out.iter().for_each(|&block| visit(block, Reach::BlockEnd));
+            for (block, op) in last_users.into_iter().filter(|(block, _)| !live_out.contains(block)) {
                 let nested = body.nested_operations(op).indices();
                 let before = |index: usize| users.partition_point(|user| (user.as_u32() as usize) < index);
                 match &users[before(nested.start)..before(nested.end)] {
-                    [] => range.last_uses.push(LastUse::Operand(op)),
-                    _ if self.may_repeat(op) => range.last_uses.push(LastUse::Loop(op)),
-                    inner => pending.extend(body.regions_of(op).map(|region| (region, inner))),
+                    [] => visit(block, Reach::Last(LastUse::Operand(op))),
+                    _ if self.may_repeat(op) => visit(block, Reach::Last(LastUse::Loop(op))),
+                    inner => {
+                        visit(block, Reach::Into(op));
+                        pending.extend(body.regions_of(op).map(|region| (region, inner)));
+                    }
                 }
             }
             if region == body[home].region {
-                (range.live_in, range.live_out) = (sorted(live_in), sorted(live_out));
+                outermost = (live_in, live_out);
             }
         }
-        range.last_uses.sort_unstable_by_key(|last| last.operation());
-        range.end = range.end.max(range.last_uses.last().map(|last| last.operation()));
-        range
+        outermost
     }
 
     /// Each block of `region` that has a user, with its last operation that is or holds one.

@@ -21,6 +21,7 @@ enum Piece {
     Code(String),
     Block(String),
     Link(Markup, u32),
+    FileLink(Markup, String),
     WebLink(&'static str, String),
     LineBreak,
     ParagraphBreak,
@@ -39,6 +40,7 @@ impl Markup {
                 Piece::Link(label, offset) => {
                     write!(out, "[{}]({})", label.to_markdown(address), link_target(&address(*offset)))
                 }
+                Piece::FileLink(label, url) => write!(out, "[{}]({})", label.to_markdown(address), link_target(url)),
                 Piece::Block(text) => {
                     let fence = "`".repeat(longest_backtick_run(text) + 3);
                     write!(out, "{fence}text\n{text}\n{fence}")
@@ -57,7 +59,7 @@ impl Markup {
             Piece::Number(number) => number.to_string(),
             Piece::Code(code) | Piece::Block(code) => code.clone(),
             Piece::WebLink(label, url) => format!("{label}: {url}"),
-            Piece::Link(label, _) => label.to_plain_text(),
+            Piece::Link(label, _) | Piece::FileLink(label, _) => label.to_plain_text(),
             Piece::LineBreak | Piece::ParagraphBreak => "\n".to_owned(),
         };
         self.pieces.iter().map(plain).collect()
@@ -99,6 +101,12 @@ impl Markup {
         let mut label = Markup::default();
         write_label(&mut label);
         self.push(Piece::Link(label, offset))
+    }
+
+    pub(crate) fn file_link(&mut self, code: &str, url: String) -> &mut Markup {
+        let mut label = Markup::default();
+        label.code(code);
+        self.push(Piece::FileLink(label, url))
     }
 
     pub(crate) fn line_break(&mut self) -> &mut Markup {

@@ -22,6 +22,8 @@ pub enum OutlineKind {
     Module,
     Function,
     Global,
+    /// One dump of a log.
+    Pass,
 }
 
 /// In the order of the text, so each item comes after its parent.

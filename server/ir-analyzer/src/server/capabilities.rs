@@ -101,10 +101,14 @@ impl Support {
             call_hierarchy_provider: Some(true.into()),
             references_provider: Some(OneOf::Left(true)),
             document_symbol_provider: Some(OneOf::Left(true)),
+            document_link_provider: Some(DocumentLinkOptions {
+                resolve_provider: None,
+                work_done_progress_options: Default::default(),
+            }),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(true) }),
             code_action_provider: Some(if self.action_literals { actions.into() } else { self.apply_edit.into() }),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.iter().map(|&name| name.to_owned()).collect(),
+                commands: commands::ALL.iter().chain(&super::inspect::COMMANDS).map(|&name| name.to_owned()).collect(),
                 ..Default::default()
             }),
             ..Default::default()

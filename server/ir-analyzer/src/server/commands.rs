@@ -4,7 +4,7 @@ use ir_analyzer_analysis::slice::{Direction, Mode, NameFilter, SliceOptions};
 use ir_analyzer_ide::slice_at;
 use serde::Deserialize;
 use serde_json::Value;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{ExecuteCommandParams, Position, TextDocumentIdentifier};
 
 use super::{Server, actions, answer, elided, extract, graphs, opt, parameters, slice_list};
@@ -78,7 +78,7 @@ pub async fn execute(server: &Server, params: ExecuteCommandParams) -> Result<Op
         APPLY_ACTION => apply_action(server, parameters(argument)?).await,
         graphs::CONTROL_FLOW => graphs::control_flow(server, parameters(argument)?).await,
         graphs::SLICE => graphs::slice(server, parameters(argument.clone())?, options(&parameters(argument)?)).await,
-        other => Err(Error::invalid_params(format!("there is no command {other}"))),
+        other => super::inspect::execute(server, other, argument).await,
     }
 }
 

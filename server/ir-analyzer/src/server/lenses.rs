@@ -11,6 +11,8 @@ use super::{Server, answer};
 const SOURCES: &[fn(&LensFile) -> Vec<CodeLens>] = &[
     // One source a line.
     super::opt::lenses,
+    super::inspect::dumps::lenses,
+    super::inspect::pressure::lenses,
 ];
 
 pub struct LensFile<'a> {

@@ -12,6 +12,7 @@ mod extract;
 mod file;
 mod formatting;
 mod graphs;
+mod inspect;
 mod lane;
 mod lenses;
 mod names;
@@ -224,6 +225,14 @@ impl LanguageServer for Server {
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         formatting::format(self, params.text_document.uri, Some(params.range)).await
+    }
+
+    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        inspect::resolve_lens(self, lens).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        inspect::locations::links(self, params.text_document.uri).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

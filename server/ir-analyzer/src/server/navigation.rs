@@ -14,6 +14,9 @@ pub async fn hover(server: &Server, at: TextDocumentPositionParams) -> Result<Op
     let (uri, is_markdown) = (at.text_document.uri, server.support().markdown_hover);
     let Some((revision, offset)) = server.locate(&uri, at.position) else { return Ok(None) };
     let document = revision.document().await?;
+    if let Some(hover) = super::inspect::locations::hover(&uri, &revision, offset, is_markdown).await? {
+        return Ok(Some(hover));
+    }
     let Some(subject) = compute(move || ide::HoverSubject::at(&document, offset)).await? else { return Ok(None) };
     let dataflow = revision.dataflow().await?;
     answer(move || {
@@ -58,7 +61,7 @@ pub async fn outline(server: &Server, uri: Url) -> Result<Option<DocumentSymbolR
     let Some(revision) = server.file(&uri).map(|file| file.revision()) else { return Ok(None) };
     let (document, is_nested) = (revision.document().await?, server.support().nested_symbols);
     answer(move || {
-        let (items, positions) = (ide::outline(&document), revision.positions());
+        let (items, positions) = (ide::dumps::outline_with_passes(&document), revision.positions());
         if is_nested {
             DocumentSymbolResponse::Nested(nested_symbols(items, positions))
         } else {
@@ -113,6 +116,7 @@ pub fn symbol_kind(kind: OutlineKind) -> SymbolKind {
     match kind {
         OutlineKind::Module => SymbolKind::MODULE,
         OutlineKind::Function => SymbolKind::FUNCTION,
+        OutlineKind::Pass => SymbolKind::EVENT,
         OutlineKind::Global => SymbolKind::VARIABLE,
     }
 }

@@ -1,0 +1,251 @@
+//! Follows `loc(...)` to the source, through aliases, names, `fused` and `callsite`.
+
+use ir_analyzer_ir::{Document, Section};
+use ir_analyzer_syntax::{Attr, AttrData, Cursor, Location, Span, TokenKind};
+use rustc_hash::FxHashMap;
+
+use crate::Markup;
+
+/// Aliases can double a location's size at each step, so a walk stops after this many parts.
+const MAX_PARTS: usize = 1000;
+const MAX_SHOWN_FRAMES: usize = 20;
+
+/// `file` is the user's text, and may name anything. Lines and columns count from 1, and 0 means unknown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourcePlace<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// One `loc(...)` in the text.
+#[derive(Clone, Copy)]
+pub struct WrittenLocation<'a> {
+    pub span: Span,
+    document: &'a Document,
+    resolved: Attr,
+}
+
+struct Frame<'a> {
+    place: Option<SourcePlace<'a>>,
+    name: Option<&'a str>,
+    /// How it stands to the frames before it.
+    relation: &'static str,
+}
+
+/// In the order of the text.
+pub fn written_locations(document: &Document) -> impl Iterator<Item = WrittenLocation<'_>> {
+    document.sections().iter().flat_map(|section| scan(document, section, document.body(section.body).span()))
+}
+
+pub fn location_at(document: &Document, offset: u32) -> Option<WrittenLocation<'_>> {
+    let (text, line) = (document.text(), document.text().byte_to_line(offset as usize));
+    let line = Span::new(text.line_to_byte(line) as u32, text.line_to_byte(line + 1) as u32);
+    scan(document, document.section_at(offset), line).into_iter().find(|location| location.span.contains(offset))
+}
+
+/// The innermost place of the location or operation at `offset`, and the operations of its section that come from that line,
+/// also by a call or by fusion. Each is given up to its first region.
+pub fn same_source_line(document: &Document, offset: u32) -> Option<(SourcePlace<'_>, Vec<Span>)> {
+    let (section, text) = (document.section_at(offset), document.text());
+    let resolve = |attr| section.aliases().resolve_attr(document.interner(), attr);
+    let of_operation = || {
+        let line = text.byte_to_line(offset as usize);
+        let indent = text.line(line).bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let offset = offset.max((text.line_to_byte(line) + indent) as u32);
+        let body = document.body_at(offset);
+        body[body.operation_at(offset)?].location.expand().map(resolve)
+    };
+    let location = location_at(document, offset).map(|written| written.resolved).or_else(of_operation)?;
+    let wanted = frames(document, location).find_map(|frame| frame.place)?;
+    let is_wanted = |place: SourcePlace| (place.line, place.file) == (wanted.line, wanted.file);
+    let (mut verdicts, mut spans, mut pending) = (FxHashMap::default(), Vec::new(), vec![document.body(section.body)]);
+    while let Some(body) = pending.pop() {
+        for op in body.operations() {
+            let Some(location) = body[op].location.expand() else { continue };
+            let judge = || frames(document, resolve(location)).filter_map(|frame| frame.place).any(is_wanted);
+            if *verdicts.entry(location).or_insert_with(judge) {
+                spans.push(body.header_span(op));
+            }
+        }
+        pending.extend(body.children().map(|child| document.body(child)));
+    }
+    spans.sort_unstable_by_key(|span| span.start);
+    Some((wanted, spans))
+}
+
+impl<'a> WrittenLocation<'a> {
+    /// A callee comes before its caller.
+    pub fn places(self) -> impl Iterator<Item = SourcePlace<'a>> {
+        frames(self.document, self.resolved).filter_map(|frame| frame.place)
+    }
+
+    /// The call stack, unless the location is unknown. `address` gives the URL of a place whose file exists.
+    pub fn describe(self, mut address: impl FnMut(SourcePlace<'a>) -> Option<String>) -> Option<Markup> {
+        let mut frames = frames(self.document, self.resolved).peekable();
+        frames.peek()?;
+        let mut out = Markup::default();
+        out.strong("Source location");
+        for frame in frames.by_ref().take(MAX_SHOWN_FRAMES) {
+            out.line_break().text(frame.relation);
+            if let Some(name) = frame.name {
+                out.code(name).text(if frame.place.is_some() { " at " } else { "" });
+            }
+            if let Some(place) = frame.place {
+                let label = format!("{}:{}:{}", place.file, place.line, place.column);
+                match address(place) {
+                    Some(url) => out.file_link(&label, url),
+                    None => out.code(&label),
+                };
+            }
+        }
+        if frames.next().is_some() {
+            out.line_break().text("and more");
+        }
+        Some(out)
+    }
+}
+
+fn scan<'a>(document: &'a Document, section: &Section, span: Span) -> Vec<WrittenLocation<'a>> {
+    let (text, mut found) = (document.slice(span), Vec::new());
+    if !text.contains("loc(") {
+        return found;
+    }
+    let mut cursor = Cursor::new(document.interner(), &text, 0);
+    while cursor.kind() != TokenKind::End {
+        let start = cursor.token().span.start;
+        if let Ok(Some(location)) = cursor.trailing_location() {
+            let resolved = section.aliases().resolve_attr(document.interner(), location);
+            found.push(WrittenLocation {
+                span: Span::new(start, cursor.previous_end()).plus(span.start),
+                document,
+                resolved,
+            });
+        } else if cursor.token().span.start == start {
+            cursor.bump();
+        }
+    }
+    found
+}
+
+fn frames(document: &Document, location: Attr) -> impl Iterator<Item = Frame<'_>> {
+    let interner = document.interner();
+    let mut pending: Vec<(Attr, Option<&str>, &'static str)> = vec![(location, None, "")];
+    let parts = std::iter::from_fn(move || {
+        let (attr, name, relation) = pending.pop()?;
+        let named_only = |name: Option<_>| name.is_some().then_some(Frame { place: None, name, relation });
+        let AttrData::Location(location) = interner.attr_data(attr) else { return Some(named_only(name)) };
+        match *location {
+            Location::Unknown => return Some(named_only(name)),
+            Location::Named { name, child: None } => return Some(named_only(Some(interner.text(name)))),
+            Location::File { file, line, column } => {
+                return Some(Some(Frame {
+                    place: Some(SourcePlace { file: interner.text(file), line, column }),
+                    name,
+                    relation,
+                }));
+            }
+            Location::Named { name: own, child: Some(child) } => {
+                pending.push((child, name.or(Some(interner.text(own))), relation));
+            }
+            Location::CallSite { callee, caller } => {
+                pending.extend([(caller, None, "called from "), (callee, name, relation)])
+            }
+            Location::Fused { ref locations, .. } => {
+                let parts = locations.iter().take(MAX_PARTS).enumerate().rev();
+                pending.extend(parts.map(|(index, &part)| {
+                    if index == 0 { (part, name, relation) } else { (part, None, "fused with ") }
+                }));
+            }
+        }
+        Some(None)
+    });
+    parts.take(MAX_PARTS).flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::fixture::{show, show_all, with_cursor};
+
+    const TEXT: &str = r##"
+func.func @f(%a: i8 loc("m.py":1:7)) {
+  %0 = arith.addi %a, %a : i8 loc(#inlined)
+  %1 = arith.muli %a, %a : i8 loc("lib.py":4:20)
+  %2 = arith.subi %a, %a : i8 loc(fused["m.py":2:1, #lib])
+  %3 = arith.xori %a, %a : i8 loc("m.py":4:2)
+  "t.op"() {note = "loc(\"no.py\":1:1)"} : () -> () // loc("no.py":1:1)
+  return loc(unknown)
+}
+#lib = loc("lib.py":4:2)
+#inlined = loc(callsite("twice"(#lib) at fused["m.py":9:1, "[x](command:y)":3:1]))
+"##;
+
+    fn before(needle: &str) -> (Document, u32) {
+        with_cursor(&TEXT.replacen(needle, &format!("$0{needle}"), 1))
+    }
+
+    #[test]
+    fn each_location_leads_to_its_innermost_place() {
+        let (document, _) = before("func");
+        let line = |location: WrittenLocation| {
+            let place = location.places().next()?;
+            Some(format!("{:.18} -> {}:{}\n", show(&document, location.span), place.file, place.line))
+        };
+        expect![[r#"
+            1:21 loc("m.py":1: -> m.py:1
+            2:31 loc(#inlined) -> lib.py:4
+            3:31 loc("lib.py": -> lib.py:4
+            4:31 loc(fused["m. -> m.py:2
+            5:31 loc("m.py":4: -> m.py:4
+            9:8 loc("lib.py":4 -> lib.py:4
+            10:12 loc(callsite -> lib.py:4
+        "#]]
+        .assert_eq(&written_locations(&document).filter_map(line).collect::<String>());
+    }
+
+    #[test]
+    fn hover_shows_the_call_stack() {
+        let (document, offset) = before("#inlined");
+        let address = |place: SourcePlace| place.file.ends_with(".py").then(|| format!("file:///{}", place.file));
+        let markup = location_at(&document, offset).unwrap().describe(address).unwrap();
+        expect![[r#"
+            **Source location**
+            `twice` at [`lib.py:4:2`](file:///lib.py)
+            called from [`m.py:9:1`](file:///m.py)
+            fused with `[x](command:y):3:1`"#]]
+        .assert_eq(&markup.to_markdown(&|_| String::new()).replace("  \n", "\n"));
+    }
+
+    #[test]
+    fn unknown_locations_strings_and_comments_are_silent() {
+        for needle in ["unknown", "no.py\\", "no.py\":"] {
+            let (document, offset) = before(needle);
+            assert!(location_at(&document, offset).and_then(|location| location.describe(|_| None)).is_none());
+            assert_eq!(same_source_line(&document, offset), None);
+        }
+    }
+
+    #[test]
+    fn operations_from_one_line_are_found_through_calls_and_fusion() {
+        let (document, offset) = before("  %1");
+        expect![[r#"
+            2:3 %0 = arith.addi %a, %a : i8 loc(#inlined)
+            3:3 %1 = arith.muli %a, %a : i8 loc("lib.py":4:20)
+            4:3 %2 = arith.subi %a, %a : i8 loc(fused["m.py":2:1, #lib])
+        "#]]
+        .assert_eq(&show_all(&document, same_source_line(&document, offset).unwrap().1));
+    }
+
+    #[test]
+    fn a_location_that_doubles_is_cut() {
+        let doubling = (1..64).map(|n| format!("#l{n} = loc(callsite(#l{0} at #l{0}))\n", n - 1));
+        let (document, offset) =
+            with_cursor(&format!("#l0 = loc(\"a\":1:1)\n{}#top = loc($0#l63)", String::from_iter(doubling)));
+        assert!(
+            location_at(&document, offset).unwrap().describe(|_| None).unwrap().to_plain_text().ends_with("and more")
+        );
+    }
+}

@@ -1,0 +1,293 @@
+//! Where one value is live, and where a function holds the most values at once.
+//!
+//! A value counts from its definition to its last uses, both included. Its size is that of its type, so each view of a
+//! buffer counts in full.
+
+use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
+use ir_analyzer_ir::{BodyRef, Document, Ids, Operation, Target, Value};
+use ir_analyzer_syntax::{Interner, Span, Type, TypeData};
+
+use crate::{OutlineKind, outline};
+
+/// As in MLIR's default data layout.
+const INDEX_BYTES: u64 = 8;
+/// Many values that each cross many blocks take quadratic time. Past this many blocks in all, there is no answer.
+const MAX_BLOCK_VISITS: usize = 4_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValueRange {
+    pub definition: Span,
+    /// They may overlap.
+    pub covered: Vec<Span>,
+    pub uses: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Peak {
+    pub most_values: Load,
+    pub most_bytes: Load,
+}
+
+/// What is live at one operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Load {
+    /// The operation's name.
+    pub span: Span,
+    pub values: usize,
+    pub bytes: u128,
+    /// How many of the values have no static size.
+    pub without_size: usize,
+}
+
+/// The live range of the value whose name is at `offset`, if it has a use.
+pub fn live_range_at(document: &Document, offset: u32) -> Option<ValueRange> {
+    let (Target::Value { body, value, .. }, _) = document.target_at(offset)? else { return None };
+    let body = Some(document.body(body)).filter(|body| !body.is_garbled())?;
+    let (ranges, definition) = (LiveRanges::new(body), body.value_span(value));
+    let runs = ranges.covered(value).filter(|runs| !runs.is_empty())?;
+    let (range, operation) = (ranges.of(value), |index| body.operations().get(index));
+    let spans = runs.iter().filter_map(|run| {
+        Some(body.header_span(operation(run.start)?).union(body.header_span(operation(run.end - 1)?)))
+    });
+    let mut covered: Vec<Span> = spans.collect();
+    // Labels, headers and closing braces lie between the runs of operations.
+    let lead_in =
+        |block| body.operations_within(block).get(0).map(|first| Span::empty_at(body.operation_span(first).start));
+    covered.extend(match body.defining_operation(value) {
+        Some(op) => Some(body.operation_span(op)),
+        None => lead_in(body.defining_block(value)).map(|first| definition.union(first)),
+    });
+    covered.extend(range.live_in.iter().filter_map(|&block| Some(body.label_span(block)?.union(lead_in(block)?))));
+    let loops = range.last_uses.iter().filter(|last| matches!(last, LastUse::Loop(_)));
+    covered.extend(loops.map(|last| body.operation_span(last.operation())));
+    Some(ValueRange {
+        definition,
+        covered,
+        uses: body.uses_of(value).iter().map(|&operand| body.use_span(operand)).collect(),
+    })
+}
+
+/// The names of the functions in which a value is used.
+pub fn measurable_functions(document: &Document) -> Vec<Span> {
+    let has_uses = |(body, operations): (BodyRef, Ids<Operation>)| {
+        !body.is_garbled() && operations.into_iter().any(|op| !body.operands(op).is_empty())
+    };
+    let names =
+        outline(document).into_iter().filter(|item| item.kind == OutlineKind::Function).map(|item| item.name_span);
+    names.filter(|name| function_named_at(document, name.start).is_some_and(has_uses)).collect()
+}
+
+/// Of the function whose name is at `offset`. `None` if its operations have no order, as in a graph region.
+pub fn peak(document: &Document, offset: u32) -> Option<Peak> {
+    let (body, operations) = function_named_at(document, offset).filter(|(body, _)| !body.is_garbled())?;
+    let (ranges, first) = (LiveRanges::new(body), operations.indices().start);
+    // How the values, the bytes and the values without a size change at each operation.
+    let mut steps = vec![[0i128; 3]; operations.indices().len() + 1];
+    let mut visits = 0;
+    for value in values_of(body, operations) {
+        let size = size_of(body.interner(), body[value].ty);
+        let weight = [1, size.unwrap_or(0).into(), size.is_none().into()];
+        for run in ranges.covered(value)? {
+            let block = |index| body.operations().get(index).map_or(0, |op| body[op].block.as_u32());
+            visits += block(run.start)
+                .abs_diff(block(run.end - 1))
+                .min(body.blocks_of(body[body.defining_block(value)].region).len() as u32)
+                as usize;
+            for (index, sign) in [(run.start, 1), (run.end, -1)] {
+                let step = steps.get_mut(index.checked_sub(first)?)?;
+                *step = std::array::from_fn(|part| step[part] + sign * weight[part]);
+            }
+        }
+        if visits > MAX_BLOCK_VISITS {
+            return None;
+        }
+    }
+    let totals = operations.zip(steps).scan([0; 3], |total, (op, step)| {
+        *total = std::array::from_fn(|part| total[part] + step[part]);
+        Some((op, *total))
+    });
+    let totals: Vec<(Operation, [i128; 3])> = totals.collect();
+    let highest = |by: usize, then: usize| {
+        let &(op, [values, bytes, without_size]) =
+            totals.iter().rev().max_by_key(|(_, total)| (total[by], total[then]))?;
+        Some(Load {
+            span: body.name_span(op),
+            values: values as usize,
+            bytes: bytes as u128,
+            without_size: without_size as usize,
+        })
+    };
+    Some(Peak { most_values: highest(0, 1)?, most_bytes: highest(1, 0)? })
+}
+
+impl Peak {
+    pub fn describe(&self, document: &Document) -> String {
+        let Peak { most_values: Load { values, span, .. }, most_bytes } = *self;
+        let mut text = format!("Peak: {values} live value{}", if values == 1 { "" } else { "s" });
+        if most_bytes.bytes > 0 {
+            text += &format!(" · {}", in_units(most_bytes.bytes));
+            if most_bytes.without_size > 0 {
+                text += &format!(" + {} of unknown size", most_bytes.without_size);
+            }
+            if most_bytes.span != span {
+                text += &format!(" on line {}", document.text().byte_to_line(most_bytes.span.start as usize) + 1);
+            }
+        }
+        text
+    }
+}
+
+/// The body that holds the function's operations, and those operations.
+fn function_named_at(document: &Document, offset: u32) -> Option<(BodyRef<'_>, Ids<Operation>)> {
+    let body = document.body_at(offset);
+    let op = body.operation_at(offset).filter(|&op| body.symbol_name_span(op).touches(offset))?;
+    Some(match body.nested_body(body.regions_of(op).next()?) {
+        Some(nested) => (nested, nested.operations()),
+        None => (body, body.nested_operations(op)),
+    })
+}
+
+fn values_of(body: BodyRef, operations: Ids<Operation>) -> impl Iterator<Item = Value> {
+    operations.flat_map(move |op| {
+        let block = body[op].block;
+        let opens_block = body.operations_within(block).get(0) == Some(op);
+        opens_block.then(|| body.arguments(block)).into_iter().flatten().chain(body.results(op))
+    })
+}
+
+/// Each element takes whole bytes.
+fn size_of(interner: &Interner, ty: Type) -> Option<u64> {
+    let (mut ty, mut count) = (ty, 1u64);
+    loop {
+        let (factor, element) = match interner.type_data(ty) {
+            TypeData::Index => return count.checked_mul(INDEX_BYTES),
+            TypeData::Complex(part) => (2, *part),
+            TypeData::Vector { element, .. } | TypeData::Tensor { element, .. } | TypeData::MemRef { element, .. } => {
+                (interner.element_count(ty)?, *element)
+            }
+            _ => return count.checked_mul(interner.bit_width(ty)?.div_ceil(8).into()),
+        };
+        (ty, count) = (element, count.checked_mul(factor)?);
+    }
+}
+
+fn in_units(bytes: u128) -> String {
+    match (bytes.ilog2() / 10).min(4) {
+        0 => format!("{bytes} B"),
+        power => format!(
+            "{:.1} {}",
+            bytes as f64 / (1u64 << (10 * power)) as f64,
+            ["KiB", "MiB", "GiB", "TiB"][power as usize - 1]
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use expect_test::{Expect, expect};
+
+    use super::*;
+    use crate::fixture::{show, with_cursor};
+
+    fn covered_lines(text: &str) -> Vec<usize> {
+        let (document, offset) = with_cursor(text);
+        let line = |offset: u32| document.text().byte_to_line(offset as usize) + 1;
+        let covered = live_range_at(&document, offset).into_iter().flat_map(|range| range.covered);
+        Vec::from_iter(BTreeSet::from_iter(covered.flat_map(|span| line(span.start)..=line(span.end))))
+    }
+
+    fn check_peaks(text: &str, wanted: Expect) {
+        let document = Document::parse(text.trim_start());
+        let peaks = measurable_functions(&document).into_iter().filter_map(|name| peak(&document, name.start));
+        let line = |peak: Peak| format!("{} at {}\n", peak.describe(&document), show(&document, peak.most_values.span));
+        wanted.assert_eq(&peaks.map(line).collect::<String>());
+    }
+
+    #[test]
+    fn a_range_skips_blocks_that_lead_to_no_use() {
+        let text = r#"
+func.func @f(%v$0: i32, %c: i1) {
+  cf.cond_br %c, ^left, ^right
+^left:
+  return
+^right:
+  "t.use"(%v) : (i32) -> ()
+  return
+}"#;
+        assert_eq!(covered_lines(text), [1, 2, 5, 6]);
+    }
+
+    #[test]
+    fn a_range_covers_a_whole_loop_but_not_the_rest_of_a_branch() {
+        let text = r#"
+func.func @f(%c: i1, %n: index) {
+  %v = arith.constant 1 : i32
+  scf.if %c {
+    "t.use"(%v$0) : (i32) -> ()
+    "t.other"() : () -> ()
+  } else {
+    scf.for %i = %n to %n step %n {
+      "t.use"(%v) : (i32) -> ()
+      "t.other"() : () -> ()
+    }
+  }
+  return
+}"#;
+        assert_eq!(covered_lines(text), [2, 3, 4, 7, 8, 9, 10]);
+    }
+
+    #[test]
+    fn an_unused_value_has_no_range() {
+        assert_eq!(covered_lines("func.func @f(%v$0: i32) {\n  return\n}"), [0; 0]);
+    }
+
+    #[test]
+    fn values_and_bytes_peak_apart() {
+        check_peaks(
+            r#"
+func.func @f(%a: i32, %b: i32, %d: tensor<?xf32>) -> tensor<32x32xf32> {
+  %0 = arith.addi %a, %b : i32
+  %1 = "t.make"(%0, %d) : (i32, tensor<?xf32>) -> tensor<32x32xf32>
+  return %1 : tensor<32x32xf32>
+}
+my.func @unknown(%a: i32) {
+  my.use %a
+}"#,
+            expect![[r#"
+                Peak: 4 live values · 4.0 KiB + 1 of unknown size on line 3 at 2:8 arith.addi
+                Peak: 1 live value · 4 B at 7:3 my.use
+            "#]],
+        );
+    }
+
+    #[test]
+    fn the_results_of_a_loop_do_not_count_inside_it() {
+        check_peaks(
+            r#"
+func.func @f(%n: index) -> index {
+  %r = scf.for %i = %n to %n step %n iter_args(%s = %n) -> index {
+    %t = arith.addi %s, %i : index
+    scf.yield %t : index
+  }
+  return %r : index
+}"#,
+            expect!["Peak: 3 live values · 24 B at 3:10 arith.addi\n"],
+        );
+    }
+
+    #[test]
+    fn declarations_empty_functions_and_graphs_have_no_peak() {
+        check_peaks(
+            r#"
+func.func private @declared(i32)
+func.func @empty() { return }
+my.graph @cycle {
+  %a = "t.node"(%b) : (i1) -> i1
+  %b = "t.node"(%a) : (i1) -> i1
+}"#,
+            expect![""],
+        );
+    }
+}
