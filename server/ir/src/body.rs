@@ -4,7 +4,6 @@
 //! change the bodies nested in it. Operations are numbered in the order of the text, parents first. Relinking renumbers
 //! everything, so keep an id only together with its `Arc<Body>`.
 
-use std::marker::PhantomData;
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
@@ -13,8 +12,8 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use ir_analyzer_syntax::{Attr, Name, Span, Type};
 use rustc_hash::FxHashMap;
 
-use crate::Diagnostic;
 use crate::shape::Shape;
+use crate::{Diagnostic, Ids};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Operation(u32);
@@ -41,14 +40,6 @@ entity_impl!(Region);
 impl Region {
     /// The region that the whole body is.
     pub const ROOT: Region = Region(0);
-}
-
-/// A run of consecutive ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ids<E> {
-    start: u32,
-    end: u32,
-    entity: PhantomData<E>,
 }
 
 /// Spans in here are local: they count from the body's origin, and the inside of a nested body counts as one byte.
@@ -355,7 +346,7 @@ impl Body {
     /// The block of `region` that holds `op` at any depth.
     pub fn block_holding(&self, region: Region, op: Operation) -> Option<Block> {
         let blocks = self.blocks_of(region);
-        let block = *blocks.get(blocks.partition_point(|&block| self[block].operations.end <= op.0))?;
+        let block = *blocks.get(blocks.partition_point(|&block| self[block].operations.indices().end <= op.index()))?;
         self[block].operations.contains(op).then_some(block)
     }
 
@@ -408,64 +399,3 @@ index_by! {
     Block => blocks: BlockData,
     Region => regions: RegionData,
 }
-
-impl<E: EntityRef> Ids<E> {
-    pub(crate) fn new(start: usize, end: usize) -> Ids<E> {
-        Ids { start: start as u32, end: end as u32, entity: PhantomData }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.start == self.end
-    }
-
-    pub fn get(self, index: usize) -> Option<E> {
-        (index < self.len()).then(|| E::new(self.start as usize + index))
-    }
-
-    pub fn contains(self, id: E) -> bool {
-        self.indices().contains(&id.index())
-    }
-
-    /// The place of `id` in the run.
-    pub fn index_of(self, id: E) -> Option<usize> {
-        self.contains(id).then(|| id.index() - self.start as usize)
-    }
-
-    /// The part of the run at the places `range`, as far as it has them.
-    pub fn slice(self, range: Range<usize>) -> Ids<E> {
-        let place = |index: usize| self.start as usize + index.min(self.len());
-        Ids::new(place(range.start), place(range.end.max(range.start)))
-    }
-
-    pub fn indices(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-impl<E: EntityRef> Iterator for Ids<E> {
-    type Item = E;
-
-    #[inline]
-    fn next(&mut self) -> Option<E> {
-        (self.start < self.end).then(|| {
-            self.start += 1;
-            E::new(self.start as usize - 1)
-        })
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let length = (self.end - self.start) as usize;
-        (length, Some(length))
-    }
-}
-
-impl<E: EntityRef> DoubleEndedIterator for Ids<E> {
-    fn next_back(&mut self) -> Option<E> {
-        (self.start < self.end).then(|| {
-            self.end -= 1;
-            E::new(self.end as usize)
-        })
-    }
-}
-
-impl<E: EntityRef> ExactSizeIterator for Ids<E> {}

@@ -12,6 +12,7 @@ mod damage;
 mod diagnostic;
 mod document;
 mod dominators;
+mod ids;
 mod layout;
 mod link;
 mod lookup;
@@ -24,13 +25,14 @@ mod symbols;
 mod verify;
 
 pub use body::{
-    Block, BlockData, Body, Definition, Ids, Operation, OperationData, Region, RegionData, Use, Value, ValueData,
+    Block, BlockData, Body, Definition, Operation, OperationData, Region, RegionData, Use, Value, ValueData,
 };
 pub use body_ref::BodyRef;
 pub use damage::Change;
 pub use diagnostic::{Code, Diagnostic};
 pub use document::{Document, MAX_FILE_BYTES, Work};
 pub use dominators::{Dominators, immediate_dominators};
+pub use ids::Ids;
 pub use layout::BodyId;
 pub use lookup::{AliasDefinition, Target};
 pub use sections::{Section, SectionKind};
