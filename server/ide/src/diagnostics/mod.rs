@@ -7,6 +7,7 @@ mod constant_branch;
 mod dead_value;
 mod duplicate_constant;
 mod expected;
+mod filecheck;
 mod foldable;
 mod inherited_assumption;
 mod undefined_behavior;
@@ -92,7 +93,7 @@ enum Site {
     Block(Block),
 }
 
-/// Errors and warnings, in the order of the text. They need no dataflow.
+/// Errors, warnings and the hints that need no dataflow, in the order of the text.
 pub fn errors(document: &Document) -> Vec<Diagnostic> {
     let convert = |found: ir_analyzer_ir::Diagnostic| Diagnostic {
         code: found.code.name(),
@@ -104,6 +105,8 @@ pub fn errors(document: &Document) -> Vec<Diagnostic> {
     };
     let mut errors: Vec<Diagnostic> = document.diagnostics().into_iter().map(convert).collect();
     expected::excuse_announced(document, &mut errors);
+    errors.extend(filecheck::mistyped_directives(document));
+    errors.sort_by_key(|error| error.span.start);
     errors
 }
 
@@ -117,7 +120,11 @@ pub fn all(dataflow: &Dataflow) -> Vec<Diagnostic> {
 
 /// Every code that a diagnostic can have.
 pub fn codes() -> impl Iterator<Item = &'static str> {
-    Code::ALL.into_iter().map(Code::name).chain([expected::CODE]).chain(HINTS.iter().map(|hint| hint.code))
+    Code::ALL
+        .into_iter()
+        .map(Code::name)
+        .chain([expected::CODE, filecheck::CODE])
+        .chain(HINTS.iter().map(|hint| hint.code))
 }
 
 impl Severity {

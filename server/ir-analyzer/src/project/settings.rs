@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use ir_analyzer_analysis as analysis;
 use ir_analyzer_dialects::Registry;
+use ir_analyzer_ide::inlay_hints::InlayOptions;
 use ir_analyzer_ide::{Diagnostic, Severity, diagnostics};
 use serde_json::Value;
 
@@ -47,6 +48,7 @@ pub struct Settings {
     /// The `ir-analyzer.toml` that was applied.
     pub file: Option<PathBuf>,
     pub interprocedural: bool,
+    pub inlay_hints: InlayOptions,
     /// By code. `None` turns it off.
     pub severities: BTreeMap<&'static str, Option<Severity>>,
     /// The fields of a catalog row, by name pattern.
@@ -74,6 +76,7 @@ impl Default for Settings {
         Settings {
             file: None,
             interprocedural: true,
+            inlay_hints: InlayOptions::default(),
             severities: BTreeMap::new(),
             operations: BTreeMap::new(),
             td_files: Vec::new(),
@@ -90,7 +93,11 @@ impl Settings {
     /// Changes nothing if it fails.
     pub(super) fn set(&mut self, key: &[&str], value: &Value, origin: Origin) -> Result<()> {
         match key {
-            ["interprocedural"] => self.interprocedural = value.as_bool().context("expected true or false")?,
+            ["interprocedural"] => self.interprocedural = flag(value)?,
+            ["inlayHints", "constants"] => self.inlay_hints.constants = flag(value)?,
+            ["inlayHints", "ranges"] => self.inlay_hints.ranges = flag(value)?,
+            ["inlayHints", "types"] => self.inlay_hints.types = flag(value)?,
+            ["inlayHints", "lastUses"] => self.inlay_hints.last_uses = flag(value)?,
             ["severity", code] => {
                 let code = choice(code, &diagnostics::codes().map(|code| (code, code)).collect::<Vec<_>>())?;
                 self.severities.insert(code, choice(text(value)?, SEVERITIES)?);
@@ -173,6 +180,10 @@ impl Origin<'_> {
         let name = if name.contains(std::path::is_separator) { self.path(name)? } else { name.into() };
         Ok(NamedProgram { name, named_in: self.file.map(Path::to_owned) })
     }
+}
+
+fn flag(value: &Value) -> Result<bool> {
+    value.as_bool().context("expected true or false")
 }
 
 fn text(value: &Value) -> Result<&str> {

@@ -10,6 +10,11 @@ pub struct Support {
     pub encoding: Encoding,
     pub markdown_hover: bool,
     pub snippets: bool,
+    pub pull_diagnostics: bool,
+    pub refresh_inlay_hints: bool,
+    pub refresh_tokens: bool,
+    pub folds_within_lines: bool,
+    pub fold_limit: Option<u32>,
     pub parameter_offsets: bool,
     pub nested_symbols: bool,
     pub related_information: bool,
@@ -30,12 +35,18 @@ impl Support {
         let workspace = client.workspace.unwrap_or_default();
         let document = client.text_document.unwrap_or_default();
         let hover_formats = document.hover.and_then(|hover| hover.content_format).unwrap_or_default();
+        let folding = document.folding_range.unwrap_or_default();
         let parameters = document.signature_help.and_then(|it| it.signature_information?.parameter_information);
         let diagnostics = document.publish_diagnostics.unwrap_or_default();
         let actions = document.code_action.unwrap_or_default();
         let resolved = actions.resolve_support.map(|support| support.properties).unwrap_or_default();
         Support {
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
+            pull_diagnostics: document.diagnostic.is_some(),
+            refresh_inlay_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
+            refresh_tokens: workspace.semantic_tokens.and_then(|it| it.refresh_support) == Some(true),
+            folds_within_lines: folding.line_folding_only != Some(true),
+            fold_limit: folding.range_limit,
             snippets: document.completion.and_then(|it| it.completion_item?.snippet_support) == Some(true),
             parameter_offsets: parameters.and_then(|it| it.label_offset_support) == Some(true),
             markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
@@ -89,6 +100,11 @@ impl Support {
             document_formatting_provider: Some(OneOf::Left(true)),
             document_range_formatting_provider: Some(OneOf::Left(true)),
             completion_provider: Some(super::completion::options()),
+            semantic_tokens_provider: Some(super::semantic_tokens::options()),
+            folding_range_provider: Some(true.into()),
+            selection_range_provider: Some(true.into()),
+            inlay_hint_provider: Some(OneOf::Left(true)),
+            diagnostic_provider: self.pull_diagnostics.then(super::pull::options),
             signature_help_provider: Some(super::completion::signature_options()),
             hover_provider: Some(true.into()),
             definition_provider: Some(OneOf::Left(true)),

@@ -36,6 +36,7 @@ const RUNS_PER_TRIM: u64 = 256;
 
 pub struct OpenFile {
     newest: Mutex<Arc<Revision>>,
+    pub sent_tokens: Mutex<super::semantic_tokens::SentTokens>,
     background: Arc<Background>,
 }
 
@@ -102,7 +103,7 @@ impl OpenFile {
             drop(text);
             shared.finish_parse(parser, document, task);
         });
-        OpenFile { newest: Mutex::new(revision), background }
+        OpenFile { newest: Mutex::new(revision), sent_tokens: Mutex::default(), background }
     }
 
     /// Tells whether the edit brings in a dialect that the project has, but that is not loaded.
@@ -154,6 +155,13 @@ impl OpenFile {
 
     pub fn publisher(&self) -> &Publisher {
         &self.background.publisher
+    }
+
+    /// The diagnostics as a pull's answer, once the analyzer has done all that it was given. `None` if `version` is outdated.
+    pub async fn report(&self, version: i32) -> Option<Vec<u8>> {
+        let (shared, (sender, receiver)) = (self.background.clone(), channel());
+        self.background.analyzer.push(move |_| _ = sender.send(shared.publisher.report(version)));
+        receiver.await.ok()?
     }
 
     pub fn close(&self) {

@@ -12,6 +12,7 @@ mod extract;
 mod file;
 mod formatting;
 mod graphs;
+mod inlay_hints;
 mod inspect;
 mod lane;
 mod lenses;
@@ -22,7 +23,10 @@ mod opt;
 mod pace;
 mod positions;
 mod publisher;
+mod pull;
+mod ranges;
 mod scratch;
+mod semantic_tokens;
 mod slice_list;
 mod workspace;
 
@@ -123,7 +127,8 @@ impl LanguageServer for Server {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         self.close(&uri);
-        let publisher = Publisher::new(uri.clone(), self.support(), self.output.clone());
+        let publisher =
+            Publisher::new(uri.clone(), self.support(), self.output.clone()).refreshing(self.client.clone());
         let progress = self.support().progress.then(|| self.workspace.progress(&uri));
         let file = OpenFile::open(
             version,
@@ -160,6 +165,40 @@ impl LanguageServer for Server {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         completion::complete(self, params.text_document_position).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        semantic_tokens::full(self, params.text_document.uri, None).await
+    }
+
+    async fn semantic_tokens_full_delta(
+        &self,
+        params: SemanticTokensDeltaParams,
+    ) -> Result<Option<SemanticTokensFullDeltaResult>> {
+        semantic_tokens::full(self, params.text_document.uri, Some(params.previous_result_id)).await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        semantic_tokens::range(self, params).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        ranges::folding(self, params.text_document.uri).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        ranges::selection(self, params).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        inlay_hints::list(self, params).await
+    }
+
+    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        pull::diagnostics(self, params.text_document.uri).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {

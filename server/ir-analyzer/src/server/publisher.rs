@@ -17,6 +17,7 @@ use tower_lsp::lsp_types::{
 
 use super::capabilities::Support;
 use super::positions::{Positions, Shift};
+use super::pull::Refresher;
 use crate::transport::Output;
 
 pub const MAX_HINTS: usize = 1000;
@@ -29,6 +30,7 @@ pub struct Publisher {
     uri: Url,
     support: Support,
     output: Output,
+    refresher: Option<Refresher>,
     state: Mutex<State>,
 }
 
@@ -44,6 +46,8 @@ struct State {
     hints: Vec<Item>,
     omits_hints: bool,
     has_told_of_limit: bool,
+    /// Whether the client has pulled this version, and so will not ask again unless it is told to.
+    was_pulled: bool,
 }
 
 #[derive(PartialEq)]
@@ -68,13 +72,18 @@ struct Details<'a> {
 
 impl Publisher {
     pub fn new(uri: Url, support: Support, output: Output) -> Publisher {
-        Publisher { uri, support, output, state: Mutex::default() }
+        Publisher { uri, support, output, refresher: None, state: Mutex::default() }
+    }
+
+    pub fn refreshing(self, client: tower_lsp::Client) -> Publisher {
+        Publisher { refresher: Some(Refresher::new(client)), ..self }
     }
 
     /// Starts a new revision.
     pub fn advance(&self, version: i32, shifts: &[Shift], focus: u32) -> Stamp {
         let mut state = self.state.lock();
         state.from_tool.clear();
+        state.was_pulled = false;
         state.hints.retain_mut(|hint| {
             let moved = shifts.iter().try_fold(hint.range, |range, shift| shift.apply(range));
             moved.map(|range| hint.range = range).is_some()
@@ -87,6 +96,10 @@ impl Publisher {
     pub fn renew(&self) -> Option<Stamp> {
         let mut state = self.state.lock();
         state.newest = Stamp(state.newest.0 + 1);
+        if let Some(refresher) = &self.refresher {
+            self.support.refresh_inlay_hints.then(|| refresher.inlay_hints());
+            self.support.refresh_tokens.then(|| refresher.semantic_tokens());
+        }
         state.version.map(|_| state.newest)
     }
 
@@ -109,7 +122,7 @@ impl Publisher {
         let mut state = self.state.lock();
         if state.newest == stamp {
             state.errors = errors;
-            self.publish(&state);
+            self.publish(&mut state);
         }
     }
 
@@ -118,7 +131,7 @@ impl Publisher {
         let mut state = self.state.lock();
         if state.version == Some(version) {
             state.from_tool = found;
-            self.publish(&state);
+            self.publish(&mut state);
         }
     }
 
@@ -138,7 +151,7 @@ impl Publisher {
         }
         if state.hints != hints {
             state.hints = hints;
-            self.publish(&state);
+            self.publish(&mut state);
         }
     }
 
@@ -146,7 +159,7 @@ impl Publisher {
     pub fn close(&self) {
         let mut state = self.state.lock();
         *state = State { newest: Stamp(state.newest.0 + 1), ..State::default() };
-        self.publish(&state);
+        self.publish(&mut state);
     }
 
     fn items(&self, text: &Rope, diagnostics: &[Diagnostic]) -> Vec<Item> {
@@ -176,29 +189,53 @@ impl Publisher {
         diagnostics.iter().map(item).collect()
     }
 
-    fn publish(&self, state: &State) {
-        self.output.send_json(self.notification(state).expect("a vector takes any write"));
+    /// The answer to a pull. `None` if `version` is outdated.
+    pub fn report(&self, version: i32) -> Option<Vec<u8>> {
+        let mut state = self.state.lock();
+        (state.version == Some(version)).then(|| {
+            state.was_pulled = true;
+            let mut json = br#"{"kind":"full","items":"#.to_vec();
+            write_items(&mut json, &state).expect("a vector takes any write");
+            json.push(b'}');
+            json
+        })
+    }
+
+    fn publish(&self, state: &mut State) {
+        if !self.support.pull_diagnostics {
+            self.output.send_json(self.notification(state).expect("a vector takes any write"));
+        } else if let Some(refresher) = self.refresher.as_ref().filter(|_| std::mem::take(&mut state.was_pulled)) {
+            refresher.diagnostics();
+        }
     }
 
     fn notification(&self, state: &State) -> std::io::Result<Vec<u8>> {
-        const RANGE_BYTES: usize = 96;
-        let items = || state.errors.iter().chain(&state.from_tool).chain(&state.hints);
-        let mut json = Vec::with_capacity(1024 + items().map(|item| RANGE_BYTES + item.details.len()).sum::<usize>());
+        let mut json = Vec::new();
         write!(json, r#"{{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":{{"uri":"#)?;
         serde_json::to_writer(&mut json, &self.uri)?;
         if let Some(version) = state.version {
             write!(json, r#","version":{version}"#)?;
         }
-        json.extend(br#","diagnostics":["#);
-        for item in items() {
-            json.extend(br#"{"range":"#);
-            serde_json::to_writer(&mut json, &item.range)?;
-            json.push(b',');
-            json.extend(&item.details[1..]);
-            json.push(b',');
-        }
-        json.pop_if(|last| *last == b',');
-        json.extend(b"]}}");
+        json.extend(br#","diagnostics":"#);
+        write_items(&mut json, state)?;
+        json.extend(b"}}");
         Ok(json)
     }
+}
+
+fn write_items(json: &mut Vec<u8>, state: &State) -> std::io::Result<()> {
+    const RANGE_BYTES: usize = 96;
+    let items = || state.errors.iter().chain(&state.from_tool).chain(&state.hints);
+    json.reserve(RANGE_BYTES + items().map(|item| RANGE_BYTES + item.details.len()).sum::<usize>());
+    json.push(b'[');
+    for item in items() {
+        json.extend(br#"{"range":"#);
+        serde_json::to_writer(&mut *json, &item.range)?;
+        json.push(b',');
+        json.extend(&item.details[1..]);
+        json.push(b',');
+    }
+    json.pop_if(|last| *last == b',');
+    json.push(b']');
+    Ok(())
 }

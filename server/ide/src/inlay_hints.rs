@@ -1,0 +1,195 @@
+//! Facts to show within the text: computed constants, and on request ranges, unwritten types and last uses.
+
+use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
+use ir_analyzer_analysis::range::Bounds;
+use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::{BodyRef, Operation, Value};
+use ir_analyzer_syntax::{Span, TokenKind, Type, lex};
+use rustc_hash::FxHashMap;
+
+const MAX_LABEL_CHARS: usize = 40;
+/// A longer operation holds a constant, and is not searched for its type.
+const MAX_HEADER_BYTES: u32 = 2048;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InlayOptions {
+    pub constants: bool,
+    pub ranges: bool,
+    pub types: bool,
+    pub last_uses: bool,
+}
+
+impl Default for InlayOptions {
+    fn default() -> InlayOptions {
+        InlayOptions { constants: true, ranges: false, types: false, last_uses: false }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlayHint {
+    pub offset: u32,
+    pub label: String,
+    pub is_type: bool,
+}
+
+/// Those within `range`, in the order of the text.
+pub fn inlay_hints(dataflow: &Dataflow, range: Span, options: InlayOptions) -> Vec<InlayHint> {
+    let mut hints = Vec::new();
+    // A function's arguments stand before its body.
+    let reach = |body: BodyRef| body.values().next().map_or(body.span(), |it| body.span().union(body.value_span(it)));
+    for body in dataflow.document().bodies().filter(|&body| !body.is_garbled() && reach(body).meets(range)) {
+        let facts = dataflow.body(body.id);
+        for value in body.values().filter(|&value| range.touches(body.value_span(value).end)) {
+            // A group such as `%x:2` has one name for several values.
+            if body.value_name(value).contains('#') {
+                continue;
+            }
+            let offset = body.value_span(value).end;
+            let ty = options.types.then(|| unwritten_type(body, value)).flatten();
+            hints.extend(ty.map(|ty| InlayHint { offset, label: shorten(format!(": {ty}")), is_type: true }));
+            let fact = facts.is_analysed().then(|| fact(body, facts, value, options)).flatten();
+            hints.extend(fact.map(|label| InlayHint { offset, label: shorten(label), is_type: false }));
+        }
+        // A use that did not parse would be missed.
+        if options.last_uses && !body.has_errors() {
+            last_uses(body, range, &mut hints);
+        }
+    }
+    hints.retain(|hint| range.touches(hint.offset));
+    hints.sort_by_key(|hint| hint.offset);
+    hints
+}
+
+fn fact(body: BodyRef, facts: &BodyFacts, value: Value, options: InlayOptions) -> Option<String> {
+    if body.defining_operation(value).is_some_and(|op| body.signature(op).has(Traits::CONSTANT)) {
+        return None;
+    }
+    let ty = body[value].ty;
+    if let Some(constant) = facts.constant(value) {
+        return options.constants.then(|| format!("= {}", constant.display(body.interner(), ty)));
+    }
+    let Bounds { width, signed, unsigned } = facts.range(value).filter(|_| options.ranges)?;
+    if signed == Bounds::full(width).signed {
+        return Some(format!("in [{}, {}] unsigned", unsigned.0, unsigned.1));
+    }
+    // Wider bounds of an `index` hold only for some targets.
+    let is_portable = ty != Type::INDEX || i32::try_from(signed.0).is_ok() && i32::try_from(signed.1).is_ok();
+    is_portable.then(|| format!("in [{}, {}]", signed.0, signed.1))
+}
+
+/// The type of a value, if the text that defines it has neither that type nor an alias that may stand for it.
+fn unwritten_type(body: BodyRef, value: Value) -> Option<String> {
+    let ty = Some(body[value].ty).filter(|&ty| ty != Type::UNKNOWN)?;
+    let (document, name) = (body.document, body.value_span(value));
+    let printed = body.interner().print_type(ty);
+    let Some(op) = body.defining_operation(value) else {
+        let next = document.text().bytes_at(name.end as usize).find(|byte| !byte.is_ascii_whitespace());
+        return (next != Some(b':')).then_some(printed);
+    };
+    let whole = body.operation_span(op);
+    let trailer = body.regions_of(op).last().map(|region| Span::new(body.region_span(region).end, whole.end));
+    let may_say = |span: Span| {
+        if span.len() > MAX_HEADER_BYTES {
+            return true;
+        }
+        let text = document.slice(span);
+        let is_apart =
+            |(at, _): (usize, &str)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || "<%._".contains(c));
+        let is_whole = |&(at, _): &(usize, &str)| !text[at + printed.len()..].starts_with(char::is_alphanumeric);
+        text.match_indices(&printed).filter(is_whole).any(is_apart)
+            || document.mentions_in(span).any(|it| body.section().aliases().type_alias(it.name) == Some(ty))
+    };
+    (!std::iter::once(body.header_span(op)).chain(trailer).any(may_say)).then_some(printed)
+}
+
+fn last_uses(body: BodyRef, range: Span, hints: &mut Vec<InlayHint>) {
+    let ranges = LiveRanges::new(body);
+    let mut known: FxHashMap<Value, Vec<LastUse>> = FxHashMap::default();
+    let is_ordered = |op: Operation| !body[body.region_of(op)].may_be_graph;
+    for op in body.operations_in(range).filter(|&op| is_ordered(op)) {
+        // Of several uses in one operation, the last in the text.
+        let mut ends: FxHashMap<Value, u32> = FxHashMap::default();
+        for (operand, value) in body.operands(op).filter_map(|it| Some((it, body.used_value(it)?))) {
+            let end = ends.entry(value).or_default();
+            *end = body.use_span(operand).end.max(*end);
+        }
+        for (value, end) in ends {
+            if known.entry(value).or_insert_with(|| ranges.of(value).last_uses).contains(&LastUse::Operand(op)) {
+                hints.push(InlayHint { offset: past_number(body, end), label: "last".to_owned(), is_type: false });
+            }
+        }
+    }
+}
+
+/// Steps over the `#1` of `%x#1`.
+fn past_number(body: BodyRef, end: u32) -> u32 {
+    let after: String = body.document.text().byte_slice(end as usize..).chars().take(12).collect();
+    let token = lex(&after, 0);
+    if token.kind == TokenKind::HashName && token.span.start == 0 { end + token.span.end } else { end }
+}
+
+fn shorten(mut label: String) -> String {
+    if let Some((cut, _)) = label.char_indices().nth(MAX_LABEL_CHARS) {
+        label.replace_range(cut.., "…");
+    }
+    label
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    const TEXT: &str = "!byte = i8
+func.func @f(%a: i8, %n: index) -> (i8, i1) {
+  %six = arith.constant 6 : i8
+  %square = arith.muli %six, %six : !byte
+  %low = arith.minui %a, %square : i8
+  %less = arith.cmpi slt, %a, %low : i8
+  %pair:2 = acme.split %a : (i8) -> (i8, i8)
+  scf.for %i = %n to %n step %n {
+    acme.use %low
+  }
+  return %pair#1, %less : i8, i1
+}
+";
+
+    fn annotated(text: &str, options: InlayOptions) -> String {
+        let hints = inlay_hints(&crate::fixture::analyze(text), Span::new(0, text.len() as u32), options);
+        let mut text = text.to_owned();
+        hints.iter().rev().for_each(|hint| text.insert_str(hint.offset as usize, &format!("«{}»", hint.label)));
+        text
+    }
+
+    #[test]
+    fn by_default_only_computed_constants() {
+        assert_eq!(annotated(TEXT, InlayOptions::default()), TEXT.replacen("%square", "%square«= 36»", 1));
+    }
+
+    #[test]
+    fn everything() {
+        let options = InlayOptions { constants: true, ranges: true, types: true, last_uses: true };
+        expect![[r#"
+            !byte = i8
+            func.func @f(%a: i8, %n: index) -> (i8, i1) {
+              %six = arith.constant 6 : i8
+              %square«= 36» = arith.muli %six, %six«last» : !byte
+              %low«in [0, 36]» = arith.minui %a, %square«last» : i8
+              %less«: i1» = arith.cmpi slt, %a, %low : i8
+              %pair:2 = acme.split %a«last» : (i8) -> (i8, i8)
+              scf.for %i«: index» = %n to %n step %n«last» {
+                acme.use %low
+              }
+              return %pair#1«last», %less«last» : i8, i1
+            }
+        "#]]
+        .assert_eq(&annotated(TEXT, options));
+    }
+
+    #[test]
+    fn nothing_outside_the_range() {
+        assert_eq!(inlay_hints(&crate::fixture::analyze(TEXT), Span::new(0, 60), InlayOptions::default()), []);
+    }
+}
