@@ -49,15 +49,17 @@ pub(super) fn actions(document: &Document, offset: u32) -> Vec<Action> {
 pub(super) fn edits(body: BodyRef, scheme: Scheme) -> Vec<TextEdit> {
     let (document, scope) = (body.document, value_scope(body));
     let text = document.slice(scope);
+    let uses = body.uses().filter_map(|operand| Some((body.use_span(operand), body.used_value(operand)?)));
+    let linked: FxHashMap<Span, Value> =
+        body.values().map(|value| (body.value_span(value), value)).chain(uses).collect();
     // A name with a mention that we cannot place is neither changed nor handed out.
     let (mut mentions, mut unclear) = (Vec::new(), FxHashSet::default());
     for token in tokens(&text).filter(|token| token.kind == TokenKind::ValueName) {
         let span = token.span.plus(scope.start);
-        match document.target_at(span.start) {
-            Some((Target::Value { body, value, .. }, _)) => {
-                mentions.push((span, document.body(body).value_span(value)))
-            }
-            _ => _ = unclear.insert(&text[token.span.range()][1..]),
+        match linked.get(&span) {
+            Some(&value) => mentions.push((span, body.value_span(value))),
+            None if document.target_at(span.start).is_some() => {}
+            None => _ = unclear.insert(&text[token.span.range()][1..]),
         }
     }
     let (mut fresh, mut numbers) = (FreshNames::new(body), (0u32..).map(|number| number.to_string()));

@@ -7,9 +7,9 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Document, Symbol, Target};
 use ir_analyzer_syntax::{Span, TokenKind, is_bare_identifier, lex, quote};
 
-use crate::definition;
 use crate::edit::TextEdit;
 use crate::spelling::{bare_name, name_at, spelled, value_scope};
+use crate::{definition, references};
 
 /// A name of which every mention has been found.
 pub struct Rename<'a> {
@@ -36,7 +36,7 @@ impl<'a> Rename<'a> {
             Target::AttributeAlias(_) => ('#', section, None),
             Target::Operation { .. } => return Err(NOTHING.to_owned()),
         };
-        definition(document, offset).ok_or(NOTHING)?;
+        let defined = definition(document, offset).ok_or(NOTHING)?;
         if body.is_some_and(|body| document.body(body).is_garbled()) {
             return Err("A brace is missing or left over, so the scope of this name is not known.".to_owned());
         }
@@ -44,7 +44,13 @@ impl<'a> Rename<'a> {
         let span = Span::new(token.start + u32::from(!written.starts_with('"')), token.end);
         let mut rename = Rename { span, document, target, sigil, name: bare_name(&written), mentions: Vec::new() };
         let own = identity(document, target);
+        // Looking each use up by its position is far slower.
+        let linked = if sigil == '%' { references(document, defined.start, true) } else { Vec::new() };
         for span in spelled(document, scope, sigil, &rename.name) {
+            if linked.binary_search(&span).is_ok() {
+                rename.mentions.push(span);
+                continue;
+            }
             match rename.meaning(span) {
                 Some(other) if identity(document, other) == own => rename.mentions.push(span),
                 Some(Target::Symbol(other)) if !rename.is_apart_from(other) => return Err(rename.doubt(span)),
