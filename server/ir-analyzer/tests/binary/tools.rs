@@ -164,3 +164,14 @@ fn real_tool_checks_runs_passes_and_converts_bytecode() {
     let found: Vec<_> = client.diagnostics_with("opt").into_iter().filter(|it| it["code"] == "opt").collect();
     assert_eq!(found.iter().map(|it| &it["range"]["start"]["line"]).collect::<Vec<_>>(), [3], "{found:?}");
 }
+
+#[test]
+fn markers_split_a_file_unless_its_run_lines_do_not() {
+    let folder = project(ECHO, "");
+    for (head, is_split) in [("", true), ("// RUN: toy-opt %s", false), ("// RUN: toy-opt -split-input-file %s", true)]
+    {
+        let mut client = open(&folder, &format!("{head}\n// -----\n"));
+        let after = execute(&mut client, "pipelineResult", json!({ "pipeline": "--cse" }))["result"]["after"].take();
+        assert_eq!(after.as_str().unwrap().ends_with("--cse --split-input-file\n"), is_split, "{after}");
+    }
+}

@@ -109,8 +109,10 @@ impl<'a> Opt<'a> {
     /// Those that the file's markers and `RUN:` lines say it needs in order to parse.
     fn reading_flags(&self, text: &str) -> Vec<String> {
         let lines = run_lines(text.lines(), &self.named.name);
-        let is_split = comments(text).any(|span| text[span.range()].trim_end().ends_with("// -----"));
+        let has_markers = || comments(text).any(|span| text[span.range()].trim_end().ends_with("// -----"));
         let is_used = |flag: &&str| lines.iter().any(|line| flags::includes(&line.stages[0], flag));
+        // In a test that is not run by section, a marker is only a comment, and names may cross it.
+        let is_split = if lines.is_empty() { has_markers() } else { is_used(&flags::SPLIT) };
         let split = is_split.then_some(flags::SPLIT);
         flags::READING.into_iter().filter(is_used).chain(split).map(String::from).collect()
     }
