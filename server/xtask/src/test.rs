@@ -46,7 +46,7 @@ impl Test {
         let server = workspace.server(self.server.as_deref(), "dev")?;
         let vsix = extension::package(workspace, &server, "ir-analyzer-test.vsix")?;
 
-        cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/hover.lua {server}").run()?;
+        cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/plugin.lua {server}").run()?;
         workspace
             .npm(&["test", "--workspace", "tests/vscode"])?
             .env("CHROMIUM", chromium)
