@@ -67,7 +67,11 @@ impl Interner {
             self.name_bytes.fetch_add(text.len(), Ordering::Relaxed);
             text.into()
         };
-        Name(self.names.intern(text, |known| known == text, make))
+        let (run, place) = match text.as_bytes() {
+            [run @ .., digit @ b'0'..=b'9'] => (run, *digit),
+            whole => (whole, 15),
+        };
+        Name(self.names.intern_in_run(run, place.into(), |known| known == text, make))
     }
 
     #[inline]
@@ -94,7 +98,11 @@ impl Interner {
 
     pub fn intern_attr(&self, data: AttrData) -> Attr {
         let make = || (data.clone(), data.contents(self));
-        Attr::from_u32(self.attributes.intern(&data, |(known, _)| *known == data, make))
+        let is_match = |(known, _): &(AttrData, Contents)| *known == data;
+        Attr::from_u32(match data {
+            AttrData::Alias(Name(name)) => self.attributes.intern_in_run(name / 16, name, is_match, make),
+            _ => self.attributes.intern(&data, is_match, make),
+        })
     }
 
     #[inline]

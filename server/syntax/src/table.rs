@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 16;
 const RECENT: usize = 4096;
+const PLACES: u32 = 15;
 
 pub struct Table<T> {
     items: boxcar::Vec<T>,
@@ -39,8 +40,21 @@ impl<T> Table<T> {
     /// The id of the item that `is_match` accepts. Equal items must have equal keys. `make` must not use this table's `intern`.
     #[inline]
     pub fn intern(&self, key: impl Hash, is_match: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
+        self.intern_in_run(key, 0, is_match, make)
+    }
+
+    /// For items that come in runs, as `%120` to `%129` do. Those with one `key` and different `place`s, of which the low four
+    /// bits count, are stored side by side. That saves most of the cache misses in a table of a million.
+    #[inline]
+    pub fn intern_in_run(
+        &self,
+        key: impl Hash,
+        place: u32,
+        is_match: impl Fn(&T) -> bool,
+        make: impl FnOnce() -> T,
+    ) -> u32 {
         let full = FxBuildHasher.hash_one(key);
-        let short = (full ^ (full >> 32)) as u32;
+        let short = (full ^ (full >> 32)) as u32 ^ (place & PLACES);
         // The lowest bit tells a used slot from an empty one.
         let (slot, tag) = (&self.recent[short as usize % RECENT], u64::from(short | 1) << 32);
         let recent = slot.load(Ordering::Acquire);
@@ -53,7 +67,11 @@ impl<T> Table<T> {
     }
 
     fn find_or_add(&self, short: u32, is_match: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> u32 {
-        let spread = |short: u32| u64::from(short).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+        // The low bits of a hash pick the bucket, and the top ones tell neighbours apart.
+        let spread = |short: u32| {
+            let run = u64::from(short & !PLACES).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+            run ^ u64::from(short & PLACES) ^ u64::from(short & PLACES) << 57
+        };
         let mut shard = self.shards[(short >> 28) as usize % SHARDS].0.lock();
         if let Some(&(_, id)) = shard.find(spread(short), |&(hash, id)| hash == short && is_match(self.get(id))) {
             return id;
