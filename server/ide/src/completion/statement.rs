@@ -72,11 +72,12 @@ impl<'a> Statement<'a> {
     /// The first open `{` that starts a region, so that another statement follows it.
     fn region_brace(&self) -> Option<Span> {
         let index = self.open_brackets().into_iter().find(|&index| self.tokens[index].kind == TokenKind::LBrace)?;
-        let is_dictionary = self.definition().is_some_and(|def| def.is_described && def.regions.is_empty())
+        let is_list_or_dictionary = self.definition().is_some_and(|def| def.is_described && def.regions.is_empty())
+            || self.text[self.tokens[index].span.end as usize..].starts_with('%')
             || index > 0 && matches!(self.text_of(self.tokens[index - 1]), "attributes" | "<" | "=" | "}")
             || self.tokens.get(index + 1).is_some_and(|token| token.kind == TokenKind::Word)
                 && self.tokens.get(index + 2).is_some_and(|token| token.kind == TokenKind::Equal);
-        (!is_dictionary).then_some(self.tokens[index].span)
+        (!is_list_or_dictionary).then_some(self.tokens[index].span)
     }
 
     pub fn typed(&self) -> &str {

@@ -77,6 +77,7 @@ fn fitting_values_come_first() {
     starts("%r = arith.addi %n,\n    %$0", "%n ");
     starts("%r = call @\"the end\"(%x, %$0", "%i ");
     starts("return %$0", "%x ");
+    starts("acme.link (%n, {%q$0})", "%q");
     assert_eq!(labels_in(&in_function("%r = acme.use %$0")), "%m %q %i %x %n");
     assert_eq!(labels_in("func.func @f(%a: i8) {\n  %b = arith.addi %$0"), "%a");
 }

@@ -56,8 +56,11 @@ fn fault(word: &str, rest: &str, prefixes: &[&str]) -> Option<String> {
     let is_directive =
         |prefix: &&str| word.strip_prefix(prefix).is_some_and(|it| SUFFIXES.contains(&it) || is_count(it));
     if prefixes.iter().any(is_directive) {
+        if rest.get(.."{LITERAL}".len()).is_some_and(|it| it.eq_ignore_ascii_case("{LITERAL}")) {
+            return Some("FileCheck ignores this line: `{LITERAL}` must be in capitals".to_owned());
+        }
         // A sentence may start with a bare prefix.
-        let is_pattern = rest.trim_start().starts_with(':') || ["%", "[[", "{{"].iter().any(|it| rest.contains(it));
+        let is_pattern = rest.trim_start().starts_with([':', '%']) || rest.contains("[[") || rest.contains("{{");
         let lacks_colon = !rest.starts_with(':') && (is_pattern || !prefixes.contains(&word));
         return lacks_colon.then(|| format!("FileCheck ignores this line: `{word}` needs a colon right after it"));
     }
@@ -106,12 +109,18 @@ mod tests {
             "CHECK-NEXT{LITERAL}: [[a",
             "CHECKS: a",
             "CHECK that it folds",
+            "CHECK that %a folds",
             "Check: a",
             "XCHECK: a",
             "CHECK2: a",
             "TODO: a",
         ];
         assert!(marked("RUN: opt %s | FileCheck %s -check-prefix CHECKS", &lines).is_empty());
+    }
+
+    #[test]
+    fn a_modifier_in_small_letters_is_named() {
+        assert!(fault("CHECK-SAME", "{literal}: [[0]]", &["CHECK"]).unwrap().contains("capitals"));
     }
 
     #[test]
