@@ -6,13 +6,19 @@ use ir_analyzer_syntax::Span;
 use crate::spelling::name_at;
 use crate::{definition, references};
 
+/// Editors ask on each move of the cursor, so only this many mentions on either side of it are marked.
+const MAX_EACH_WAY: usize = 1000;
+
 /// In the order of the text, each with whether it is the definition.
 pub fn highlights(document: &Document, offset: u32) -> Vec<(Span, bool)> {
     if matches!(name_at(document, offset), None | Some((Target::Operation { .. }, _))) {
         return Vec::new();
     }
     let defined = definition(document, offset);
-    references(document, offset, true).into_iter().map(|span| (span, Some(span) == defined)).collect()
+    let all = references(document, offset, true);
+    let here = all.partition_point(|span| span.end < offset);
+    let near = all.into_iter().take(here + MAX_EACH_WAY).skip(here.saturating_sub(MAX_EACH_WAY));
+    near.map(|span| (span, Some(span) == defined)).collect()
 }
 
 #[cfg(test)]
@@ -31,6 +37,12 @@ mod tests {
         assert_eq!(found("%a = my.make\nmy.use %a$0"), ["1:1 %a true", "2:8 %a false"]);
         let generic = "\"my.global\"() {sym_name = \"g$0\"} : () -> ()\n\"my.get\"() {name = @g} : () -> ()";
         assert_eq!(found(generic), ["1:27 \"g\" true", "2:20 @g false"]);
+    }
+
+    #[test]
+    fn only_the_nearest_of_very_many_are_marked() {
+        let uses = "my.use %a\n".repeat(MAX_EACH_WAY + 9);
+        assert_eq!(found(&format!("%a = my.make\n{uses}my.use %a$0\n{uses}")).len(), 2 * MAX_EACH_WAY);
     }
 
     #[test]
