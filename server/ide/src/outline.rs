@@ -24,6 +24,8 @@ pub enum OutlineKind {
     Global,
     /// One dump of a log.
     Pass,
+    /// A dump whose pass changed nothing. It has an icon of its own, as a long name pushes the detail out of sight.
+    IdlePass,
 }
 
 /// In the order of the text, so each item comes after its parent.

@@ -11,8 +11,8 @@ use crate::{OutlineKind, outline};
 
 /// As in MLIR's default data layout.
 const INDEX_BYTES: u64 = 8;
-/// Many values that each cross many blocks take quadratic time. Past this many blocks in all, there is no answer.
-const MAX_BLOCK_VISITS: usize = 4_000_000;
+/// Many values that each cross many blocks take quadratic time. Once this many may have been visited, there is no answer.
+const MAX_BLOCK_VISITS: usize = 20_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValueRange {
@@ -87,12 +87,9 @@ pub fn peak(document: &Document, offset: u32) -> Option<Peak> {
     for value in values_of(body, operations) {
         let size = size_of(body.interner(), body[value].ty);
         let weight = [1, size.unwrap_or(0).into(), size.is_none().into()];
+        let blocks_around = body.blocks_of(body[body.defining_block(value)].region).len();
         for run in ranges.covered(value)? {
-            let block = |index| body.operations().get(index).map_or(0, |op| body[op].block.as_u32());
-            visits += block(run.start)
-                .abs_diff(block(run.end - 1))
-                .min(body.blocks_of(body[body.defining_block(value)].region).len() as u32)
-                as usize;
+            visits += run.len().min(blocks_around);
             for (index, sign) in [(run.start, 1), (run.end, -1)] {
                 let step = steps.get_mut(index.checked_sub(first)?)?;
                 *step = std::array::from_fn(|part| step[part] + sign * weight[part]);

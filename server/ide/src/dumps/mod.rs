@@ -5,13 +5,15 @@
 mod diff;
 mod normal_form;
 
+use std::cell::LazyCell;
+
 use ir_analyzer_ir::{Document, SectionKind};
 use ir_analyzer_syntax::{Span, lex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{OutlineItem, OutlineKind, outline};
 pub use normal_form::Change;
-use normal_form::{Aliases, Fingerprint, NormalForm};
+use normal_form::{Aliases, Fingerprint, NormalForm, hash};
 
 pub struct Log<'a> {
     document: &'a Document,
@@ -76,12 +78,13 @@ pub fn outline_with_passes(document: &Document) -> Vec<OutlineItem> {
         copy(&mut out, copied..dump.items.start, None);
         let pass = out.len();
         let function = log.items[dump.items.clone()].first().filter(|root| root.kind == OutlineKind::Function);
-        let notes = [log.changed_nothing(dump, &fingerprints).then_some("unchanged"), function.map(|it| &it.name[..])];
+        let is_idle = log.changed_nothing(dump, &fingerprints);
+        let notes = [is_idle.then_some("unchanged"), function.map(|it| &it.name[..])];
         let notes: Vec<&str> = notes.into_iter().flatten().collect();
         out.push(OutlineItem {
             name: dump.title.clone(),
             detail: (!notes.is_empty()).then(|| notes.join(" · ")),
-            kind: OutlineKind::Pass,
+            kind: if is_idle { OutlineKind::IdlePass } else { OutlineKind::Pass },
             // The section ends where the next header starts, and a cursor there is not in this one.
             span: Span::new(dump.header.start, (dump.span.end - 1).max(dump.header.end)),
             name_span: dump.header,
@@ -178,11 +181,17 @@ impl<'a> Log<'a> {
             }
         }
         let mut fingerprints = vec![Fingerprint::default(); self.items.len()];
+        // Most passes leave most text as it was, and hashing that is far quicker than lexing it.
+        let mut known: FxHashMap<(u64, u64), Fingerprint> = FxHashMap::default();
+        let text_hash = |span: Span| hash(&self.document.slice(span));
         for dump in &self.dumps {
-            let aliases = Aliases::of(self.document, dump.span);
+            let definitions = self.document.alias_definitions(dump.span);
+            let alias_text = hash(&Vec::from_iter(definitions.map(|definition| text_hash(definition.span))));
+            let aliases = LazyCell::new(|| Aliases::of(self.document, dump.span));
             for index in dump.items.clone() {
-                let form = NormalForm::of(self.document, self.items[index].span, &children[index], &aliases);
-                fingerprints[index] = form.fingerprint();
+                let span = self.items[index].span;
+                let compute = || NormalForm::of(self.document, span, &children[index], &aliases).fingerprint();
+                fingerprints[index] = *known.entry((alias_text, text_hash(span))).or_insert_with(compute);
             }
         }
         fingerprints

@@ -52,7 +52,7 @@ module {
 fn passes(text: &str) -> String {
     let items = outline_with_passes(&Document::parse(text));
     assert!(items.iter().all(|item| item.parent.is_none_or(|parent| items[parent].span.covers(item.span))));
-    let passes = items.iter().filter(|item| item.kind == OutlineKind::Pass);
+    let passes = items.iter().filter(|item| matches!(item.kind, OutlineKind::Pass | OutlineKind::IdlePass));
     passes.map(|item| format!("{}: {}\n", item.name, item.detail.as_deref().unwrap_or("-"))).collect()
 }
 

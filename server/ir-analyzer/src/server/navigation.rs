@@ -116,6 +116,7 @@ pub fn symbol_kind(kind: OutlineKind) -> SymbolKind {
     match kind {
         OutlineKind::Module => SymbolKind::MODULE,
         OutlineKind::Function => SymbolKind::FUNCTION,
+        OutlineKind::IdlePass => SymbolKind::CONSTANT,
         OutlineKind::Pass => SymbolKind::EVENT,
         OutlineKind::Global => SymbolKind::VARIABLE,
     }

@@ -1,0 +1,52 @@
+//! Lenses, links and commands for pass logs, as an editor without our extension uses them.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use crate::SAMPLE;
+use crate::client::{Client, URI};
+
+fn lens_commands(client: &mut Client) -> Vec<Value> {
+    let lenses = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": URI } }));
+    let lenses = lenses.as_array().unwrap().iter();
+    lenses.map(|lens| client.request("codeLens/resolve", lens.clone())["command"].clone()).collect()
+}
+
+fn shown_by(client: &mut Client, command: &Value) -> Value {
+    client.ask("workspace/executeCommand", json!({ "command": command["command"], "arguments": command["arguments"] }));
+    client.wait_for(|message| message["method"] == "window/showDocument")["params"].clone()
+}
+
+#[test]
+fn the_pressure_lens_jumps_to_the_peak() {
+    let mut client = Client::open(SAMPLE);
+    let commands = lens_commands(&mut client);
+    assert_eq!(commands[0]["title"], "Peak: 4 live values · 16 B");
+    let shown = shown_by(&mut client, &commands[0]);
+    assert_eq!(client.text_at(&shown["selection"]), "arith.muli");
+}
+
+#[test]
+fn the_diff_lens_opens_a_unified_diff() {
+    let header = |pass| format!("// -----// IR Dump After {pass} //----- //\n");
+    let removed = "  %unused = arith.subi %a, %six : i32\n";
+    let mut client = Client::open(&(header("A") + SAMPLE + &header("B") + &SAMPLE.replace(removed, "")));
+    let commands = lens_commands(&mut client);
+    let shown = shown_by(&mut client, &commands[0]);
+    let path = Url::parse(shown["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
+    let diff = fs::read_to_string(&path).unwrap();
+    fs::remove_file(path).unwrap();
+    assert!(diff.starts_with("--- After A\n+++ After B\n") && diff.contains(&format!("\n-{removed}")), "{diff}");
+}
+
+#[test]
+fn only_files_that_exist_are_linked() {
+    let source = tempfile::Builder::new().suffix(" #1.py").tempfile().unwrap();
+    let names = [source.path().to_str().unwrap(), "command:workbench.action.quit", "missing.py"];
+    let text = names.map(|name| format!("\"t.op\"() : () -> () loc({name:?}:3:5)\n")).concat();
+    let links = Client::open(&text).request("textDocument/documentLink", json!({ "textDocument": { "uri": URI } }));
+    let targets = Vec::from_iter(links.as_array().unwrap().iter().map(|link| link["target"].as_str().unwrap()));
+    assert_eq!(targets, [format!("{}#L3,5", Url::from_file_path(source.path().canonicalize().unwrap()).unwrap())]);
+}
