@@ -167,7 +167,7 @@ impl<'a> Log<'a> {
     fn versions(&self, function: usize) -> Option<[(&str, NormalForm); 2]> {
         Some([self.histories[function].previous?, function].map(|index| {
             let dump = &self.dumps[self.dumps.partition_point(|dump| dump.items.end <= index)];
-            let aliases = Aliases::of(self.document, dump.span);
+            let aliases = Aliases::of(self.document, &Vec::from_iter(self.document.alias_definitions(dump.span)));
             (&dump.title[..], NormalForm::of(self.document, self.items[index].span, &[], &aliases))
         }))
     }
@@ -184,10 +184,14 @@ impl<'a> Log<'a> {
         // Most passes leave most text as it was, and hashing that is far quicker than lexing it.
         let mut known: FxHashMap<(u64, u64), Fingerprint> = FxHashMap::default();
         let text_hash = |span: Span| hash(&self.document.slice(span));
+        // Each query visits all of the file's aliases.
+        let all =
+            Vec::from_iter(self.document.alias_definitions(Span::new(0, self.document.text().len_bytes() as u32)));
+        let before = |offset: u32| all.partition_point(|definition| definition.span.start < offset);
         for dump in &self.dumps {
-            let definitions = self.document.alias_definitions(dump.span);
-            let alias_text = hash(&Vec::from_iter(definitions.map(|definition| text_hash(definition.span))));
-            let aliases = LazyCell::new(|| Aliases::of(self.document, dump.span));
+            let definitions = &all[before(dump.span.start)..before(dump.span.end)];
+            let alias_text = hash(&Vec::from_iter(definitions.iter().map(|definition| text_hash(definition.span))));
+            let aliases = LazyCell::new(|| Aliases::of(self.document, definitions));
             for index in dump.items.clone() {
                 let span = self.items[index].span;
                 let compute = || NormalForm::of(self.document, span, &children[index], &aliases).fingerprint();

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use ir_analyzer_ir::Document;
+use ir_analyzer_ir::{AliasDefinition, Document};
 use ir_analyzer_syntax::{Span, TokenKind, lex};
 use rustc_hash::FxHashMap;
 
@@ -49,9 +49,9 @@ pub enum Change {
 pub(super) struct Aliases(FxHashMap<String, NormalForm>);
 
 impl Aliases {
-    pub fn of(document: &Document, section: Span) -> Aliases {
+    pub fn of(document: &Document, definitions: &[AliasDefinition]) -> Aliases {
         let mut aliases = Aliases::default();
-        for definition in document.alias_definitions(section).filter(|it| section.covers(it.span)) {
+        for definition in definitions {
             let text = document.slice(definition.span);
             let name = lex(&text, 0).span;
             let value = Span::new(lex(&text, name.end).span.end, text.len() as u32).plus(definition.span.start);
