@@ -40,7 +40,7 @@ export class SliceTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 
   getTreeItem({ start, end, members }: Row): vscode.TreeItem {
-    if (!this.shown) return {};
+    if (!this.shown) return new vscode.TreeItem("");
     const { document, slice } = this.shown;
     const first = document.positionAt(start);
     if (members) {
@@ -50,12 +50,11 @@ export class SliceTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     const text = document.getText(new vscode.Range(first, document.positionAt(Math.min(end, start + LABEL_LENGTH))));
     const viewColumn = vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn;
     const options: vscode.TextDocumentShowOptions = { viewColumn, selection: new vscode.Range(first, first) };
-    return {
-      label: text.replaceAll(/\s+/g, " "),
-      description: `line ${first.line + 1}`,
-      iconPath: new vscode.ThemeIcon(start === slice.root.start ? "target" : "circle-small-filled"),
-      command: { command: "vscode.open", title: "Go to Operation", arguments: [document.uri, options] },
-    };
+    const item = new vscode.TreeItem(text.replaceAll(/\s+/g, " "));
+    item.description = `line ${first.line + 1}`;
+    item.iconPath = new vscode.ThemeIcon(start === slice.root.start ? "target" : "circle-small-filled");
+    item.command = { command: "vscode.open", title: "Go to Operation", arguments: [document.uri, options] };
+    return item;
   }
 
   dispose(): void {

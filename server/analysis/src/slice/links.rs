@@ -34,7 +34,7 @@ pub struct Link {
 pub struct Linked {
     /// The root, the slice's operations, and the block arguments that it passes through. Sorted.
     pub items: Vec<Item>,
-    /// At most one from each item to each other. Sorted.
+    /// At most one from each item to each other, sorted. One that only repeats a path may be left out, unless it carries a value.
     pub links: Vec<Link>,
 }
 
@@ -59,6 +59,7 @@ pub fn linked(document: &Document, root: Root, options: &SliceOptions, limit: us
     links.retain(|link| link.source != link.dependent);
     links.sort_unstable();
     links.dedup_by_key(|link| (link.source, link.dependent));
+    let links = without_implied_effects(&links, items.len());
     Ok(Linked { links: without_implied_control(&links, items.len()), items })
 }
 
@@ -133,6 +134,23 @@ fn dependence_links(reach: &Reach, items: &[Item]) -> Vec<Link> {
         }
     }
     links
+}
+
+/// Operations with unknown effects all depend on each other. A chain, with one link back if they are in a loop, says as much.
+fn without_implied_effects(links: &[Link], item_count: usize) -> Vec<Link> {
+    let (mut writers, mut has_link) = (vec![Vec::new(); item_count], vec![vec![false; item_count]; item_count]);
+    for link in links {
+        has_link[link.source][link.dependent] = true;
+        writers[link.dependent].extend((link.kind == Dependence::Effect).then_some(link.source));
+    }
+    // A link gives way only to shorter links down the text, or longer ones up it, so some path always stays.
+    let is_implied = |&Link { source, dependent, .. }: &Link| {
+        let is_on_the_way = |via: usize| {
+            if source < dependent { source < via && via < dependent } else { source < via || via < dependent }
+        };
+        writers[dependent].iter().rev().any(|&via| is_on_the_way(via) && has_link[source][via])
+    };
+    links.iter().filter(|link| link.kind != Dependence::Effect || !is_implied(link)).copied().collect()
 }
 
 /// A branch decides all the operations of a block. One that uses an earlier one of those needs no link of its own.

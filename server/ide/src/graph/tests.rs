@@ -193,6 +193,16 @@ fn slice_has_edges_through_calls_memory_and_conditions() {
 }
 
 #[test]
+fn unknown_effects_form_a_chain() {
+    let run = "\"my.op\"() : () -> ()\n".repeat(99);
+    for (end, edges) in [("return", 99), ("cf.br ^again", 100)] {
+        let text = format!("func.func @f() {{\ncf.br ^again\n^again:\n{run}$0\"my.op\"() : () -> ()\n{end}\n}}");
+        let graph = slice(&text, Direction::Backward, Mode::Dependence).unwrap();
+        assert_eq!(graph.edges.iter().filter(|edge| edge.kind == EdgeKind::Effect).count(), edges);
+    }
+}
+
+#[test]
 fn use_def_slice_has_only_uses() {
     check(
         slice(STORED, Direction::Backward, Mode::UseDef),

@@ -71,3 +71,15 @@ fn an_action_that_is_asked_for_shows_the_module() {
     assert_eq!(fs::read_to_string(&path).unwrap(), EXTRACTED);
     fs::remove_file(path).unwrap();
 }
+
+#[test]
+fn graphs_come_as_json_and_dot() {
+    let mut client = Client::open(SAMPLE);
+    let mut argument = client.at("%size");
+    let flow = execute(&mut client, "ir-analyzer.controlFlowGraph", argument.clone())["result"].take();
+    assert_eq!(flow["nodes"][0]["lines"][0]["text"], "entry");
+    argument["direction"] = json!("backward");
+    let slice = execute(&mut client, "ir-analyzer.sliceGraph", argument)["result"].take();
+    assert_eq!(client.text_at(&slice["nodes"][2]["range"]), "%size = arith.muli %six, %seven : i32");
+    assert!(slice["dot"].as_str().unwrap().contains("n0 -> n2"));
+}

@@ -73,9 +73,7 @@ function drawEdge(edge: GraphEdge, route: readonly Point[]): SVGGElement {
   const group = element("g", { class: `edge ${edge.kind}` }, element("path", { d: curve(route) }), head);
   if (edge.label) {
     const { x, y } = route[1] as Point;
-    const isLeft = x < (route[0] as Point).x;
-    const place = { x: x + (isLeft ? -8 : 8), y, "text-anchor": isLeft ? "end" : "start" };
-    group.append(element("text", place, edge.label));
+    group.append(element("text", { x: x + 8, y }, edge.label));
   }
   group.classList.toggle("faded", edge.neverTaken);
   return group;

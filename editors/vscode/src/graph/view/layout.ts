@@ -32,7 +32,7 @@ export interface Layout extends Size {
 export function arrange(sizes: readonly Size[], edges: readonly Ends[]): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   const ranker = sizes.length > SMALL ? "tight-tree" : "network-simplex";
-  const whole: GraphLabel = { ranker, nodesep: 24, edgesep: 16, ranksep: 36, marginx: MARGIN, marginy: MARGIN };
+  const whole: GraphLabel = { ranker, nodesep: 24, edgesep: 16, ranksep: 44, marginx: MARGIN, marginy: MARGIN };
   graph.setGraph(whole);
   const nodes = sizes.map(({ width, height }): NodeLabel => ({ width, height }));
   nodes.forEach((node, index) => graph.setNode(`n${index}`, node));
@@ -50,7 +50,13 @@ export function arrange(sizes: readonly Size[], edges: readonly Ends[]): Layout 
     width,
     height,
   }));
-  const routes = edges.map(({ from, to }, index) => labels[index]?.points ?? arc(boxes[from] as Box, boxes[to] as Box));
+  const routes = edges.map(({ from, to }, index) => {
+    const [source, target] = [boxes[from], boxes[to]] as [Box, Box];
+    const bends = labels[index]?.points?.slice(1, -1);
+    return bends
+      ? [port(source, bends[0] as Point), ...bends, port(target, bends.at(-1) as Point)]
+      : arc(source, target);
+  });
   const width = routes.flat().reduce((widest, { x }) => Math.max(widest, x + MARGIN), whole.width ?? 0);
   return { boxes, routes, width, height: whole.height ?? 0 };
 }
@@ -74,10 +80,18 @@ function affordable(count: number, edges: readonly Ends[]): Set<Ends> {
   return new Set(shortestFirst.filter((edge) => (left -= crossed(edge)) >= 0));
 }
 
-/** From right side to right side. */
+/** From right side to right side. Long arcs share one lane. */
 function arc(from: Box, to: Box): Point[] {
   const start = { x: from.x + from.width, y: from.y + from.height * 0.7 };
   const end = { x: to.x + to.width, y: to.y + to.height * 0.3 };
-  const x = Math.max(start.x, end.x) + 16 + Math.sqrt(Math.abs(end.y - start.y));
-  return [start, { x, y: start.y }, { x, y: end.y }, end];
+  const x = Math.max(start.x, end.x) + Math.min(16 + Math.abs(end.y - start.y) / 8, 48);
+  const turn = Math.max(-32, Math.min((end.y - start.y) / 2, 32));
+  const lane = [start.y, start.y + turn, end.y - turn, end.y].map((y) => ({ x, y }));
+  return [start, ...lane, end];
+}
+
+/** The point of the top or bottom side nearest to `bend`. Dagre aims at the centre, which grazes a wide node. */
+function port({ x, y, width, height }: Box, bend: Point): Point {
+  const inset = Math.min(width / 2, MARGIN);
+  return { x: Math.min(Math.max(bend.x, x + inset), x + width - inset), y: bend.y < y ? y : y + height };
 }
