@@ -11,6 +11,7 @@ pub struct Support {
     pub markdown_hover: bool,
     pub snippets: bool,
     pub pull_diagnostics: bool,
+    pub refresh_diagnostics: bool,
     pub refresh_inlay_hints: bool,
     pub refresh_tokens: bool,
     pub folds_within_lines: bool,
@@ -43,6 +44,7 @@ impl Support {
         Support {
             encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
             pull_diagnostics: document.diagnostic.is_some(),
+            refresh_diagnostics: workspace.diagnostic.as_ref().and_then(|it| it.refresh_support) == Some(true),
             refresh_inlay_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
             refresh_tokens: workspace.semantic_tokens.and_then(|it| it.refresh_support) == Some(true),
             folds_within_lines: folding.line_folding_only != Some(true),

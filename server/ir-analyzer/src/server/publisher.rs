@@ -204,7 +204,11 @@ impl Publisher {
     fn publish(&self, state: &mut State) {
         if !self.support.pull_diagnostics {
             self.output.send_json(self.notification(state).expect("a vector takes any write"));
-        } else if let Some(refresher) = self.refresher.as_ref().filter(|_| std::mem::take(&mut state.was_pulled)) {
+        } else if let Some(refresher) = self
+            .refresher
+            .as_ref()
+            .filter(|_| self.support.refresh_diagnostics && std::mem::take(&mut state.was_pulled))
+        {
             refresher.diagnostics();
         }
     }

@@ -24,6 +24,13 @@ pub fn message(frame: Vec<u8>) -> Result<Message, Response> {
     let Some(Value::String(method)) = fields.remove("method") else {
         return serde_json::from_value(Value::Object(fields)).map(Message::Response).map_err(|_| refusal(id));
     };
+    // lsp-types looks for this capability under a name that the protocol does not have.
+    if let Some(Value::Object(workspace)) =
+        fields.get_mut("params").and_then(|params| params.pointer_mut("/capabilities/workspace"))
+        && let Some(diagnostics) = workspace.remove("diagnostics")
+    {
+        workspace.insert("diagnostic".to_owned(), diagnostics);
+    }
     let mut request = Request::build(method);
     if let Some(id) = id {
         request = request.id(id);

@@ -60,7 +60,10 @@ fn folds_selections_and_inlay_hints() {
 #[test]
 fn pulled_diagnostics_have_hints_and_follow_the_settings() {
     assert!(Client::open(SAMPLE).offer["diagnosticProvider"].is_null());
-    let mut client = Client::open_with(json!({ "textDocument": { "diagnostic": {} } }), SAMPLE);
+    let mut client = Client::open_with(
+        json!({ "workspace": { "diagnostics": { "refreshSupport": true } }, "textDocument": { "diagnostic": {} } }),
+        SAMPLE,
+    );
     let codes = |client: &mut Client| {
         let report = client.request("textDocument/diagnostic", file());
         report["items"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
