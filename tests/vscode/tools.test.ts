@@ -45,7 +45,7 @@ scenario("tools", setUp, async (code, step) => {
   await step("an elided view has hovers", async () => {
     await code.open("weights.mlir");
     await code.command("ir-analyzer: Open with Constants Elided");
-    await code.find(".monaco-editor.focused .view-line", "__elided__").waitFor();
+    await code.find(".monaco-editor.focused .view-line", "__elided_").waitFor();
     await code.hover({ line: 2, column: 4 }, /Dead/);
   });
 });

@@ -47,6 +47,7 @@ async function saveAsBytecode(server: Server): Promise<void> {
   const { dir, name } = posix.parse(document.uri.path);
   const beside = document.uri.with({ scheme: "file", path: posix.join(dir, `${name}.mlirbc`) });
   const target = await vscode.window.showSaveDialog({
+    title: "Save as Bytecode",
     defaultUri: document.isUntitled ? undefined : beside,
     filters: { "MLIR bytecode": ["mlirbc"] },
   });
