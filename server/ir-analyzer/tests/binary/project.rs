@@ -184,6 +184,12 @@ fn own_dialect_in_the_editor() {
         `oven.heat` : `(f32) -> f32`
         **Effects**: none
 
+        **Generic form**, without implied attributes:
+
+        ```text
+        "oven.heat"(%cold) : (f32) -> f32
+        ```
+
         ``````text
         Warms a number
 
