@@ -96,8 +96,9 @@ scenario("graphs", { files: { "sample.mlir": sample, "large.mlir": large } }, as
       await eventually(async () => {
         await code.press("Escape", "Control+Space");
         await code.find(".suggest-widget.visible .monaco-list-row", "%old").waitFor({ timeout: 3000 });
+        // Until the server has started, VS Code offers every word of the file.
+        assert.equal(await code.find(".suggest-widget .monaco-list-row", "%total").count(), 0);
       });
-      assert.equal(await code.find(".suggest-widget .monaco-list-row", "%total").count(), 0);
     });
 
     await step(`${theme}: a completion is accepted`, async () => {

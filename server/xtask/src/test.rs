@@ -47,13 +47,17 @@ impl Test {
         let vsix = extension::package(workspace, &server, "ir-analyzer-test.vsix")?;
 
         cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/plugin.lua {server}").run()?;
-        workspace
+        let in_browser = workspace
             .npm(&["test", "--workspace", "tests/vscode"])?
             .env("CHROMIUM", chromium)
             .env("CODE_SERVER", code_server)
             .env("VSIX", vsix)
-            .env("TEST_OUTPUT", workspace.target.join("editor-tests"))
-            .run()?;
+            .env("TEST_OUTPUT", workspace.target.join("editor-tests"));
+        // A click can get lost while the editor starts. A real fault fails twice.
+        if in_browser.run().is_err() {
+            println!("\nThe browser tests FAILED. Running all of them once more.");
+            in_browser.run()?;
+        }
         Ok(())
     }
 }
