@@ -343,6 +343,11 @@ impl Body {
         }
     }
 
+    /// Whether it is one of several results that share a name, as in `%x:2`.
+    pub fn is_in_group(&self, value: Value) -> bool {
+        self[value].number > 0 || self.values().get(value.index() + 1).is_some_and(|next| self[next].number > 0)
+    }
+
     /// The block of `region` that holds `op` at any depth.
     pub fn block_holding(&self, region: Region, op: Operation) -> Option<Block> {
         let blocks = self.blocks_of(region);

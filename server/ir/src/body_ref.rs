@@ -48,10 +48,8 @@ impl<'a> BodyRef<'a> {
 
     /// How a use spells the value: `%x`, or `%x#1` in a group.
     pub fn value_name(self, value: Value) -> String {
-        let (data, next) = (&self[value], self.values().get(value.index() + 1));
-        let name = self.interner().text(data.name);
-        let in_group = data.number > 0 || next.is_some_and(|next| self[next].number > 0);
-        if in_group { format!("%{name}#{}", data.number) } else { format!("%{name}") }
+        let (data, name) = (&self[value], self.interner().text(self[value].name));
+        if self.is_in_group(value) { format!("%{name}#{}", data.number) } else { format!("%{name}") }
     }
 
     /// The isolated operation whose region this body is. `None` for a section.

@@ -37,8 +37,6 @@ pub struct Document {
 pub struct Work {
     pub bytes_parsed: usize,
     pub bodies_linked: usize,
-    /// Set if just this body was replaced, and all others keep their ids and their symbols.
-    pub only_body: Option<BodyId>,
 }
 
 impl Document {
@@ -67,8 +65,7 @@ impl Document {
 
     fn link(rope: Rope, context: Context, chunks: Chunks) -> Document {
         let (layout, context) = (Layout::link(&context, &chunks), Arc::new(context));
-        let work =
-            Work { bytes_parsed: chunks.text_length() as usize, bodies_linked: layout.bodies().len(), only_body: None };
+        let work = Work { bytes_parsed: chunks.text_length() as usize, bodies_linked: layout.bodies().len() };
         Document {
             text: rope,
             fresh_bytes: context.bytes(),

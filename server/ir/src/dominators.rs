@@ -1,6 +1,6 @@
 //! The dominator trees of a body's regions, by the Semi-NCA algorithm, without recursion.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 
 use crate::{Block, Body, Region};
 
@@ -14,7 +14,6 @@ pub struct Dominators {
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
-    parent: u32,
     /// Its subtree is numbered from `first` up to `end`. Both are 0 for an unreachable block.
     first: u32,
     end: u32,
@@ -22,7 +21,7 @@ struct Node {
 
 impl Dominators {
     pub fn new(body: &Body) -> Dominators {
-        let mut nodes = SecondaryMap::with_default(Node { parent: NONE, first: 0, end: 0 });
+        let mut nodes = SecondaryMap::with_default(Node { first: 0, end: 0 });
         let mut numbers = SecondaryMap::with_default(NONE);
         for region in body.regions() {
             match *body.blocks_of(region) {
@@ -41,10 +40,6 @@ impl Dominators {
     /// For two reachable blocks of one region. A block dominates itself.
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         self.is_reachable(below) && (self.nodes[above].first..self.nodes[above].end).contains(&self.nodes[below].first)
-    }
-
-    pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
-        Some(self.nodes[block].parent).filter(|&parent| parent != NONE).map(|parent| Block::new(parent as usize))
     }
 }
 
@@ -68,13 +63,13 @@ fn build(body: &Body, region: Region, numbers: &mut SecondaryMap<Block, u32>, no
     let mut sizes = vec![1; order.len()];
     (1..order.len()).rev().for_each(|number| sizes[dominators[number] as usize] += sizes[number]);
     let mut free = vec![1; order.len()];
-    nodes[order[0]] = Node { parent: NONE, first: 0, end: sizes[0] };
+    nodes[order[0]] = Node { first: 0, end: sizes[0] };
     for number in 1..order.len() {
         let parent = dominators[number] as usize;
         let first = free[parent];
         free[parent] += sizes[number];
         free[number] = first + 1;
-        nodes[order[number]] = Node { parent: order[parent].as_u32(), first, end: first + sizes[number] };
+        nodes[order[number]] = Node { first, end: first + sizes[number] };
     }
 }
 

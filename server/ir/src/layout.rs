@@ -69,7 +69,7 @@ impl Layout {
 
     pub fn relink(&self, context: &Context, chunks: &Chunks, damage: Damage) -> (Layout, Work) {
         match self.relink_leaf(context, chunks, damage) {
-            Some((layout, id)) => (layout, Work { bodies_linked: 1, only_body: Some(id), ..Work::default() }),
+            Some(layout) => (layout, Work { bodies_linked: 1, ..Work::default() }),
             None => Layout::build(context, chunks, Some(Previous { layout: self, damage })),
         }
     }
@@ -80,7 +80,7 @@ impl Layout {
         context: &Context,
         chunks: &Chunks,
         Damage { change, touches_sections, only_row }: Damage,
-    ) -> Option<(Layout, BodyId)> {
+    ) -> Option<Layout> {
         let id = self.body_holding(Span::new(change.start, change.old_end));
         let (node, old, Placement { origin, interior }) = (self.node(id), self.body(id), self.placement(id));
         if touches_sections
@@ -119,7 +119,7 @@ impl Layout {
         layout.placements[id.index()] = job.placement;
         Arc::make_mut(&mut layout.pages[id.index() / PAGE])[id.index() % PAGE] = Arc::new(body);
         layout.record(id, verify::symbol_uses(context, &layout, id));
-        Some((layout, id))
+        Some(layout)
     }
 
     fn build(context: &Context, chunks: &Chunks, previous: Option<Previous>) -> (Layout, Work) {

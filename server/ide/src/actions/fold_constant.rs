@@ -9,9 +9,7 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 
 use super::{ActionKind, Provider, Site};
-use crate::edit::{
-    FreshNames, TextEdit, insert_before, is_in_group, location_text, rename_use, replace_operation, type_text,
-};
+use crate::edit::{FreshNames, TextEdit, insert_before, location_text, rename_use, replace_operation, type_text};
 
 pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("foldable"), title, edits };
 
@@ -56,7 +54,7 @@ fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
         }
         let names = names.get_or_insert_with(|| FreshNames::new(body));
         let mut name = body.value_name(value);
-        if is_in_group(body, value) {
+        if body.is_in_group(value) {
             name = names.take("cst");
             edits.extend(body.uses_of(value).iter().map(|&operand| rename_use(body, operand, &name)));
         } else {
@@ -73,7 +71,7 @@ fn folded_results<'a>(site: &Site<'a>, op: Operation) -> impl Iterator<Item = (V
     let can_take_uses = move |value: Value| {
         let uses = body.uses_of(value);
         !uses.is_empty()
-            && (!is_in_group(body, value) || uses.iter().all(|&operand| site.is_editable(body.user(operand))))
+            && (!body.is_in_group(value) || uses.iter().all(|&operand| site.is_editable(body.user(operand))))
     };
     let constants = body.results(op).filter(|_| !signature.has(Traits::CONSTANT));
     constants.filter_map(|value| Some((value, site.constant(value)?))).filter(move |&(value, _)| {

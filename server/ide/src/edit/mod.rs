@@ -21,7 +21,7 @@ pub(crate) use operations::{
     replace_operation, type_text,
 };
 pub(crate) use outdent::outdent;
-pub(crate) use site::{Site, dialect_of, is_in_group, may_be_empty, owner_of};
+pub(crate) use site::{Site, dialect_of, may_be_empty, owner_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {

@@ -81,8 +81,3 @@ pub(crate) fn may_be_empty(body: BodyRef, block: Block) -> bool {
         signature.form == Form::Custom && (adds_terminator || signature.has(Traits::SYMBOL_TABLE))
     })
 }
-
-pub(crate) fn is_in_group(body: BodyRef, value: Value) -> bool {
-    let next = body.values().get(value.as_u32() as usize + 1);
-    body[value].number > 0 || next.is_some_and(|next| body[next].number > 0)
-}

@@ -9,7 +9,7 @@ use ir_analyzer_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use super::plan::BodyPlan;
-use crate::edit::{FreshNames, is_in_group};
+use crate::edit::FreshNames;
 
 #[derive(Default)]
 pub(super) struct Naming {
@@ -40,7 +40,7 @@ impl<'a> Namer<'_, 'a> {
         let (plan, body) = (self.plan, self.plan.site.body);
         for value in plan.written.iter() {
             let (stays, is_result) = (plan.kept.values.contains(value), body.defining_operation(value).is_some());
-            if is_in_group(body, value) || stays && !is_result {
+            if body.is_in_group(value) || stays && !is_result {
                 let name = self.fresh().take("cst");
                 self.naming.uses.insert(value, name);
             } else if stays {
@@ -59,7 +59,7 @@ impl<'a> Namer<'_, 'a> {
         }
         let first_of_group = |value: Value| Value::new(value.index() - body[value].number as usize);
         let stays = |&value: &Value| {
-            plan.kept.values.contains(value) || plan.written.contains(value) && !is_in_group(body, value)
+            plan.kept.values.contains(value) || plan.written.contains(value) && !body.is_in_group(value)
         };
         let mut counts: FxHashMap<Name, u32> = FxHashMap::default();
         for first in body.values().filter(stays).map(first_of_group).collect::<BTreeSet<_>>() {
@@ -67,7 +67,7 @@ impl<'a> Namer<'_, 'a> {
         }
         for first in exposed.iter().filter(stays).map(first_of_group).collect::<BTreeSet<_>>() {
             let (name, count) = (body.interner().text(body[first].name), counts.entry(body[first].name).or_default());
-            let is_constant = plan.written.contains(first) && !is_in_group(body, first);
+            let is_constant = plan.written.contains(first) && !body.is_in_group(first);
             if *count == 1 && !self.fresh().is_in_other_body(name)
                 || self.naming.uses.contains_key(&first) && is_constant
             {

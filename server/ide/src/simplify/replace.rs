@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::branches::{taken_edge, yield_of};
 use super::plan::BodyPlan;
 use super::{Item, Steps};
-use crate::edit::{Site, is_in_group};
+use crate::edit::Site;
 
 /// Finds folds to an operand and in place, and remembers how each signature folds.
 #[derive(Default)]
@@ -96,7 +96,7 @@ impl BodyPlan<'_> {
                     && !body.signature(op).has(Traits::CONSTANT)
                     && !self.taken.contains_key(&op)
                     && !site.facts.flow().is_implicitly_yielded(op)
-                    && (!is_in_group(body, value) || site.can_rename(value))
+                    && (!body.is_in_group(value) || site.can_rename(value))
             }
             None => self.may(Steps::FOLD, Item::Value(value)) && site.can_rename(value),
         };

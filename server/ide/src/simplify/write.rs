@@ -11,8 +11,8 @@ use super::branches::{jump_name, yield_of};
 use super::naming::Naming;
 use super::plan::{BodyPlan, Plan};
 use crate::edit::{
-    Lists, Slot, TextEdit, insert_line, is_in_group, location_text, normalized, operation_text, outdent, remove_spans,
-    rename_use, replace_operation, type_text,
+    Lists, Slot, TextEdit, insert_line, location_text, normalized, operation_text, outdent, remove_spans, rename_use,
+    replace_operation, type_text,
 };
 
 #[derive(Default)]
@@ -211,7 +211,7 @@ impl Writer<'_, '_> {
     fn name(&self, value: Value) -> String {
         debug_assert!(
             !self.plan.written.contains(value)
-                || !is_in_group(self.body, value)
+                || !self.body.is_in_group(value)
                 || self.naming.uses.contains_key(&value)
         );
         self.naming.uses.get(&value).cloned().unwrap_or_else(|| self.body.value_name(value))
