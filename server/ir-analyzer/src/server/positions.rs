@@ -23,8 +23,12 @@ impl<'a> Positions<'a> {
         Positions { text, counts_bytes: encoding == Encoding::Utf8 || text.len_bytes() == text.len_chars() }
     }
 
+    /// The protocol has no place between `\r` and `\n`, so that means the end of the line.
     pub fn position(self, offset: u32) -> Position {
         let offset = (offset as usize).min(self.text.len_bytes());
+        let splits_line_end =
+            self.text.get_byte(offset) == Some(b'\n') && offset > 0 && self.text.byte(offset - 1) == b'\r';
+        let offset = offset - usize::from(splits_line_end);
         let line = self.text.byte_to_line(offset);
         Position::new(line as u32, (self.units_before(offset) - self.units_before(self.text.line_to_byte(line))) as u32)
     }
@@ -105,7 +109,10 @@ mod tests {
         let text = Rope::from_str("é\r\n🦀x\r\n");
         for (encoding, column) in [(Encoding::Utf16, 2), (Encoding::Utf8, 4)] {
             let positions = Positions::new(&text, encoding);
-            assert_eq!(positions.position(8), Position::new(1, column));
+            assert_eq!(
+                [8, 10].map(|offset| positions.position(offset)),
+                [column, column + 1].map(|it| Position::new(1, it))
+            );
             let offsets = [(1, column), (1, 1), (1, 99), (9, 0)].map(|(l, c)| positions.offset(Position::new(l, c)));
             assert_eq!(offsets, [8, 4, 9, 11]);
         }

@@ -1,7 +1,7 @@
 //! A small LSP client that edits one file. Places are given by the text found there.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -20,17 +20,21 @@ pub struct Client {
     process: Child,
     incoming: Receiver<Value>,
     /// Received, but not yet asked for.
-    unread: VecDeque<Value>,
+    pub unread: VecDeque<Value>,
     last_id: i32,
 }
 
 /// What VS Code declares, as far as the server looks.
 pub fn rich_capabilities() -> Value {
     json!({
+        "window": { "showDocument": { "support": true } },
         "workspace": { "applyEdit": true, "workspaceEdit": { "documentChanges": true } },
         "textDocument": {
+            "completion": { "completionItem": { "snippetSupport": true }, "completionItemKind": { "valueSet": [] } },
+            "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+            "rename": { "prepareSupport": true },
             "hover": { "contentFormat": ["markdown", "plaintext"] },
-            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": { "valueSet": [] } },
             "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1, 2] } },
             "codeAction": {
                 "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } },
@@ -65,7 +69,8 @@ impl Client {
     }
 
     pub fn send_raw(&mut self, body: &str) {
-        write!(self.process.stdin.as_ref().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        let message = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        self.process.stdin.as_ref().unwrap().write_all(message.as_bytes()).unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
@@ -199,8 +204,10 @@ impl Drop for Client {
 fn read_message(input: &mut impl BufRead) -> Option<Value> {
     let mut header = String::new();
     input.read_line(&mut header).ok()?;
-    let length: u64 = header.strip_prefix("Content-Length: ")?.trim().parse().unwrap();
-    Some(serde_json::from_reader(input.take("\r\n".len() as u64 + length)).unwrap())
+    let length: usize = header.strip_prefix("Content-Length: ")?.trim().parse().unwrap();
+    let mut body = vec![0; "\r\n".len() + length];
+    input.read_exact(&mut body).ok()?;
+    Some(serde_json::from_slice(&body).unwrap())
 }
 
 /// Reads and removes a temporary file that the server made.

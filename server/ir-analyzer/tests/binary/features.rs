@@ -5,10 +5,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::SAMPLE;
 use crate::client::{Client, URI, rich_capabilities};
-
-const TOUR: &str = include_str!("../../../../examples/tour.mlir");
+use crate::{SAMPLE, TOUR};
 
 fn action(client: &mut Client, needle: &str, title: &str) -> Value {
     let actions = client.actions(needle);

@@ -55,12 +55,13 @@ impl Folder {
         fs::write(self.path(name), text).unwrap();
     }
 
-    /// The program, with the folder's `bin` first on `PATH`.
-    fn command(&self) -> Command {
+    /// The program, with the folder's `bin` first on `PATH`. Its temporary files go with the folder.
+    pub fn command(&self) -> Command {
         let inherited = std::env::var_os("PATH").unwrap();
         let path = std::env::join_paths([self.path("bin")].into_iter().chain(std::env::split_paths(&inherited)));
         let mut command = Command::new(PROGRAM);
         command.current_dir(self.path("")).env("IR_ANALYZER_CACHE", self.path("cache")).env("PATH", path.unwrap());
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, self.path(""))));
         command
     }
 
