@@ -20,6 +20,10 @@ pub fn start(level: Level) {
     LEVEL.get_or_init(|| level);
 }
 
+pub fn error(message: Arguments) {
+    write(Level::Error, message);
+}
+
 pub fn info(message: Arguments) {
     write(Level::Info, message);
 }

@@ -19,7 +19,7 @@ use ir_analyzer_dialects::Registry;
 use serde_json::Value;
 
 pub use loader::{Loader, mentions};
-pub use program::Trust;
+pub use program::{Trust, stop_programs};
 pub use settings::Settings;
 
 pub const WATCHED_NAMES: [&str; 3] = [settings_file::NAME, compile_commands::NAME, "*.td"];

@@ -107,9 +107,10 @@ impl Settings {
             ["operations", ..] => bail!("expected `effects` or `roles` under a quoted pattern, as in \"toy.*\""),
             ["tablegen", "files"] => self.td_files = origin.paths(value)?,
             ["tablegen", "includes"] => self.td_includes = origin.paths(value)?,
-            ["tablegen", "build"] => self.build_folder = Some(origin.path(text(value)?)?),
-            ["tablegen", "path"] => self.tablegen = Some(origin.program(value)?),
-            ["opt", "path"] => self.opt = Some(origin.program(value)?),
+            ["tablegen", "build"] => self.build_folder = unless_empty(value, |name| origin.path(name))?,
+            ["tablegen", "path"] => self.tablegen = unless_empty(value, |name| origin.program(name))?,
+            ["opt", "path"] => self.opt = unless_empty(value, |name| origin.program(name))?,
+            ["inlayHints" | "severity" | "tablegen" | "opt"] => bail!("expected a table of settings"),
             ["timeout"] => {
                 let seconds = value.as_u64().filter(|&seconds| seconds > 0);
                 self.time_limit = Duration::from_secs(seconds.context("expected a whole number of seconds, above 0")?);
@@ -175,8 +176,7 @@ impl Origin<'_> {
         Ok(path)
     }
 
-    fn program(self, value: &Value) -> Result<NamedProgram> {
-        let name = text(value)?;
+    fn program(self, name: &str) -> Result<NamedProgram> {
         let name = if name.contains(std::path::is_separator) { self.path(name)? } else { name.into() };
         Ok(NamedProgram { name, named_in: self.file.map(Path::to_owned) })
     }
@@ -188,6 +188,11 @@ fn flag(value: &Value) -> Result<bool> {
 
 fn text(value: &Value) -> Result<&str> {
     value.as_str().context("expected a string")
+}
+
+/// An empty string takes back what a weaker setting said.
+fn unless_empty<T>(value: &Value, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    Some(text(value)?).filter(|text| !text.is_empty()).map(read).transpose()
 }
 
 /// One string, or a list of them.

@@ -36,14 +36,15 @@ pub fn apply_file(settings: &mut Settings, file: &Path, reporter: &dyn Reporter)
 pub fn apply_editor(settings: &mut Settings, values: &Value, folder: Option<&Path>, reporter: &dyn Reporter) {
     let mut pending = vec![(Vec::<&str>::new(), values.get("ir-analyzer").unwrap_or(values))];
     while let Some((key, value)) = pending.pop() {
-        // Editors send an empty value for a setting that is not set.
-        let is_unset = value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
-        if is_unset || key.first().is_some_and(|first| EDITOR_ONLY.contains(first)) {
+        if value.is_null() || key.first().is_some_and(|first| EDITOR_ONLY.contains(first)) {
             continue;
         }
         if let Some(table) = value.as_object().filter(|_| key.len() < MAX_DEPTH) {
             pending.extend(table.iter().map(|(name, value)| ([&key[..], &[name.as_str()]].concat(), value)));
-        } else if let Err(error) = settings.set(&key, value, Origin { folder, file: None }) {
+        } else if let Err(error) = settings.set(&key, value, Origin { folder, file: None })
+            // Lua's empty table arrives as a list.
+            && *value != Value::Array(Vec::new())
+        {
             reporter.problem(format!("The setting ir-analyzer.{} is ignored: {error}", key.join(".")));
         }
     }
@@ -75,7 +76,7 @@ fn apply_toml(settings: &mut Settings, text: &str, file: &Path) -> Vec<String> {
     problems.into_iter().map(|(line, message)| format!("{line}: {message}")).collect()
 }
 
-/// Blanks each line with a syntax error, since the parser's own recovery gives up on the rest of the file.
+/// Blanks each setting with a syntax error, since the parser's own recovery gives up on the rest of the file.
 fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let mut problems = Vec::new();
@@ -84,12 +85,14 @@ fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
         let Err(error) = DeTable::parse(&text) else { return (text, problems) };
         let before = &text.as_bytes()[..error.span().unwrap_or_default().start.min(text.len())];
         let reported = memchr::memchr_iter(b'\n', before).count();
-        // An unclosed bracket is reported at the end of the text.
-        let index = lines[..=reported].iter().rposition(|line| !line.is_empty()).unwrap_or(reported);
-        // An error next to an earlier one is most likely its echo.
-        if problems.last().is_none_or(|(line, _): &(usize, String)| line.abs_diff(index + 1) > 1) {
-            problems.push((index + 1, error.message().to_owned()));
-        }
+        // An unclosed bracket or string is reported further down, where the text before is already unsound.
+        let starts = (0..=reported).rev().filter(|&index| index == reported || starts_setting(&lines[index]));
+        let follows_sound_text = |&index: &usize| DeTable::parse(&lines[..index].join("\n")).is_ok();
+        let index = starts.take(MAX_BROKEN_LINES).find(follows_sound_text).unwrap_or(reported);
+        let end = (index + 1..lines.len()).find(|&next| starts_setting(&lines[next])).unwrap_or(lines.len());
+        let is_own_line = reported < end && !lines[reported].is_empty();
+        problems.push((if is_own_line { reported } else { index } + 1, error.message().to_owned()));
+        lines[index + 1..end].fill(String::new());
         // The keys under a broken header must not join the table above it.
         let is_header = lines[index].trim_start().starts_with('[') && !lines[index].contains(BROKEN_TABLE);
         lines[index] = if is_header { format!("[[{BROKEN_TABLE}]]") } else { String::new() };
@@ -97,6 +100,11 @@ fn without_broken_lines(text: &str) -> (String, Vec<(usize, String)>) {
     problems.truncate(1);
     problems.iter_mut().for_each(|(_, message)| message.push_str("; the file has too many errors, and is ignored"));
     (String::new(), problems)
+}
+
+fn starts_setting(line: &str) -> bool {
+    let code = line.split('#').next().unwrap_or_default();
+    code.trim_start().starts_with('[') || code.contains('=')
 }
 
 /// Null for the kinds of value that no setting takes. The parser limits how deep arrays nest.
@@ -136,6 +144,24 @@ mod tests {
         let (settings, problems) = read("timeout = 5\nwhat is this\n[severity]\nfoldable = 'off'\n");
         assert_eq!((settings.time_limit.as_secs(), settings.codes_turned_off()), (5, vec!["foldable"]));
         assert!(matches!(&problems[..], [only] if only.starts_with("2: ")), "{problems:?}");
+    }
+
+    #[test]
+    fn syntax_error_costs_only_its_setting_and_names_its_line() {
+        let cases = [
+            ("tablegen.files = ['a.td',\n", "1"),
+            ("tablegen.files = [\n  'a.td',\n  'b.td' 'c.td',\n]\n", "3"),
+            ("opt.path = '''a\n", "1"),
+            ("opt.path = \"C:\\opt\"\ninterprocedural = nope\n", "1 2"),
+            ("timeout = 5\n", "2"),
+        ];
+        for (broken, wanted) in cases {
+            let (settings, problems) = read(&format!("{broken}timeout = 5\n\n[severity]\nfoldable = 'off'\n"));
+            let lines = Vec::from_iter(problems.iter().map(|problem| problem.split(':').next().unwrap()));
+            assert_eq!(lines.join(" "), wanted, "{problems:?}");
+            assert_eq!((settings.time_limit.as_secs(), settings.codes_turned_off()), (5, vec!["foldable"]), "{broken}");
+            assert_eq!((settings.td_files, settings.opt), (Vec::new(), None));
+        }
     }
 
     #[test]

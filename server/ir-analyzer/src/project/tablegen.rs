@@ -87,7 +87,8 @@ pub fn import(
 
 /// An installed LLVM keeps MLIR's own `.td` files beside its programs.
 fn includes_of(program: &Program) -> Option<PathBuf> {
-    Some(fs::canonicalize(program.path()).ok()?.ancestors().nth(2)?.join("include"))
+    // On Windows, `fs::canonicalize` gives a `\\?\` path, in which an include's `/` is no separator.
+    Some(dunce::canonicalize(program.path()).ok()?.ancestors().nth(2)?.join("include"))
 }
 
 fn dump(program: &Program, unit: &Unit, settings: &Settings) -> Result<String> {
@@ -114,6 +115,6 @@ fn locate<'a>(def: &mut OpDef, closure: &'a [Arc<Source>]) -> Option<&'a Path> {
         paths.retain(|path| fs::read_to_string(path).is_ok_and(defines));
     }
     let path = *paths.first()?;
-    *location = Some((fs::canonicalize(path).ok()?.to_str()?.to_owned(), line));
+    *location = Some((dunce::canonicalize(path).ok()?.to_str()?.to_owned(), line));
     Some(path)
 }

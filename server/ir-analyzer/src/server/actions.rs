@@ -4,26 +4,31 @@ use std::sync::Arc;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::actions::{Action, ActionKind, actions};
-use ir_analyzer_ide::can_extract_slice;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::Support;
-use super::file::Revision;
-use super::{Server, answer, commands, compute, extract, parameters, slice_list};
+use super::errors::{parameters, refusal};
+use super::revision::{Revision, TextId};
+use super::{Server, answer, compute, slices};
+
+/// For clients that take code actions only as commands.
+pub const APPLY: &str = "ir-analyzer.applyAction";
 
 /// An action on more text than this is too slow to work out while listing, so it goes as a command if it cannot be resolved.
 const MAX_EAGER_BYTES: u32 = 256 << 10;
 
-/// Finds an action again: it is number `index` of those for `range` in that version of the file.
-#[derive(Serialize, Deserialize)]
+/// Finds an action again: it is number `index` of those for `range` in that text.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ticket {
     uri: Url,
-    version: i32,
+    text_id: TextId,
     range: Range,
     index: usize,
+    /// A changed setting or dialect may put another action in its place.
+    title: String,
 }
 
 /// One revision, as its actions need it.
@@ -41,33 +46,44 @@ pub async fn list(server: &Server, params: CodeActionParams) -> Result<Option<Co
     answer(move || {
         let wanted = subject.actions(range).into_iter().enumerate().filter(|(_, action)| is_wanted(action, &context));
         let offer = |(index, action): (usize, Action)| {
-            let ticket = Ticket { uri: subject.uri.clone(), version: subject.revision.version, range, index };
+            let (uri, text_id) = (subject.uri.clone(), subject.revision.text_id);
+            let ticket = Ticket { uri, text_id, range, index, title: action.title.clone() };
             subject.offer(action, &ticket, &context.diagnostics)
         };
-        let can_extract = extract::is_asked_for(&context) && can_extract_slice(subject.dataflow.document(), offset);
-        let extraction =
-            can_extract.then(|| extract::offer(subject.uri.clone(), range.start, subject.support.action_literals));
-        let slices = slice_list::offers(&subject.uri, range.start, &context, subject.support.action_literals);
-        wanted.map(offer).chain(extraction).chain(slices).collect::<CodeActionResponse>()
+        let place = TextDocumentPositionParams::new(TextDocumentIdentifier::new(subject.uri.clone()), range.start);
+        let slices = slices::offers::at(subject.dataflow.document(), offset, &place, &context).into_iter();
+        let slices = slices.map(|(kind, command)| subject.offer_command(kind, command));
+        wanted.map(offer).chain(slices).collect::<CodeActionResponse>()
     })
     .await
 }
 
 pub async fn resolve(server: &Server, mut action: CodeAction) -> Result<CodeAction> {
     if let Some(data) = action.data.clone() {
-        action.edit = Some(redeem(server, parameters(data)?).await?);
+        action.edit = Some(redeem(server, &parameters(data)?).await?);
     }
     Ok(action)
 }
 
+pub async fn apply(server: &Server, ticket: Ticket) -> Result<Option<Value>> {
+    if !server.support().apply_edit {
+        return Err(refusal("the editor does not let a server apply edits"));
+    }
+    let (edit, client) = (redeem(server, &ticket).await?, server.client.clone());
+    // If this handler were cancelled while it awaited the client, the client's reply would panic tower-lsp.
+    tokio::spawn(async move { client.apply_edit(edit).await });
+    Ok(None)
+}
+
 /// The edit that `ticket` stands for, unless the file has changed since.
-pub async fn redeem(server: &Server, ticket: Ticket) -> Result<WorkspaceEdit> {
-    let revision = server.file(&ticket.uri).map(|file| file.revision());
-    let revision = revision.filter(|it| it.version == ticket.version).ok_or_else(Error::content_modified)?;
-    let subject =
-        Subject { uri: ticket.uri, dataflow: revision.dataflow().await?, revision, support: server.support() };
-    let edit = move || subject.actions(ticket.range).get(ticket.index).map(|action| subject.edit(action));
-    compute(edit).await?.ok_or_else(Error::content_modified)
+async fn redeem(server: &Server, ticket: &Ticket) -> Result<WorkspaceEdit> {
+    let Ticket { uri, text_id, range, index, title } = ticket.clone();
+    let revision = server.unchanged(&uri, text_id)?;
+    let subject = Subject { uri, dataflow: revision.dataflow().await?, revision, support: server.support() };
+    let edit = move || subject.actions(range).get(index).filter(|it| it.title == title).map(|it| subject.edit(it));
+    let edit = compute(edit).await?.ok_or_else(Error::content_modified)?;
+    // The user may have typed on meanwhile, and not every client checks an edit's version.
+    server.unchanged(&ticket.uri, text_id).map(|_| edit)
 }
 
 impl Subject {
@@ -76,7 +92,7 @@ impl Subject {
     }
 
     fn offer(&self, action: Action, ticket: &Ticket, diagnostics: &[Diagnostic]) -> CodeActionOrCommand {
-        let command = Command::new(action.title.clone(), commands::APPLY_ACTION.to_owned(), Some(vec![json!(ticket)]));
+        let command = Command::new(action.title.clone(), APPLY.to_owned(), Some(vec![json!(ticket)]));
         if !self.support.action_literals {
             return command.into();
         }
@@ -99,6 +115,14 @@ impl Subject {
         offer.into()
     }
 
+    fn offer_command(&self, kind: CodeActionKind, command: Command) -> CodeActionOrCommand {
+        if !self.support.action_literals {
+            return command.into();
+        }
+        let title = command.title.clone();
+        CodeAction { title, kind: Some(kind), command: Some(command), ..CodeAction::default() }.into()
+    }
+
     fn edit(&self, action: &Action) -> WorkspaceEdit {
         workspace_edit(&self.uri, &self.revision, self.support, action.edits(self.dataflow.document(), &self.dataflow))
     }
@@ -115,7 +139,7 @@ pub fn workspace_edit(
     if !support.versioned_edits {
         return WorkspaceEdit::new([(uri.clone(), edits.collect())].into());
     }
-    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri.clone(), revision.version);
+    let text_document = OptionalVersionedTextDocumentIdentifier::new(uri.clone(), revision.text_id.version);
     let change = TextDocumentEdit { text_document, edits: edits.map(OneOf::Left).collect() };
     WorkspaceEdit { document_changes: Some(DocumentChanges::Edits(vec![change])), ..WorkspaceEdit::default() }
 }

@@ -1,9 +1,10 @@
 //! What the client can take, and what we offer it.
 
+use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::positions::Encoding;
-use super::{commands, extract};
+use super::{commands, slices};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
@@ -14,8 +15,14 @@ pub struct Support {
     pub refresh_diagnostics: bool,
     pub refresh_inlay_hints: bool,
     pub refresh_tokens: bool,
+    pub refresh_lenses: bool,
     pub folds_within_lines: bool,
-    pub fold_limit: Option<u32>,
+    pub fold_limit: Option<u64>,
+    /// A client that lists its kinds also bears those that it does not know. Any other has only the first 18.
+    pub any_completion_kind: bool,
+    pub any_symbol_kind: bool,
+    pub prepare_rename: bool,
+    pub show_document: bool,
     pub parameter_offsets: bool,
     pub nested_symbols: bool,
     pub related_information: bool,
@@ -31,41 +38,48 @@ pub struct Support {
 }
 
 impl Support {
-    pub fn of(client: ClientCapabilities) -> Support {
-        let encodings = client.general.and_then(|general| general.position_encodings).unwrap_or_default();
-        let workspace = client.workspace.unwrap_or_default();
-        let document = client.text_document.unwrap_or_default();
-        let hover_formats = document.hover.and_then(|hover| hover.content_format).unwrap_or_default();
-        let folding = document.folding_range.unwrap_or_default();
-        let parameters = document.signature_help.and_then(|it| it.signature_information?.parameter_information);
-        let diagnostics = document.publish_diagnostics.unwrap_or_default();
-        let actions = document.code_action.unwrap_or_default();
-        let resolved = actions.resolve_support.map(|support| support.properties).unwrap_or_default();
+    /// Reads plain JSON, so that a value from a later protocol costs only itself.
+    pub fn of(client: &Value) -> Support {
+        let at = |path: &str| client.pointer(path).unwrap_or(&Value::Null);
+        let is_on = |path| at(path) == true;
+        let lists = |path, item: Value| at(path).as_array().is_some_and(|items| items.contains(&item));
         Support {
-            encoding: if encodings.contains(&PositionEncodingKind::UTF8) { Encoding::Utf8 } else { Encoding::Utf16 },
-            pull_diagnostics: document.diagnostic.is_some(),
-            refresh_diagnostics: workspace.diagnostic.as_ref().and_then(|it| it.refresh_support) == Some(true),
-            refresh_inlay_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
-            refresh_tokens: workspace.semantic_tokens.and_then(|it| it.refresh_support) == Some(true),
-            folds_within_lines: folding.line_folding_only != Some(true),
-            fold_limit: folding.range_limit,
-            snippets: document.completion.and_then(|it| it.completion_item?.snippet_support) == Some(true),
-            parameter_offsets: parameters.and_then(|it| it.label_offset_support) == Some(true),
-            markdown_hover: hover_formats.first() == Some(&MarkupKind::Markdown),
-            nested_symbols: document.document_symbol.and_then(|it| it.hierarchical_document_symbol_support)
-                == Some(true),
-            related_information: diagnostics.related_information == Some(true),
-            unnecessary_tag: diagnostics
-                .tag_support
-                .is_some_and(|it| it.value_set.contains(&DiagnosticTag::UNNECESSARY)),
-            action_literals: actions.code_action_literal_support.is_some(),
-            action_resolve: actions.data_support == Some(true) && resolved.iter().any(|property| property == "edit"),
-            pull_settings: workspace.configuration == Some(true),
-            watch_settings: workspace.did_change_configuration.and_then(|it| it.dynamic_registration) == Some(true),
-            watch_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
-            progress: client.window.and_then(|window| window.work_done_progress) == Some(true),
-            apply_edit: workspace.apply_edit == Some(true),
-            versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
+            encoding: if lists("/general/positionEncodings", json!("utf-8")) {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
+            refresh_diagnostics: is_on("/workspace/diagnostics/refreshSupport"),
+            refresh_inlay_hints: is_on("/workspace/inlayHint/refreshSupport"),
+            refresh_tokens: is_on("/workspace/semanticTokens/refreshSupport"),
+            refresh_lenses: is_on("/workspace/codeLens/refreshSupport"),
+            pull_settings: is_on("/workspace/configuration"),
+            watch_settings: is_on("/workspace/didChangeConfiguration/dynamicRegistration"),
+            watch_files: is_on("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            apply_edit: is_on("/workspace/applyEdit"),
+            versioned_edits: is_on("/workspace/workspaceEdit/documentChanges"),
+            progress: is_on("/window/workDoneProgress"),
+            show_document: is_on("/window/showDocument/support"),
+            snippets: is_on("/textDocument/completion/completionItem/snippetSupport"),
+            parameter_offsets: is_on(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
+            ),
+            nested_symbols: is_on("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            prepare_rename: is_on("/textDocument/rename/prepareSupport"),
+            related_information: is_on("/textDocument/publishDiagnostics/relatedInformation"),
+            unnecessary_tag: lists(
+                "/textDocument/publishDiagnostics/tagSupport/valueSet",
+                json!(DiagnosticTag::UNNECESSARY),
+            ),
+            pull_diagnostics: !at("/textDocument/diagnostic").is_null(),
+            markdown_hover: at("/textDocument/hover/contentFormat/0") == "markdown",
+            any_completion_kind: at("/textDocument/completion/completionItemKind/valueSet").is_array(),
+            any_symbol_kind: at("/textDocument/documentSymbol/symbolKind/valueSet").is_array(),
+            folds_within_lines: !is_on("/textDocument/foldingRange/lineFoldingOnly"),
+            fold_limit: at("/textDocument/foldingRange/rangeLimit").as_u64(),
+            action_literals: at("/textDocument/codeAction/codeActionLiteralSupport").is_object(),
+            action_resolve: is_on("/textDocument/codeAction/dataSupport")
+                && lists("/textDocument/codeAction/resolveSupport/properties", json!("edit")),
         }
     }
 
@@ -74,12 +88,13 @@ impl Support {
             code_action_kinds: Some(vec![
                 CodeActionKind::QUICKFIX,
                 CodeActionKind::REFACTOR_REWRITE,
-                extract::KIND,
-                super::slice_list::KIND,
+                CodeActionKind::REFACTOR_EXTRACT,
+                slices::offers::LIST_KIND,
             ]),
             resolve_provider: Some(true),
             ..Default::default()
         };
+        let rename = RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
         let sync = TextDocumentSyncOptions {
             open_close: Some(true),
             change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -111,10 +126,7 @@ impl Support {
             hover_provider: Some(true.into()),
             definition_provider: Some(OneOf::Left(true)),
             document_highlight_provider: Some(OneOf::Left(true)),
-            rename_provider: Some(OneOf::Right(RenameOptions {
-                prepare_provider: Some(true),
-                work_done_progress_options: Default::default(),
-            })),
+            rename_provider: Some(if self.prepare_rename { OneOf::Right(rename) } else { OneOf::Left(true) }),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             call_hierarchy_provider: Some(true.into()),
             references_provider: Some(OneOf::Left(true)),
@@ -125,10 +137,7 @@ impl Support {
             }),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(true) }),
             code_action_provider: Some(if self.action_literals { actions.into() } else { self.apply_edit.into() }),
-            execute_command_provider: Some(ExecuteCommandOptions {
-                commands: commands::ALL.iter().chain(&super::inspect::COMMANDS).map(|&name| name.to_owned()).collect(),
-                ..Default::default()
-            }),
+            execute_command_provider: Some(ExecuteCommandOptions { commands: commands::names(), ..Default::default() }),
             ..Default::default()
         }
     }

@@ -21,14 +21,14 @@ pub fn signature_options() -> SignatureHelpOptions {
 
 pub async fn complete(server: &Server, at: TextDocumentPositionParams) -> Result<Option<CompletionResponse>> {
     let Some((revision, offset)) = server.locate(&at.text_document.uri, at.position) else { return Ok(None) };
-    let (document, has_snippets) = (revision.document().await?, server.support().snippets);
+    let (document, support) = (revision.document().await?, server.support());
     answer(move || {
         let list = completion::complete(&document, offset);
         let range = revision.positions().range(list.span);
         let item = |(rank, item): (usize, Completion)| {
-            let snippet = item.snippet.filter(|_| has_snippets);
+            let snippet = item.snippet.filter(|_| support.snippets);
             CompletionItem {
-                kind: Some(item_kind(item.kind)),
+                kind: Some(item_kind(item.kind, support.any_completion_kind)),
                 detail: item.detail,
                 documentation: item.documentation.map(Documentation::String),
                 sort_text: Some(format!("{rank:04}")),
@@ -70,8 +70,10 @@ pub async fn signature_help(server: &Server, at: TextDocumentPositionParams) -> 
     .await
 }
 
-fn item_kind(kind: CompletionKind) -> CompletionItemKind {
+fn item_kind(kind: CompletionKind, takes_any: bool) -> CompletionItemKind {
     match kind {
+        CompletionKind::Type if !takes_any => CompletionItemKind::CLASS,
+        CompletionKind::Alias | CompletionKind::Case if !takes_any => CompletionItemKind::VALUE,
         CompletionKind::Dialect => CompletionItemKind::MODULE,
         CompletionKind::Operation => CompletionItemKind::METHOD,
         CompletionKind::Value => CompletionItemKind::VARIABLE,

@@ -7,11 +7,10 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::TextDocumentIdentifier;
 
 use super::compute;
-use super::extract::failure;
-use super::workspace::file_path;
+use super::errors::refusal;
+use super::uri::file_path;
 use crate::cli::source;
 
-pub const TEXT: &str = "ir-analyzer.elidedText";
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 pub async fn text(file: TextDocumentIdentifier) -> Result<Option<Value>> {
@@ -25,5 +24,5 @@ pub async fn text(file: TextDocumentIdentifier) -> Result<Option<Value>> {
         ensure!(text.len() as u64 <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
         Ok(elide_constants(&text))
     });
-    Ok(Some(elided.await?.map_err(|why| failure(format!("{why:#}")))?.into()))
+    Ok(Some(elided.await?.map_err(refusal)?.into()))
 }

@@ -1,36 +1,29 @@
 //! The commands that return a graph: its nodes and edges, and the same as DOT. If there is none, the error says why.
 
-use ir_analyzer_analysis::slice::SliceOptions;
 use ir_analyzer_ide::graph::{Edge, Graph, Line, NoGraph, Node, control_flow_graph, slice_graph};
 use serde_json::{Value, json};
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::TextDocumentPositionParams;
 
-use super::extract::failure;
+use super::errors::{not_open, refusal};
 use super::positions::Positions;
+use super::slices::SliceArgument;
 use super::{Server, compute};
 
-pub const CONTROL_FLOW: &str = "ir-analyzer.controlFlowGraph";
-pub const SLICE: &str = "ir-analyzer.sliceGraph";
-
 pub async fn control_flow(server: &Server, place: TextDocumentPositionParams) -> Result<Option<Value>> {
-    let (revision, offset) = server.locate(&place.text_document.uri, place.position).ok_or_else(unopened)?;
+    let (revision, offset) = server.locate(&place.text_document.uri, place.position).ok_or_else(not_open)?;
     let dataflow = revision.dataflow().await?;
     compute(move || reply(control_flow_graph(&dataflow, offset), revision.positions())).await?
 }
 
-pub async fn slice(server: &Server, place: TextDocumentPositionParams, options: SliceOptions) -> Result<Option<Value>> {
-    let (revision, offset) = server.locate(&place.text_document.uri, place.position).ok_or_else(unopened)?;
+pub async fn slice(server: &Server, argument: SliceArgument) -> Result<Option<Value>> {
+    let (revision, offset) = server.locate(&argument.text_document.uri, argument.position).ok_or_else(not_open)?;
     let document = revision.document().await?;
-    compute(move || reply(slice_graph(&document, offset, &options), revision.positions())).await?
-}
-
-fn unopened() -> Error {
-    Error::invalid_params("the document is not open")
+    compute(move || reply(slice_graph(&document, offset, &argument.options()), revision.positions())).await?
 }
 
 fn reply(graph: std::result::Result<Graph, NoGraph>, positions: Positions) -> Result<Option<Value>> {
-    let graph = graph.map_err(|reason| failure(reason.to_string()))?;
+    let graph = graph.map_err(refusal)?;
     let line = |line: &Line| json!({ "text": line.text, "position": positions.position(line.offset) });
     let node = |node: &Node| {
         json!({

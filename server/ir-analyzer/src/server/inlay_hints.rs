@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::*;
 use super::{Server, answer};
 
 pub async fn list(server: &Server, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-    let Some(revision) = server.file(&params.text_document.uri).map(|file| file.revision()) else { return Ok(None) };
+    let Some(revision) = server.revision(&params.text_document.uri) else { return Ok(None) };
     let dataflow = revision.dataflow().await?;
     answer(move || {
         let positions = revision.positions();

@@ -4,13 +4,13 @@ use ir_analyzer_ir::Document;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{CodeLens, Url};
 
-use super::file::Revision;
+use super::revision::Revision;
 use super::{Server, answer};
 
 /// Each runs on a worker thread after every edit, so it must be quick. Lenses on one line show in this order.
 const SOURCES: &[fn(&LensFile) -> Vec<CodeLens>] = &[
     // One source a line.
-    super::opt::lenses,
+    super::opt::pipeline::lenses,
     super::inspect::dumps::lenses,
     super::inspect::pressure::lenses,
 ];
@@ -22,7 +22,7 @@ pub struct LensFile<'a> {
 }
 
 pub async fn list(server: &Server, uri: Url) -> Result<Option<Vec<CodeLens>>> {
-    let Some(revision) = server.file(&uri).map(|file| file.revision()) else { return Ok(None) };
+    let Some(revision) = server.revision(&uri) else { return Ok(None) };
     let document = revision.document().await?;
     answer(move || {
         let file = LensFile { uri: &uri, revision: &revision, document: &document };

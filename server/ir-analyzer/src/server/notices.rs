@@ -25,6 +25,7 @@ pub struct Notices {
 struct Told {
     since_reload: FxHashSet<String>,
     before: FxHashSet<String>,
+    is_silent: bool,
 }
 
 impl Notices {
@@ -34,6 +35,11 @@ impl Notices {
 
     pub fn allow_progress(&self, is_allowed: bool) {
         self.shows_progress.store(is_allowed, Ordering::Relaxed);
+    }
+
+    /// A program that is stopped at shutdown is no problem of the user's.
+    pub fn fall_silent(&self) {
+        self.told.lock().is_silent = true;
     }
 
     /// Starts a reload. A problem that it does not meet is told again if it comes back.
@@ -46,9 +52,8 @@ impl Notices {
 impl Reporter for Notices {
     fn problem(&self, message: String) {
         let mut told = self.told.lock();
-        if told.since_reload.insert(message.clone()) && !told.before.contains(&message) {
-            let params = json!({ "type": MessageType::WARNING, "message": without_links(&message) });
-            self.output.send(&json!({ "jsonrpc": "2.0", "method": "window/showMessage", "params": params }));
+        if !told.is_silent && told.since_reload.insert(message.clone()) && !told.before.contains(&message) {
+            show(&self.output, MessageType::WARNING, &message);
         }
     }
 
@@ -74,6 +79,11 @@ impl Reporter for Notices {
         }
         Box::new(running)
     }
+}
+
+pub fn show(output: &Output, kind: MessageType, message: &str) {
+    let params = json!({ "type": kind, "message": without_links(message) });
+    output.send(&json!({ "jsonrpc": "2.0", "method": "window/showMessage", "params": params }));
 }
 
 /// Messages quote project files, and VS Code would make `[x](command:y)` in one a live link.

@@ -10,14 +10,14 @@ use ir_analyzer_ide::{Diagnostic, Severity};
 use parking_lot::Mutex;
 use ropey::Rope;
 use serde::Serialize;
-use serde_json::json;
 use tower_lsp::lsp_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Location, MessageType, Position, Range, Url,
 };
 
 use super::capabilities::Support;
+use super::notices;
 use super::positions::{Positions, Shift};
-use super::pull::Refresher;
+use super::refresh::Refresher;
 use crate::transport::Output;
 
 pub const MAX_HINTS: usize = 1000;
@@ -75,8 +75,12 @@ impl Publisher {
         Publisher { uri, support, output, refresher: None, state: Mutex::default() }
     }
 
-    pub fn refreshing(self, client: tower_lsp::Client) -> Publisher {
-        Publisher { refresher: Some(Refresher::new(client)), ..self }
+    pub fn refreshing(self, refresher: Refresher) -> Publisher {
+        Publisher { refresher: Some(refresher), ..self }
+    }
+
+    pub fn uri(&self) -> &Url {
+        &self.uri
     }
 
     /// Starts a new revision.
@@ -96,11 +100,11 @@ impl Publisher {
     pub fn renew(&self) -> Option<Stamp> {
         let mut state = self.state.lock();
         state.newest = Stamp(state.newest.0 + 1);
-        if let Some(refresher) = &self.refresher {
-            self.support.refresh_inlay_hints.then(|| refresher.inlay_hints());
-            self.support.refresh_tokens.then(|| refresher.semantic_tokens());
-        }
         state.version.map(|_| state.newest)
+    }
+
+    pub fn refresh_decorations(&self) {
+        self.refresher.iter().for_each(Refresher::decorations);
     }
 
     /// Moves the focus, and tells whether other hints should now be published.
@@ -146,8 +150,7 @@ impl Publisher {
         if state.omits_hints && !std::mem::replace(&mut state.has_told_of_limit, true) {
             let message =
                 format!("This file has {total} hints. Only the {MAX_HINTS} nearest to where you work are shown.");
-            let params = json!({ "type": MessageType::INFO, "message": message });
-            self.output.send(&json!({ "jsonrpc": "2.0", "method": "window/showMessage", "params": params }));
+            notices::show(&self.output, MessageType::INFO, &message);
         }
         if state.hints != hints {
             state.hints = hints;
@@ -204,12 +207,8 @@ impl Publisher {
     fn publish(&self, state: &mut State) {
         if !self.support.pull_diagnostics {
             self.output.send_json(self.notification(state).expect("a vector takes any write"));
-        } else if let Some(refresher) = self
-            .refresher
-            .as_ref()
-            .filter(|_| self.support.refresh_diagnostics && std::mem::take(&mut state.was_pulled))
-        {
-            refresher.diagnostics();
+        } else if std::mem::take(&mut state.was_pulled) {
+            self.refresher.iter().for_each(Refresher::diagnostics);
         }
     }
 

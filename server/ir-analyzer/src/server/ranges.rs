@@ -11,7 +11,7 @@ use super::{Server, answer};
 const MAX_SELECTION_DEPTH: usize = 64;
 
 pub async fn folding(server: &Server, uri: Url) -> Result<Option<Vec<FoldingRange>>> {
-    let Some(revision) = server.file(&uri).map(|file| file.revision()) else { return Ok(None) };
+    let Some(revision) = server.revision(&uri) else { return Ok(None) };
     let (document, support) = (revision.document().await?, server.support());
     answer(move || {
         let mut folds = folds(&document);
@@ -44,7 +44,7 @@ pub async fn folding(server: &Server, uri: Url) -> Result<Option<Vec<FoldingRang
 }
 
 pub async fn selection(server: &Server, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-    let Some(revision) = server.file(&params.text_document.uri).map(|file| file.revision()) else { return Ok(None) };
+    let Some(revision) = server.revision(&params.text_document.uri) else { return Ok(None) };
     let document = revision.document().await?;
     answer(move || {
         let positions = revision.positions();

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use dashmap::DashMap;
 use parking_lot::Mutex;
@@ -20,12 +20,11 @@ use super::file::OpenFile;
 use super::lane::Lane;
 use super::notices::Notices;
 use super::pace::Progress;
-use crate::project::{Context, Loader, Reporter, Setup, Trust, WATCHED_NAMES, mentions};
+use super::uri::file_path;
+use crate::project::{Context, Loader, Reporter, Setup, Trust, WATCHED_NAMES, mentions, stop_programs};
 use crate::transport::Output;
 
 const SECTION: &str = "ir-analyzer";
-/// A view of a file has the file's path under one of these, and belongs to the file's project.
-const FILE_SCHEMES: [&str; 3] = ["file", "ir-analyzer-elided", "ir-analyzer-bytecode"];
 
 pub struct Workspace {
     pub files: DashMap<Url, Arc<OpenFile>>,
@@ -33,6 +32,11 @@ pub struct Workspace {
     notices: Arc<Notices>,
     /// Its first editor settings are the initialization options.
     context: Mutex<Context>,
+    /// The context's folders, as the client names them.
+    folders: Mutex<Vec<Url>>,
+    /// Pulls of the settings are numbered, since their answers may come in any order.
+    pulls_sent: AtomicU64,
+    newest_pull_applied: AtomicU64,
     loader: Lane<Loader>,
     /// Set while a reload waits in the lane, so that a burst of changes costs one.
     is_reload_due: AtomicBool,
@@ -46,20 +50,23 @@ impl Workspace {
             notices: Arc::new(Notices::new(client.clone(), output)),
             client,
             context: Mutex::new(Context { trust, ..Context::default() }),
+            folders: Mutex::default(),
+            pulls_sent: AtomicU64::new(0),
+            newest_pull_applied: AtomicU64::new(0),
             loader: Lane::default(),
             is_reload_due: AtomicBool::new(false),
         }
     }
 
-    pub fn initialize(&self, params: &InitializeParams) {
-        let options = params.initialization_options.clone().unwrap_or_default();
-        let folders = match &params.workspace_folders {
-            Some(folders) => folders.iter().filter_map(|folder| file_path(&folder.uri)).collect(),
-            None => params.root_uri.iter().filter_map(file_path).collect(),
+    pub fn initialize(&self, params: &Value) {
+        let uris = match params["workspaceFolders"].as_array() {
+            Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
+            None => vec![&params["rootUri"]],
         };
-        let mut context = self.context.lock();
-        let trust = if options["trusted"] == true { Trust::Workspace } else { context.trust };
-        *context = Context { folders, trust, editor_settings: vec![(None, options)] };
+        self.change_folder_list(&[], uris.into_iter().filter_map(|uri| uri.as_str()?.parse().ok()));
+        let (options, mut context) = (&params["initializationOptions"], self.context.lock());
+        context.trust = if options["trusted"] == true { Trust::Workspace } else { context.trust };
+        context.editor_settings = vec![(None, options.clone())];
     }
 
     pub fn start(self: &Arc<Self>, support: Support) {
@@ -80,6 +87,12 @@ impl Workspace {
         }
     }
 
+    /// Some editors kill the server instead of sending `exit`.
+    pub fn shut_down(&self) {
+        self.notices.fall_silent();
+        stop_programs();
+    }
+
     pub fn change_settings(self: &Arc<Self>, pushed: Value, support: Support) {
         let own = pushed.get(SECTION).cloned();
         if support.pull_settings {
@@ -90,11 +103,7 @@ impl Workspace {
     }
 
     pub fn change_folders(self: &Arc<Self>, event: &WorkspaceFoldersChangeEvent, support: Support) {
-        let paths = |folders: &[WorkspaceFolder]| Vec::from_iter(folders.iter().filter_map(|it| file_path(&it.uri)));
-        let (removed, mut context) = (paths(&event.removed), self.context.lock());
-        context.folders.retain(|folder| !removed.contains(folder));
-        context.folders.extend(paths(&event.added));
-        drop(context);
+        self.change_folder_list(&event.removed, event.added.iter().map(|folder| folder.uri.clone()));
         self.reload();
         if support.pull_settings {
             self.pull_settings();
@@ -154,6 +163,13 @@ impl Workspace {
         });
     }
 
+    fn change_folder_list(&self, removed: &[WorkspaceFolder], added: impl Iterator<Item = Url>) {
+        let mut folders = self.folders.lock();
+        folders.retain(|uri| removed.iter().all(|folder| file_path(&folder.uri) != file_path(uri)));
+        folders.extend(added.filter(|uri| file_path(uri).is_some()));
+        self.context.lock().folders = folders.iter().filter_map(file_path).collect();
+    }
+
     fn open_files(&self) -> Vec<(Url, Arc<OpenFile>)> {
         self.files.iter().map(|entry| (entry.key().clone(), entry.value().clone())).collect()
     }
@@ -179,15 +195,15 @@ impl Workspace {
 
     fn pull_settings(self: &Arc<Self>) {
         let workspace = self.clone();
-        let folders = self.context.lock().folders.clone();
+        let number = self.pulls_sent.fetch_add(1, Ordering::Relaxed);
+        let scopes = Vec::from_iter([None].into_iter().chain(self.folders.lock().iter().cloned().map(Some)));
         tokio::spawn(async move {
-            let scopes: Vec<Option<PathBuf>> = [None].into_iter().chain(folders.into_iter().map(Some)).collect();
-            let item = |scope: &Option<PathBuf>| ConfigurationItem {
-                scope_uri: scope.as_ref().and_then(|folder| Url::from_file_path(folder).ok()),
-                section: Some(SECTION.to_owned()),
-            };
-            if let Ok(values) = workspace.client.configuration(scopes.iter().map(item).collect()).await {
-                workspace.set_editor_settings(scopes.into_iter().zip(values).collect());
+            let item = |scope_uri| ConfigurationItem { scope_uri, section: Some(SECTION.to_owned()) };
+            if let Ok(values) = workspace.client.configuration(scopes.iter().cloned().map(item).collect()).await
+                && workspace.newest_pull_applied.fetch_max(number, Ordering::Relaxed) <= number
+            {
+                let folders = scopes.iter().map(|scope| scope.as_ref().and_then(file_path));
+                workspace.set_editor_settings(folders.zip(values).collect());
             }
         });
     }
@@ -196,10 +212,4 @@ impl Workspace {
         self.context.lock().editor_settings.splice(1.., layers);
         self.reload();
     }
-}
-
-pub fn file_path(uri: &Url) -> Option<PathBuf> {
-    let path = FILE_SCHEMES.contains(&uri.scheme()).then(|| uri.to_file_path().ok())??;
-    // An encoded `..` would pass a file off as lying inside a trusted folder.
-    path.components().all(|part| part != std::path::Component::ParentDir).then_some(path)
 }

@@ -6,12 +6,15 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
+use super::spellings;
+
 pub enum Message {
-    Request(Request),
+    /// With the URIs that it introduces.
+    Request(Request, Vec<String>),
     Response(Response),
 }
 
@@ -24,21 +27,27 @@ pub fn message(frame: Vec<u8>) -> Result<Message, Response> {
     let Some(Value::String(method)) = fields.remove("method") else {
         return serde_json::from_value(Value::Object(fields)).map(Message::Response).map_err(|_| refusal(id));
     };
-    // lsp-types looks for this capability under a name that the protocol does not have.
-    if let Some(Value::Object(workspace)) =
-        fields.get_mut("params").and_then(|params| params.pointer_mut("/capabilities/workspace"))
-        && let Some(diagnostics) = workspace.remove("diagnostics")
-    {
-        workspace.insert("diagnostic".to_owned(), diagnostics);
-    }
-    let mut request = Request::build(method);
+    let params = fields.remove("params").unwrap_or_default();
+    let uris = spellings::introduced(&method, &params);
+    let (params, mut request) = (fit_to_library(&method, params), Request::build(method));
     if let Some(id) = id {
         request = request.id(id);
     }
-    if let Some(params) = fields.remove("params").filter(|params| !params.is_null()) {
+    if !params.is_null() {
         request = request.params(params);
     }
-    Ok(Message::Request(request.finish()))
+    Ok(Message::Request(request.finish(), uris))
+}
+
+/// tower-lsp refuses some parameters that the protocol allows, or that editors do send.
+fn fit_to_library(method: &str, params: Value) -> Value {
+    match method {
+        // One unknown value among the capabilities would fail it. So the server reads this message as plain JSON.
+        "initialize" => json!({ "capabilities": {}, "initializationOptions": params }),
+        "initialized" => json!({}),
+        "shutdown" => Value::Null,
+        _ => params,
+    }
 }
 
 fn parse(mut frame: Vec<u8>) -> serde_json::Result<Value> {

@@ -7,6 +7,7 @@
 mod decode;
 mod frames;
 mod output;
+mod spellings;
 
 use std::cell::Cell;
 use std::io;
@@ -52,8 +53,9 @@ pub fn serve<S: LanguageServer>(
     let (mut input, mut has_shut_down) = (io::stdin().lock(), false);
     while let Some(frame) = frames::read(&mut input, style)? {
         match decode::message(frame) {
-            Ok(Message::Request(request)) if request.method() == "exit" => break,
-            Ok(Message::Request(request)) => {
+            Ok(Message::Request(request, _)) if request.method() == "exit" => break,
+            Ok(Message::Request(request, uris)) => {
+                uris.into_iter().for_each(|uri| output.spell(uri));
                 log::verbose(format_args!("received {}", request.method()));
                 has_shut_down |= request.method() == "shutdown";
                 let mut call = Box::pin(call(&mut service, request, output.clone()));

@@ -6,10 +6,17 @@ use std::thread::{self, JoinHandle};
 
 use serde::Serialize;
 
+use super::spellings::Spellings;
+
 #[derive(Clone)]
 pub struct Output {
-    /// `None` ends the writer.
-    queue: Sender<Option<Vec<u8>>>,
+    queue: Sender<Order>,
+}
+
+enum Order {
+    Write(Vec<u8>),
+    Spell(String),
+    End,
 }
 
 pub struct Writer(JoinHandle<io::Result<()>>);
@@ -24,7 +31,8 @@ impl Output {
     #[cfg(test)]
     pub fn captured() -> (Output, impl Iterator<Item = serde_json::Value>) {
         let (queue, messages) = channel();
-        (Output { queue }, messages.into_iter().flatten().map(|json| serde_json::from_slice(&json).unwrap()))
+        let written = |order| if let Order::Write(json) = order { serde_json::from_slice(&json).ok() } else { None };
+        (Output { queue }, messages.into_iter().filter_map(written))
     }
 
     pub fn send(&self, message: &impl Serialize) {
@@ -33,19 +41,32 @@ impl Output {
 
     pub fn send_json(&self, json: Vec<u8>) {
         // This fails only once the client has stopped listening.
-        let _ = self.queue.send(Some(json));
+        let _ = self.queue.send(Order::Write(json));
+    }
+
+    /// Later messages have `uri` in this spelling.
+    pub fn spell(&self, uri: String) {
+        let _ = self.queue.send(Order::Spell(uri));
     }
 
     /// Waits until everything sent so far is written.
     pub fn finish(self, writer: Writer) -> io::Result<()> {
-        let _ = self.queue.send(None);
+        let _ = self.queue.send(Order::End);
         writer.0.join().expect("the writer does not panic")
     }
 }
 
-fn write_all(messages: &Receiver<Option<Vec<u8>>>, is_pretty: bool) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    while let Ok(Some(mut json)) = messages.recv() {
+fn write_all(messages: &Receiver<Order>, is_pretty: bool) -> io::Result<()> {
+    let (mut stdout, mut spellings) = (io::stdout().lock(), Spellings::default());
+    for order in messages {
+        let mut json = match order {
+            Order::Write(json) => spellings.restore(json),
+            Order::Spell(uri) => {
+                spellings.learn(&uri);
+                continue;
+            }
+            Order::End => break,
+        };
         if is_pretty {
             json = format!("{:#}\n", serde_json::from_slice::<serde_json::Value>(&json)?).into_bytes();
         }

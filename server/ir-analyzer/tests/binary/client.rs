@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ pub struct Client {
     pub uri: String,
     pub text: String,
     pub version: i32,
-    process: Child,
+    pub process: Child,
     incoming: Receiver<Value>,
     /// Received, but not yet asked for.
     pub unread: VecDeque<Value>,
@@ -54,18 +54,26 @@ impl Client {
         Client::start(Command::new(crate::PROGRAM), json!({ "capabilities": capabilities }), URI, text)
     }
 
-    pub fn start(mut command: Command, initialization: Value, uri: &str, text: &str) -> Client {
+    pub fn start(command: Command, initialization: Value, uri: &str, text: &str) -> Client {
+        let mut client = Client::spawn(command, uri, text);
+        client.offer = client.request("initialize", initialization)["capabilities"].take();
+        client.notify("initialized", json!({}));
+        client.open_file(uri, text);
+        client
+    }
+
+    /// Sends nothing yet.
+    pub fn spawn(mut command: Command, uri: &str, text: &str) -> Client {
         let mut process = command.arg("--log=error").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut stdout, (sender, incoming)) = (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut stdout)).try_for_each(|it| sender.send(it)));
         let (text, unread) = (text.to_owned(), VecDeque::new());
-        let mut client =
-            Client { offer: Value::Null, uri: uri.to_owned(), text, version: 1, process, incoming, unread, last_id: 0 };
-        client.offer = client.request("initialize", initialization)["capabilities"].take();
-        client.notify("initialized", json!({}));
-        let item = json!({ "uri": uri, "languageId": "mlir", "version": 1, "text": client.text });
-        client.notify("textDocument/didOpen", json!({ "textDocument": item }));
-        client
+        Client { offer: Value::Null, uri: uri.to_owned(), text, version: 1, process, incoming, unread, last_id: 0 }
+    }
+
+    pub fn open_file(&mut self, uri: &str, text: &str) {
+        let item = json!({ "uri": uri, "languageId": "mlir", "version": self.version, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": item }));
     }
 
     pub fn send_raw(&mut self, body: &str) {
@@ -104,6 +112,18 @@ impl Client {
             let next = self.incoming.recv_timeout(PATIENCE);
             self.unread.push_back(next.unwrap_or_else(|error| panic!("{error}; unread: {:?}", self.unread)));
         }
+    }
+
+    /// Answers the server's next request for `method`, and returns its parameters.
+    pub fn answer(&mut self, method: &str, result: Value) -> Value {
+        let mut request = self.wait_for(|it| it["method"] == method);
+        self.send_raw(&json!({ "jsonrpc": "2.0", "id": request["id"], "result": result }).to_string());
+        request["params"].take()
+    }
+
+    /// The next one that is shown to the user.
+    pub fn message(&mut self) -> String {
+        self.wait_for(|it| it["method"] == "window/showMessage")["params"]["message"].as_str().unwrap().to_owned()
     }
 
     /// The next list that is published for the current version.
@@ -173,6 +193,9 @@ impl Client {
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {
+        // Its output closes as it ends.
+        let end = std::iter::repeat_with(|| self.incoming.recv_timeout(PATIENCE)).find_map(Result::err);
+        assert_eq!(end, Some(RecvTimeoutError::Disconnected), "the server goes on");
         self.process.wait().unwrap().code()
     }
 

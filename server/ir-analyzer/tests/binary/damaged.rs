@@ -14,10 +14,10 @@ use std::path::Path;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::SAMPLE;
 use crate::client::{Client, rich_capabilities};
 use crate::every_request;
-use crate::project::Folder;
+use crate::folder::Folder;
+use crate::{LIT_TEST, SAMPLE, TOUR};
 use text::Text;
 
 const QUICK_ROUNDS: u64 = 24;
@@ -28,25 +28,6 @@ const SETTINGS: &str = "opt.path = 'mlir-opt'\n[inlayHints]\nranges = true\ntype
 const SCRAPS: &str = "{|}|(|)|<|>|[|]|\"|%|^|@|#|!|:|,|=|->|//|\\|\n|\r\n|\r|\t| |\0|é|🦀|\"🦀\"|\u{feff}|\u{2028}|%0|%0#1|\
     %x:2 = |^bb1:|@\"\"|@\"a🦀\"|::@f|-1|0x|99999999999999999999|i0|dense<|loc(|{-#|module {|func.func @f(|return|\
     \n// -----\n|\n// -----// IR Dump After A //----- //\n|// expected-error @+1 {{|// CHEKC: ";
-const LIT_TEST: &str = r#"// RUN: mlir-opt %s -split-input-file | FileCheck %s
-!pair = tuple<i32, f32>
-#here = loc("a.mlir":1:2)
-module @"é🦀" {
-  memref.global "private" @table : memref<2xi32> = dense<[1, 2]>
-  func.func @g(%0: i1, %1: !pair) -> i32 {
-    %2:2 = "acme.split"(%1) {note = "🦀"} : (!pair) -> (i32, f32) loc(#here)
-    cf.cond_br %0, ^bb1(%2#0 : i32), ^bb2
-  ^bb1(%3: i32):
-    return %3 : i32
-  ^bb2:
-    %4 = call @g(%0, %1) : (i1, !pair) -> i32 loc(callsite(#here at #here))
-    cf.br ^bb1(%4 : i32)
-  }
-}
-// -----
-// expected-error @+1 {{undeclared}}
-acme.use %nothing
-"#;
 
 #[test]
 fn every_request_gets_a_sound_answer() {
@@ -107,7 +88,7 @@ impl Session<'_> {
         }
         self.folder.write("a.mlir", &self.text.content);
         self.client.version += 1;
-        self.open(&self.client.uri.clone());
+        self.client.open_file(&self.client.uri.clone(), &self.text.content);
         for step in 0..STEPS_PER_ROUND {
             if step > 0 {
                 self.edit(random);
@@ -133,12 +114,6 @@ impl Session<'_> {
                 });
             }
         }
-    }
-
-    fn open(&mut self, uri: &str) {
-        let item =
-            json!({ "uri": uri, "languageId": "mlir", "version": self.client.version, "text": self.text.content });
-        self.client.notify("textDocument/didOpen", json!({ "textDocument": item }));
     }
 
     /// Sends a few notifications in a row, each with a few changes.
@@ -228,7 +203,7 @@ impl Session<'_> {
 
     fn check_against_fresh_copy(&mut self) -> Result<(), String> {
         let uris = [self.client.uri.clone(), self.folder.uri("b.mlir")];
-        self.open(&uris[1]);
+        self.client.open_file(&uris[1], &self.text.content);
         let verdicts = ["diagnostic", "documentSymbol", "foldingRange"].map(|method| {
             let [edited, fresh] = uris.each_ref().map(|uri| {
                 self.result(method, &json!({ "textDocument": { "uri": uri } })).to_string().replace(uri, "")
@@ -251,7 +226,7 @@ fn samples() -> Vec<String> {
     let Some(folder) = std::env::var_os("IR_ANALYZER_DAMAGE_FILES") else {
         let dump = |(pass, code): (&str, &str)| format!("// -----// IR Dump After {pass} //----- //\n{code}");
         let log = [("A", SAMPLE), ("B", &SAMPLE.replace("muli", "addi"))].map(dump).concat();
-        return vec![crate::TOUR.to_owned(), LIT_TEST.to_owned(), log];
+        return vec![TOUR.to_owned(), LIT_TEST.to_owned(), log];
     };
     let walk = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build();
     let paths =

@@ -71,6 +71,29 @@ fn action_for_an_older_text_is_refused() {
 }
 
 #[test]
+fn action_and_lens_are_refused_once_the_file_is_opened_again() {
+    let mut client = Client::open(SAMPLE);
+    let action = action(&mut client, "%size", "Fold constant");
+    let lens = client.request("textDocument/codeLens", client.at("%size"))[0].take();
+    client.notify("textDocument/didClose", client.at("%size"));
+    client.open_file(URI, &SAMPLE.replace("%six = arith.constant 6", "%six = arith.constant  6"));
+    for (method, params) in [("codeAction/resolve", action), ("codeLens/resolve", lens)] {
+        let id = client.ask(method, params);
+        assert_eq!(client.response(id)["error"]["code"], -32801);
+    }
+}
+
+#[test]
+fn formatting_whole_lines_leaves_the_next_alone() {
+    let mut client = Client::open(&SAMPLE.replace("  %s", "%s"));
+    let mut params = client.at("%six");
+    params["range"] = client.range_of("%six = arith.constant 6 : i32\n");
+    params["options"] = json!({ "tabSize": 2, "insertSpaces": true });
+    let edits = client.request("textDocument/rangeFormatting", params);
+    assert_eq!(client.text_after(&edits), client.text.replacen("%six", "  %six", 1));
+}
+
+#[test]
 fn action_holds_its_edit_if_the_client_cannot_resolve() {
     let mut capabilities = rich_capabilities();
     capabilities["workspace"].take();

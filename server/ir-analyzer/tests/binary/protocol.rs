@@ -1,10 +1,12 @@
-//! The life cycle, bad messages, ordering and column encodings.
+//! The life cycle, bad messages, ordering, column encodings and URIs.
+
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::SAMPLE;
 use crate::client::{Client, URI};
 use crate::command_line::run;
+use crate::{PROGRAM, SAMPLE};
 
 #[test]
 fn exit_status_tells_whether_shutdown_came_first() {
@@ -91,4 +93,57 @@ fn lit_test_mode_answers_a_script() {
     let outcome = run(&["-lit-test"], script);
     assert_eq!(outcome.status, 0);
     assert!(outcome.stdout.contains(r#""name": "@f""#), "{}", outcome.stdout);
+}
+
+#[test]
+fn requests_are_refused_before_initialize_and_after_shutdown() {
+    let mut client = Client::spawn(Command::new(PROGRAM), URI, SAMPLE);
+    let hover = |client: &mut Client| {
+        let id = client.ask("textDocument/hover", client.at("%sum"));
+        client.response(id)
+    };
+    client.open_file(URI, SAMPLE);
+    assert_eq!(hover(&mut client)["error"]["code"], -32002);
+    client.request("initialize", json!({ "capabilities": {} }));
+    assert_eq!(hover(&mut client).get("result"), Some(&Value::Null), "the early notification is dropped");
+    let again = client.ask("initialize", json!({ "capabilities": {} }));
+    assert_eq!(client.response(again)["error"]["code"], -32600);
+    client.request("shutdown", json!({}));
+    assert_eq!(hover(&mut client)["error"]["code"], -32600);
+}
+
+#[test]
+fn server_ends_with_the_editors_process() {
+    let (editor, gone) = (Client::open(""), Client::open("").process.id());
+    let start = |process: u32| {
+        Client::start(Command::new(PROGRAM), json!({ "processId": process, "capabilities": {} }), URI, SAMPLE)
+    };
+    let (mut watching, mut unseeing) = (start(editor.process.id()), start(gone));
+    assert!(watching.hover("%sum").contains("Live"));
+    drop(editor);
+    assert_eq!(watching.exit_code(), Some(1));
+    assert!(unseeing.hover("%sum").contains("Live"));
+}
+
+#[test]
+fn uris_come_back_as_the_client_spelled_them() {
+    let spellings = [
+        "file:///c%3A/a.mlir",
+        "file:///C:/a b/é.mlir",
+        "file://SERVER/share/a.mlir",
+        "file:/a/./\"b.mlir",
+        "file://wsl%24/a.mlir",
+    ];
+    let mut client = Client::open_with(json!({}), SAMPLE);
+    for uri in spellings {
+        client.uri = uri.to_owned();
+        client.open_file(uri, SAMPLE);
+        client.wait_for(|it| it["params"]["uri"] == uri);
+        let mut params = client.at("%sum");
+        assert_eq!(client.request("textDocument/definition", params.clone())[0]["uri"], uri);
+        params["newName"] = "total".into();
+        assert!(client.request("textDocument/rename", params.clone())["changes"][uri].is_array());
+        client.notify("textDocument/didClose", params);
+        client.wait_for(|it| it["params"] == json!({ "uri": uri, "diagnostics": [] }));
+    }
 }

@@ -1,14 +1,13 @@
 //! The project's own `*-opt`, as a mock and as the real one.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::SAMPLE;
 use crate::client::{Client, rich_capabilities, take_file};
-use crate::project::{Folder, message};
+use crate::folder::Folder;
 
 const ECHO: &str = "cat; echo \"// flags: $*\"";
 
@@ -16,11 +15,7 @@ const ECHO: &str = "cat; echo \"// flags: $*\"";
 fn project(script: &str, settings: &str) -> Folder {
     let folder = Folder::with(&[("ir-analyzer.toml", &format!("{settings}\nopt.path = 'toy-opt'\n"))]);
     let root = folder.path("");
-    folder.write(
-        "bin/toy-opt",
-        &format!("#!/bin/sh\nproject='{}'\necho $$ > \"$project/ran\"\n{script}\n", root.display()),
-    );
-    fs::set_permissions(folder.path("bin/toy-opt"), fs::Permissions::from_mode(0o755)).unwrap();
+    folder.write_script("bin/toy-opt", &format!("project='{}'\necho $$ > \"$project/ran\"\n{script}", root.display()));
     folder
 }
 
@@ -76,16 +71,6 @@ fn diagnostics_come_on_save_and_go_with_an_edit() {
 }
 
 #[test]
-fn nothing_runs_without_trust() {
-    let folder = project(ECHO, "");
-    let mut client = folder.open("// RUN: toy-opt %s\n", rich_capabilities(), json!({}));
-    save(&mut client);
-    assert!(message(&mut client).contains("not trusted"));
-    assert!(refusal(&mut client, json!({ "runLine": 0 })).contains("not trusted"));
-    assert!(!folder.path("ran").exists());
-}
-
-#[test]
 fn missing_tool_names_the_setting() {
     for settings in ["", "opt.path = 'absent-opt'"] {
         let folder = Folder::with(&[("ir-analyzer.toml", settings)]);
@@ -117,15 +102,34 @@ fn slow_tool_is_stopped_by_the_time_limit() {
 }
 
 #[test]
-fn cancelling_stops_the_tool() {
-    let folder = project("exec sleep 600", "timeout = 600");
-    let mut client = open(&folder, SAMPLE);
-    let id = ask(&mut client, "pipelineResult", json!({ "pipeline": "--cse" }));
-    let process = || fs::read_to_string(folder.path("ran")).ok()?.trim().parse().ok().map(nix::unistd::Pid::from_raw);
-    eventually("the tool did not start", || process().is_some());
-    client.notify("$/cancelRequest", json!({ "id": id }));
-    assert_eq!(client.response(id)["error"]["code"], -32800);
-    eventually("the tool did not stop", || nix::unistd::getpgid(process()).is_err());
+fn tblgen_that_hangs_is_stopped() {
+    let folder = project("exec sleep 600", "timeout = 1\ntablegen = { files = ['a.td'], path = 'toy-opt' }");
+    folder.write("a.td", "");
+    let (found, warnings) = folder.check(SAMPLE, &["--trust"]);
+    assert!(!found.is_empty() && warnings.contains("stopped after 1 s"), "{warnings}");
+}
+
+#[test]
+fn tool_is_stopped_by_cancelling_and_by_each_end_of_the_server() {
+    let ends: [fn(&mut Client, i32); 4] = [
+        |client, id| {
+            client.notify("$/cancelRequest", json!({ "id": id }));
+            assert_eq!(client.response(id)["error"]["code"], -32800);
+        },
+        |client, _| drop(client.request("shutdown", Value::Null)),
+        |client, _| client.notify("exit", Value::Null),
+        |client, _| drop(client.process.stdin.take()),
+    ];
+    for end in ends {
+        let folder = project("exec sleep 600", "timeout = 600");
+        let mut client = open(&folder, SAMPLE);
+        let id = ask(&mut client, "pipelineResult", json!({ "pipeline": "--cse" }));
+        let process =
+            || fs::read_to_string(folder.path("ran")).ok()?.trim().parse().ok().map(nix::unistd::Pid::from_raw);
+        eventually("the tool did not start", || process().is_some());
+        end(&mut client, id);
+        eventually("the tool did not stop", || nix::unistd::getpgid(process()).is_err());
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::SAMPLE;
 use crate::client::{Client, take_file};
-use crate::project::Folder;
+use crate::folder::Folder;
 
 fn elided(text: &str) -> String {
     let folder = Folder::with(&[("a.mlir", text)]);

@@ -1,22 +1,15 @@
 //! The lens that diffs a function with its previous dump, and steps between dumps.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::time::Duration;
-
 use ir_analyzer_ide::dumps::{Change, FunctionDiff, Log, Step, Version};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use super::{LensKind, label, show, unresolved};
+use super::{LensKind, label, unresolved};
 use crate::server::lenses::LensFile;
-use crate::server::{Server, compute};
-
-pub const DIFF: &str = "ir-analyzer.dumpDiff";
+use crate::server::{Server, compute, show};
 pub const SHOW_DIFF: &str = "ir-analyzer.showDumpDiff";
-pub const STEP: &str = "ir-analyzer.stepDump";
 
 #[derive(Deserialize)]
 pub struct StepArgument {
@@ -55,15 +48,11 @@ pub async fn diff(server: &Server, place: TextDocumentPositionParams) -> Result<
     Ok(diff.map(|diff| json!({ "name": diff.name, "before": side(diff.before), "after": side(diff.after) })))
 }
 
-/// LSP has no diff view, so a unified diff goes to a temporary file.
+/// For editors with no diff view of ours.
 pub async fn show_diff(server: &Server, place: TextDocumentPositionParams) -> Result<Option<Value>> {
-    let Some(diff) = find_diff(server, place).await? else { return Ok(None) };
-    let failure =
-        |error| Error { message: format!("the diff could not be saved: {error}").into(), ..Error::internal_error() };
-    let path = compute(move || save(&diff)).await?.map_err(failure)?;
-    let uri = Url::from_file_path(path).map_err(|()| Error::internal_error())?;
-    show(server, uri.clone(), None);
-    Ok(Some(json!(uri)))
+    let Some(FunctionDiff { before, after, .. }) = find_diff(server, place).await? else { return Ok(None) };
+    let diff = compute(move || show::unified_diff((&before.title, &before.text), (&after.title, &after.text)));
+    show::text(server, "diff", ".diff", diff.await?).await
 }
 
 /// Moves the client's cursor, and returns the place too.
@@ -73,7 +62,7 @@ pub async fn step(server: &Server, StepArgument { place, direction }: StepArgume
     let document = revision.document().await?;
     let Some(span) = compute(move || Log::of(&document).step(offset, direction)).await? else { return Ok(None) };
     let start = revision.positions().position(span.start);
-    show(server, uri.clone(), Some(Range::new(start, start)));
+    show::place(server, uri.clone(), Range::new(start, start));
     Ok(Some(json!(Location::new(uri, Range::new(start, start)))))
 }
 
@@ -81,12 +70,4 @@ async fn find_diff(server: &Server, place: TextDocumentPositionParams) -> Result
     let Some((revision, offset)) = server.locate(&place.text_document.uri, place.position) else { return Ok(None) };
     let document = revision.document().await?;
     compute(move || Log::of(&document).diff_at(offset)).await
-}
-
-/// Only its owner can read the file.
-fn save(FunctionDiff { before, after, .. }: &FunctionDiff) -> io::Result<PathBuf> {
-    let lines = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&before.text, &after.text);
-    let (mut file, path) = tempfile::Builder::new().prefix("pass-").suffix(".diff").tempfile()?.keep()?;
-    file.write_all(lines.unified_diff().header(&before.title, &after.title).to_string().as_bytes())?;
-    Ok(path)
 }

@@ -3,23 +3,23 @@
 //! Invariant: a location's file name is only ever read as a local path, and a link is the `file:` URL of a file that exists.
 
 use std::path::{Component, Path, PathBuf, Prefix};
-use std::sync::Arc;
 
+use ir_analyzer_ide::Markup;
 use ir_analyzer_ide::locations::{SourcePlace, location_at, same_source_line, written_locations};
+use ir_analyzer_ir::Document;
+use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use crate::server::file::Revision;
-use crate::server::{Server, answer, compute};
-
-pub const SAME_LINE: &str = "ir-analyzer.sameSourceLine";
+use crate::server::uri::file_path;
+use crate::server::{Server, answer};
 /// Clients ask for all of a file's links after each edit. Further down, the hover still links.
 const MAX_LINKS: usize = 10_000;
 
 pub async fn links(server: &Server, uri: Url) -> Result<Option<Vec<DocumentLink>>> {
-    let Some(revision) = server.file(&uri).map(|file| file.revision()) else { return Ok(None) };
+    let Some(revision) = server.revision(&uri) else { return Ok(None) };
     let document = revision.document().await?;
     answer(move || {
         let mut files = SourceFiles::near(&uri);
@@ -33,22 +33,10 @@ pub async fn links(server: &Server, uri: Url) -> Result<Option<Vec<DocumentLink>
     .await
 }
 
-pub async fn hover(uri: &Url, revision: &Arc<Revision>, offset: u32, is_markdown: bool) -> Result<Option<Hover>> {
-    let (uri, revision, document) = (uri.clone(), revision.clone(), revision.document().await?);
-    compute(move || {
-        let (location, mut files) = (location_at(&document, offset)?, SourceFiles::near(&uri));
-        let markup = location.describe(|place| files.address(place).map(String::from))?;
-        let contents = if is_markdown {
-            MarkupContent { kind: MarkupKind::Markdown, value: markup.to_markdown(&|_| uri.to_string()) }
-        } else {
-            MarkupContent { kind: MarkupKind::PlainText, value: markup.to_plain_text() }
-        };
-        Some(Hover {
-            contents: HoverContents::Markup(contents),
-            range: Some(revision.positions().range(location.span)),
-        })
-    })
-    .await
+/// The hover of the location at `offset`.
+pub fn describe(document: &Document, offset: u32, uri: &Url) -> Option<(Markup, Span)> {
+    let (location, mut files) = (location_at(document, offset)?, SourceFiles::near(uri));
+    Some((location.describe(|place| files.address(place).map(String::from))?, location.span))
 }
 
 pub async fn same_line(server: &Server, place: TextDocumentPositionParams) -> Result<Option<Value>> {
@@ -70,7 +58,7 @@ struct SourceFiles<'a> {
 
 impl<'a> SourceFiles<'a> {
     fn near(uri: &Url) -> SourceFiles<'a> {
-        SourceFiles { document: uri.to_file_path().ok(), found: FxHashMap::default() }
+        SourceFiles { document: file_path(uri), found: FxHashMap::default() }
     }
 
     fn address(&mut self, place: SourcePlace<'a>) -> Option<Url> {

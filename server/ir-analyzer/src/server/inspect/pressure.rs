@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
-use super::{LensKind, REVEAL, label, unresolved};
+use super::{LensKind, label, unresolved};
 use crate::server::lenses::LensFile;
-use crate::server::{Server, answer};
+use crate::server::{Server, answer, show};
 
-pub const LIVE_RANGE: &str = "ir-analyzer.liveRange";
+pub const REVEAL: &str = "ir-analyzer.reveal";
 
 pub fn lenses(file: &LensFile) -> Vec<CodeLens> {
     unresolved(file, LensKind::Pressure, measurable_functions(file.document))
@@ -21,6 +21,11 @@ pub fn lens_command(file: &LensFile, position: Position) -> Command {
     let Some(peak) = peak(file.document, positions.offset(position)) else { return label("Peak: unknown".to_owned()) };
     let target = Location::new(file.uri.clone(), positions.range(peak.most_values.span));
     Command::new(peak.describe(file.document), REVEAL.to_owned(), Some(vec![json!(target)]))
+}
+
+pub async fn reveal(server: &Server, Location { uri, range }: Location) -> Result<Option<Value>> {
+    show::place(server, uri, range);
+    Ok(None)
 }
 
 pub async fn live_range(server: &Server, place: TextDocumentPositionParams) -> Result<Option<Value>> {

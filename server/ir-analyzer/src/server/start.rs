@@ -1,0 +1,73 @@
+//! Starts the server, and ends it: on `exit`, at the end of the input, or when the editor's process is gone.
+
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use process_alive::State;
+use tower_lsp::LspService;
+
+use super::Server;
+use super::workspace::Workspace;
+use crate::transport::{self, InputStyle, Output};
+use crate::{STACK_BYTES, log, project};
+
+const EDITOR_POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Server options")]
+pub struct Options {
+    /// Use standard input and output, which is also the default
+    #[arg(long)]
+    stdio: bool,
+    /// How much to write to standard error
+    #[arg(long, value_enum, default_value_t = log::Level::Info)]
+    log: log::Level,
+    /// Indent the JSON that is sent
+    #[arg(long)]
+    pretty: bool,
+    /// How the input is cut into messages
+    #[arg(long, value_enum, default_value_t = InputStyle::Standard)]
+    input_style: InputStyle,
+    /// Short for --input-style=delimited --pretty --log=verbose
+    #[arg(long)]
+    lit_test: bool,
+}
+
+pub fn run(options: &Options, is_trusted: bool) -> anyhow::Result<ExitCode> {
+    log::start(if options.lit_test { log::Level::Verbose } else { options.log });
+    log::info(format_args!("ir-analyzer {}", env!("CARGO_PKG_VERSION")));
+    // The runtime's thread only wakes handlers. Parsing, dataflow and answers run on its blocking pool.
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_BYTES).build()?;
+    let handle = runtime.handle().clone();
+    std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+    let _context = handle.enter();
+    let (output, writer) = Output::start(options.pretty || options.lit_test);
+    let (service, socket) = LspService::new(|client| Server {
+        workspace: Arc::new(Workspace::new(client.clone(), output.clone(), is_trusted)),
+        client,
+        output: output.clone(),
+        support: OnceLock::new(),
+    });
+    let style = if options.lit_test { InputStyle::Delimited } else { options.input_style };
+    let has_shut_down = transport::serve(service, socket, style, &output);
+    project::stop_programs();
+    output.finish(writer)?;
+    Ok(if has_shut_down? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// An editor that crashes may leave our input open, if another of its children holds the pipe.
+pub fn exit_with_editor(process: u32) {
+    let state = move || process_alive::state(process.into());
+    // From inside a container, the editor cannot be seen at all.
+    if state() != State::Alive {
+        return;
+    }
+    std::thread::spawn(move || {
+        while state() != State::Dead {
+            std::thread::sleep(EDITOR_POLL_INTERVAL);
+        }
+        project::stop_programs();
+        std::process::exit(1);
+    });
+}
