@@ -26,4 +26,4 @@ pub use registry::Registry;
 pub use rows::{matches, write_rows};
 pub use signature::{Form, FunctionType, Problem, Signature};
 pub use traits::{Effects, Traits};
-pub use type_rule::{Aspect, Transform, TypeRule};
+pub use type_rule::{Aspect, MAX_INFERRED_TYPES, Transform, TypeRule};

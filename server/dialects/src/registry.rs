@@ -42,6 +42,8 @@ struct Index {
     generated: BTreeMap<String, Range<usize>>,
     /// Each name or pattern of a hand-written row, and where its fields lie.
     written: Vec<(String, Range<usize>)>,
+    /// Of the operations that either sort of row names in full, sorted.
+    names: Vec<String>,
     definitions: Definitions,
     macros: Macros,
     /// Entries of no known kind.
@@ -107,12 +109,8 @@ impl Registry {
 
     /// The full names of the operations of `dialect`, sorted. Empty if it is unknown.
     pub fn operation_names(&self, dialect: &str) -> Vec<&str> {
-        let Some(index) = self.dialects.get(dialect).map(Dialect::index) else { return Vec::new() };
-        let written = index.written.iter().map(|(name, _)| name).filter(|name| !name.contains('*'));
-        let mut names: Vec<&str> = index.generated.keys().chain(written).map(String::as_str).collect();
-        names.sort_unstable();
-        names.dedup();
-        names
+        let names = self.dialects.get(dialect).into_iter().flat_map(|dialect| &dialect.index().names);
+        names.map(String::as_str).collect()
     }
 
     /// Whether `dialect` is described in full, so that a name it lacks may be a misspelling.
@@ -168,6 +166,10 @@ impl Dialect {
             index.scan(SHARED);
             index.generated = index.scan(&self.generated).into_iter().collect();
             index.written = index.scan(&self.written);
+            let written = index.written.iter().map(|(name, _)| name).filter(|name| !name.contains('*'));
+            index.names = index.generated.keys().chain(written).cloned().collect();
+            index.names.sort();
+            index.names.dedup();
             index
         })
     }

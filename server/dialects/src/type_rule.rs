@@ -75,8 +75,8 @@ pub enum Transform {
     DynamicSizes,
 }
 
-/// No operation has more operands than this, and a mistyped shape must not exhaust memory.
-const MAX_LIST: u64 = 1 << 20;
+/// The longest list of types that is inferred from a number in the text, which must not exhaust memory.
+pub const MAX_INFERRED_TYPES: usize = 1 << 16;
 
 impl Transform {
     /// The types of the target: one for all its values, or one for each if [`Transform::gives_list`]. `None` if we cannot tell.
@@ -106,7 +106,7 @@ impl Transform {
             (Transform::Inputs, TypeData::Function { inputs, .. }) => return Some(inputs.to_vec()),
             (Transform::Results, TypeData::Function { results, .. }) => return Some(results.to_vec()),
             (Transform::EachElement, _) => {
-                let count = interner.element_count(ty).filter(|&count| count <= MAX_LIST)?;
+                let count = interner.element_count(ty).filter(|&count| count <= MAX_INFERRED_TYPES as u64)?;
                 return Some(vec![interner.element_type(ty); count as usize]);
             }
             (Transform::Indices, _) => return Some(vec![Type::INDEX; interner.shape(ty)?.len()]),

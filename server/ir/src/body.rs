@@ -77,7 +77,8 @@ pub(crate) struct Braces {
     pub early: Option<BraceFault>,
     /// The first `}` that closes nothing.
     pub stray: Option<Span>,
-    pub too_deep: bool,
+    /// Whether a limit kept a region from being linked.
+    pub past_limit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -301,10 +301,26 @@ impl<'a> RowRef<'a> {
     /// With spans in the file.
     #[inline]
     pub fn mentions(self) -> impl ExactSizeIterator<Item = Mention> + Clone + 'a {
+        self.own_mentions().iter().map(move |mention| self.in_file(mention))
+    }
+
+    /// Those that meet `span`. A row may have thousands, and a caller may ask about each.
+    pub fn mentions_in(self, span: Span) -> impl Iterator<Item = Mention> + 'a {
+        let all = self.own_mentions();
+        let first = all.partition_point(|mention| self.base + mention.span.end < span.start);
+        all[first..].iter().map(move |mention| self.in_file(mention)).take_while(move |it| it.span.start <= span.end)
+    }
+
+    #[inline]
+    fn own_mentions(self) -> &'a [Mention] {
         let first =
             (self.position.row as usize).checked_sub(1).map_or(0, |previous| self.chunk.rows[previous].mentions_end);
-        let mentions = &self.chunk.mentions[first as usize..self.row.mentions_end as usize];
-        mentions.iter().map(move |mention| Mention { span: mention.span.plus(self.base), ..*mention })
+        &self.chunk.mentions[first as usize..self.row.mentions_end as usize]
+    }
+
+    #[inline]
+    fn in_file(self, mention: &Mention) -> Mention {
+        Mention { span: mention.span.plus(self.base), ..*mention }
     }
 
     /// With its span in the file.

@@ -68,7 +68,10 @@ impl Context {
         let (dialect, _) = name.split_once('.').filter(|(dialect, _)| self.registry.is_complete(dialect))?;
         let letters = |name: &str| name.bytes().filter(u8::is_ascii_alphabetic).collect::<Vec<u8>>();
         let is_slip = |known: &&str| {
-            known.len().abs_diff(name.len()) <= 1
+            // One slip leaves all but two letters in a common start and end, which is far cheaper to test.
+            let start = known.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+            let end = known.bytes().rev().zip(name.bytes().rev()).take_while(|(a, b)| a == b).count();
+            start + end + 2 >= known.len().max(name.len())
                 && strsim::osa_distance(known, name) == 1
                 && letters(known) != letters(name)
         };

@@ -81,8 +81,7 @@ impl Document {
         let Some(whole) = changes.iter().copied().reduce(Change::then) else { return self.clone() };
         let has_doubled = self.context.bytes() > 2 * self.fresh_bytes + MIN_GARBAGE_BYTES;
         let splits_otherwise = (whole.start as usize) < RUN_LINE_BYTES
-            && is_unsplit_test(&Cow::from(text.slice(..text.byte_to_char(text.len_bytes().min(RUN_LINE_BYTES)))))
-                != self.context.is_unsplit_test;
+            && is_unsplit_test(&head(&text, RUN_LINE_BYTES)) != self.context.is_unsplit_test;
         if has_doubled || splits_otherwise || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
             return Document::with_rope(text.clone(), &Cow::from(&text), self.registry().clone());
         }
@@ -156,10 +155,18 @@ impl Document {
         if self.text.len_bytes() > MAX_FILE_BYTES {
             return vec![Diagnostic::new(Code::Limit, Span::empty_at(0), "files are limited to 2 GiB")];
         }
+        if let Some(message) = self.other_format() {
+            return vec![Diagnostic::new(Code::Syntax, Span::empty_at(0), message)];
+        }
         let mut all: Vec<Diagnostic> = self.layout.faulty_bodies().flat_map(|id| self.body(id).diagnostics()).collect();
         all.sort_by(|a, b| (a.span, a.code, &a.message).cmp(&(b.span, b.code, &b.message)));
         all
     }
+}
+
+/// At most the first `bytes` of `text`.
+pub(crate) fn head(text: &Rope, bytes: usize) -> Cow<'_, str> {
+    text.slice(..text.byte_to_char(text.len_bytes().min(bytes))).into()
 }
 
 fn parse_within_limit(context: &Context, text: &str) -> Chunks {

@@ -97,10 +97,16 @@ pub fn immediate_dominators(parents: Vec<u32>, edges: &[(u32, u32)]) -> Vec<u32>
         least[vertex as usize] = semi[vertex as usize];
     }
     let mut dominators = parents;
+    // Climbing the tree one step at a time is quadratic where a long chain ends in a wide branch. Skew-binary jumps are not.
+    let (mut jumps, mut depths) = (vec![0; dominators.len()], vec![0u32; dominators.len()]);
     for vertex in 1..dominators.len() {
-        while dominators[vertex] > semi[vertex] {
-            dominators[vertex] = dominators[dominators[vertex] as usize];
+        let (mut above, bound) = (dominators[vertex] as usize, semi[vertex] as usize);
+        while above > bound {
+            above = if jumps[above] as usize > bound { jumps[above] } else { dominators[above] } as usize;
         }
+        let (near, far) = (jumps[above] as usize, jumps[jumps[above] as usize] as usize);
+        jumps[vertex] = if depths[above] - depths[near] == depths[near] - depths[far] { far } else { above } as u32;
+        (dominators[vertex], depths[vertex]) = (above as u32, depths[above] + 1);
     }
     dominators
 }

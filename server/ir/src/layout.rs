@@ -103,8 +103,10 @@ impl Layout {
         let patched = changed.and_then(|row| link::patch(context, aliases, job, old, row));
         let (body, children) =
             patched.map_or_else(|| link::link(context, chunks, aliases, job), |body| (body, Vec::new()));
-        let keeps_braces =
-            !self.has_unbalanced_braces && body.braces.unclosed.is_none() && !body.braces.too_deep && !node.is_garbled;
+        let keeps_braces = !self.has_unbalanced_braces
+            && body.braces.unclosed.is_none()
+            && !body.braces.past_limit
+            && !node.is_garbled;
         if !children.is_empty() || !body.symbols.is_empty() || !keeps_braces {
             return None;
         }

@@ -17,6 +17,7 @@ mod layout;
 mod link;
 mod lookup;
 mod name_table;
+mod other_formats;
 mod parse;
 mod sections;
 mod shape;

@@ -72,7 +72,7 @@ impl Document {
     /// operation read by shape may be marked as an argument though it is a use: [`Document::target_of`] tells.
     pub fn mentions_in(&self, span: Span) -> impl Iterator<Item = Mention> {
         let rows = self.chunks.rows_from(span.start).take_while(move |row| row.span().start <= span.end);
-        rows.flat_map(|row| row.mentions()).filter(move |mention| mention.span.meets(span))
+        rows.flat_map(move |row| row.mentions_in(span))
     }
 
     pub fn alias_definitions(&self, span: Span) -> impl Iterator<Item = AliasDefinition> {

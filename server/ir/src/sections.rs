@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_syntax::{AliasResolver, AliasTarget, AttrData, Interner, Mention, MentionKind, Name, Span};
-use rustc_hash::FxHashSet;
 
 use crate::BodyId;
 use crate::chunks::Chunks;
@@ -35,7 +34,8 @@ pub(crate) struct Aliases {
     pub definitions: Vec<(Name, AliasTarget)>,
     /// The ordinal of each alias's first definition, for attributes and for types.
     ordinals: [NameTable; 2],
-    pub too_deep: FxHashSet<u32>,
+    /// The first definition that nests too deep. Those that build on it are not worth an error each.
+    pub too_deep: Option<u32>,
     /// For each definition, whether it may be a location.
     locations: Vec<bool>,
 }
@@ -48,14 +48,14 @@ impl Section {
 
 impl Aliases {
     fn new(interner: &Interner, definitions: Vec<(Name, AliasTarget)>) -> Aliases {
-        let (mut resolver, mut too_deep, mut locations) = (AliasResolver::default(), FxHashSet::default(), Vec::new());
+        let (mut resolver, mut too_deep, mut locations) = (AliasResolver::default(), None, Vec::new());
         let mut ordinals = [definitions.len(), 0].map(|expected| NameTable::new(expected, interner.name_count()));
         for (ordinal, &(name, target)) in (0..).zip(&definitions) {
             let is_type = matches!(target, AliasTarget::Type(_));
             let table = &mut ordinals[usize::from(is_type)];
             table.set(name, table.get(name).or(Some(ordinal)));
             if !resolver.define(interner, name, target) {
-                too_deep.insert(ordinal);
+                too_deep.get_or_insert(ordinal);
             }
             let resolved = resolver.attribute_alias(name).filter(|_| !is_type).map(|attr| interner.attr_data(attr));
             locations.push(matches!(resolved, Some(AttrData::Location(_) | AttrData::Unknown)));

@@ -106,6 +106,10 @@ impl AttrData {
             depth: 0,
         };
         self.for_each_part(|part| contents.include(part.contents(interner)));
+        // No bracket stands between these and their type.
+        if let AttrData::Integer { .. } | AttrData::Float { .. } | AttrData::Type(_) | AttrData::Elements(_) = self {
+            contents.depth -= 1;
+        }
         contents
     }
 

@@ -2,76 +2,76 @@
 //!
 //! A dialect type or an affine map has spellings that only MLIR's own code can equate, so different ids are not enough.
 
+use crate::print::is_cut;
 use crate::{Attr, AttrData, Interner, Type, TypeData};
 
 impl Interner {
     /// Whether MLIR would certainly hold `a` and `b` for different types.
     #[inline]
     pub fn types_differ(&self, a: Type, b: Type) -> bool {
-        a != b && Comparison { interner: self, budget: 4096 }.types(a, b)
+        a != b && a != Type::UNKNOWN && b != Type::UNKNOWN && self.compare_once(a, b)
     }
-}
 
-struct Comparison<'a> {
-    interner: &'a Interner,
-    /// Aliases can make a type exponentially larger than its text.
-    budget: u32,
-}
-
-impl Comparison<'_> {
-    fn types(&mut self, a: Type, b: Type) -> bool {
-        use TypeData::*;
-        if a == b || self.budget == 0 {
-            return false;
+    /// Aliases can make a type exponentially larger than its text, and each of its uses short.
+    fn compare_once(&self, a: Type, b: Type) -> bool {
+        if let Some(&differ) = self.differences.lock().get(&(a, b)) {
+            return differ;
         }
-        self.budget -= 1;
-        let interner = self.interner;
-        match (interner.type_data(a), interner.type_data(b)) {
+        let differ = self.compare(a, b);
+        self.differences.lock().insert((a, b), differ);
+        differ
+    }
+
+    fn compare(&self, a: Type, b: Type) -> bool {
+        use TypeData::*;
+        match (self.type_data(a), self.type_data(b)) {
             (Unknown | Alias(_), _) | (_, Unknown | Alias(_)) => false,
-            (Complex(a), Complex(b)) => self.types(*a, *b),
-            (Tuple(a), Tuple(b)) => self.lists(a, b),
+            (Complex(a), Complex(b)) => self.types_differ(*a, *b),
+            (Tuple(a), Tuple(b)) => self.lists_differ(a, b),
             (Function { inputs, results }, Function { inputs: other_inputs, results: other_results }) => {
-                self.lists(inputs, other_inputs) || self.lists(results, other_results)
+                self.lists_differ(inputs, other_inputs) || self.lists_differ(results, other_results)
             }
             (Vector { shape, scalable, element }, Vector { shape: s, scalable: c, element: e }) => {
-                shape != s || scalable != c || self.types(*element, *e)
+                shape != s || scalable != c || self.types_differ(*element, *e)
             }
             (Tensor { shape, element, encoding }, Tensor { shape: s, element: e, encoding: c }) => {
-                shape != s || self.types(*element, *e) || self.attributes(*encoding, *c)
+                shape != s || self.types_differ(*element, *e) || self.attributes_differ(*encoding, *c)
             }
             (MemRef { shape, element, layout, space }, MemRef { shape: s, element: e, layout: l, space: p }) => {
-                let known =
-                    [*layout, *space, *l, *p].iter().flatten().all(|&attr| !interner.attr_contents(attr).unknown);
+                let known = [*layout, *space, *l, *p].iter().flatten().all(|&attr| !self.attr_contents(attr).unknown);
                 shape != s
-                    || self.types(*element, *e)
-                    || known && (self.attributes(*layout, *l) || self.attributes(*space, *p))
+                    || self.types_differ(*element, *e)
+                    || known && (self.attributes_differ(*layout, *l) || self.attributes_differ(*space, *p))
             }
             (Dialect(one), Dialect(other)) => {
-                let (name, other_name) = (interner.text(one.name), interner.text(other.name));
+                let (name, other_name) = (self.text(one.name), self.text(other.name));
                 // `!dialect<name>` is another spelling of `!dialect.name`.
                 if name != other_name {
                     return name.contains('.') && other_name.contains('.');
                 }
-                words_differ(&interner.print_type(a), &interner.print_type(b))
+                let [a, b] = [a, b].map(|ty| {
+                    Some(self.print_type(ty)).filter(|text| !is_cut(text) && !self.type_contents(ty).unknown)
+                });
+                a.zip(b).is_some_and(|(a, b)| words_differ(&a, &b))
             }
             _ => true,
         }
     }
 
-    fn lists(&mut self, a: &[Type], b: &[Type]) -> bool {
-        a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| self.types(a, b))
+    /// Whether MLIR would certainly hold the lists for different ones.
+    pub fn lists_differ(&self, a: &[Type], b: &[Type]) -> bool {
+        a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| self.types_differ(a, b))
     }
 
-    fn attributes(&self, a: Option<Attr>, b: Option<Attr>) -> bool {
+    fn attributes_differ(&self, a: Option<Attr>, b: Option<Attr>) -> bool {
         use AttrData::*;
-        let interner = self.interner;
         let (Some(a), Some(b)) = (a, b) else {
             // A map may simplify to the identity, which is no layout.
-            return a.or(b).is_some_and(|only| !matches!(interner.attr_data(only), Unknown | AffineMap(_)));
+            return a.or(b).is_some_and(|only| !matches!(self.attr_data(only), Unknown | AffineMap(_)));
         };
-        match (interner.attr_data(a), interner.attr_data(b)) {
+        match (self.attr_data(a), self.attr_data(b)) {
             (Strided { .. }, Strided { .. }) | (String(_), String(_)) => a != b,
-            (Integer { .. }, Integer { .. }) => interner.integer(a) != interner.integer(b),
+            (Integer { .. }, Integer { .. }) => self.integer(a) != self.integer(b),
             (Strided { .. }, AffineMap(_)) | (AffineMap(_), Strided { .. }) => true,
             _ => false,
         }

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use compact_str::CompactString;
 use cranelift_entity::entity_impl;
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::{Attr, AttrData, Signedness, Table, Type, TypeData};
@@ -20,7 +22,8 @@ pub struct Contents {
     pub symbol: bool,
     /// An undefined alias, or a literal too large to keep: equal ids then say nothing about equal values.
     pub unknown: bool,
-    pub depth: u16,
+    /// How many levels of brackets. A dialect's body counts as one.
+    pub(crate) depth: u16,
 }
 
 impl Contents {
@@ -38,6 +41,8 @@ pub struct Interner {
     types: Table<(TypeData, Contents)>,
     attributes: Table<(AttrData, Contents)>,
     name_bytes: AtomicUsize,
+    /// What [`Interner::types_differ`] has answered.
+    pub(crate) differences: Mutex<FxHashMap<(Type, Type), bool>>,
 }
 
 impl Default for Interner {
@@ -47,6 +52,7 @@ impl Default for Interner {
             types: Table::default(),
             attributes: Table::default(),
             name_bytes: AtomicUsize::new(0),
+            differences: Mutex::default(),
         };
         // In the order of the constants of `Type` and `Attr`.
         interner.intern_type(TypeData::Unknown);
@@ -119,7 +125,7 @@ impl Interner {
         if !self.attr_contents(attr).symbol {
             return;
         }
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let mut pending: SmallVec<[Attr; 4]> = smallvec::smallvec![attr];
         while let Some(attr) = pending.pop() {
             match self.attr_data(attr) {
@@ -139,6 +145,7 @@ impl Interner {
     /// Roughly how much memory the tables hold.
     pub fn bytes(&self) -> usize {
         self.name_bytes.load(Ordering::Relaxed)
+            + 16 * self.differences.lock().len()
             + 40 * self.names.count()
             + 80 * (self.types.count() + self.attributes.count())
     }

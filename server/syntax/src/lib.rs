@@ -8,6 +8,7 @@ mod attributes;
 mod compare;
 mod interner;
 mod lexer;
+mod lookalikes;
 mod parameters;
 mod parse;
 mod print;
@@ -20,11 +21,14 @@ pub use aliases::{AliasResolver, AliasTarget};
 pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location, MAX_LITERAL_BYTES};
 pub use interner::{Contents, Interner, Name};
 pub use lexer::{Token, TokenKind, comments, lex, unescape};
+pub use lookalikes::Lookalike;
 pub use parse::{AffineOperands, Checkpoint, Cursor, Mention, MentionKind, Parsed, SyntaxError, SyntaxErrorKind};
-pub use print::{MAX_PRINTED_BYTES, is_bare_identifier, quote};
+pub use print::{MAX_BRIEF_BYTES, is_bare_identifier, quote};
 pub use span::Span;
 pub use table::Table;
-pub use types::{DYNAMIC, DialectItem, FloatKind, Piece, Signedness, Type, TypeData};
+pub use types::{
+    DYNAMIC, DialectItem, FloatKind, MAX_INTEGER_WIDTH, Piece, Signedness, Type, TypeData, shapes_agree, sizes_agree,
+};
 
 /// How deep regions, types, attributes and affine expressions may nest.
 pub const MAX_NESTING: u32 = 1000;

@@ -1,5 +1,6 @@
 //! Looks inside a dialect type, for the few rules that must know what a pointer points to or what a struct holds.
 
+use crate::print::is_cut;
 use crate::{Cursor, DialectItem, Interner, Parsed, TokenKind, Type, TypeData};
 
 impl Interner {
@@ -12,7 +13,7 @@ impl Interner {
     /// Runs `parse` on the body of the dialect type `name`, from just after its `<`.
     pub fn parse_parameters<T>(&self, ty: Type, name: &str, parse: impl FnOnce(&mut Cursor) -> Parsed<T>) -> Option<T> {
         self.dialect_type_name(ty).filter(|&found| found == name)?;
-        let text = self.print_type(ty);
+        let text = Some(self.print_type(ty)).filter(|text| !is_cut(text))?;
         let mut cursor = Cursor::new(self, &text, 1 + name.len() as u32);
         cursor.expect(TokenKind::Less).and_then(|()| parse(&mut cursor)).ok()
     }

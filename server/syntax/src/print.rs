@@ -8,34 +8,57 @@ use crate::{
 };
 
 /// Longer text is cut, and ends in `…`: aliases can make a type exponentially larger than its file.
-pub const MAX_PRINTED_BYTES: usize = 8 * 1024;
+const MAX_PRINTED_BYTES: usize = 8 * 1024;
+/// The same for text in a message, of which a file may have one for every few bytes.
+pub const MAX_BRIEF_BYTES: usize = 512;
 
 impl Interner {
     pub fn print_type(&self, ty: Type) -> String {
-        self.print(|printer| printer.ty(ty))
+        self.print(MAX_PRINTED_BYTES, |printer| printer.ty(ty))
     }
 
     pub fn print_attr(&self, attr: Attr) -> String {
-        self.print(|printer| printer.attr(attr, false))
+        self.print(MAX_PRINTED_BYTES, |printer| printer.attr(attr, false))
     }
 
     /// `(i32, f32)`
     pub fn print_types(&self, types: &[Type]) -> String {
-        self.print(|printer| printer.list("(", types, ")", |printer, &ty| printer.ty(ty)))
+        self.print(MAX_PRINTED_BYTES, |printer| printer.types("(", types, ")"))
     }
 
-    /// `@name`, in quotes if it needs them.
+    /// `@name`, in quotes if it needs them. It is never cut.
     pub fn print_symbol(&self, name: Name) -> String {
-        self.print(|printer| printer.key("@", name))
+        self.print(usize::MAX, |printer| printer.key("@", name))
     }
 
-    fn print(&self, print: impl FnOnce(&mut Printer) -> fmt::Result) -> String {
-        let mut printer = Printer { interner: self, text: String::new() };
+    pub fn brief_type(&self, ty: Type) -> String {
+        self.print(MAX_BRIEF_BYTES, |printer| printer.ty(ty))
+    }
+
+    pub fn brief_attr(&self, attr: Attr) -> String {
+        self.print(MAX_BRIEF_BYTES, |printer| printer.attr(attr, false))
+    }
+
+    pub fn brief_types(&self, types: &[Type]) -> String {
+        self.print(MAX_BRIEF_BYTES, |printer| printer.types("(", types, ")"))
+    }
+
+    /// `[4, ?]`
+    pub fn brief_shape(&self, shape: &[i64]) -> String {
+        self.print(MAX_BRIEF_BYTES, |printer| printer.list("[", shape, "]", |printer, &size| printer.size(size)))
+    }
+
+    fn print(&self, limit: usize, print: impl FnOnce(&mut Printer) -> fmt::Result) -> String {
+        let mut printer = Printer { interner: self, text: String::new(), limit };
         if print(&mut printer).is_err() {
             printer.text.push('…');
         }
         printer.text
     }
+}
+
+pub(crate) fn is_cut(printed: &str) -> bool {
+    printed.ends_with('…')
 }
 
 pub fn is_bare_identifier(text: &str) -> bool {
@@ -56,11 +79,12 @@ pub fn quote(text: &str) -> String {
 struct Printer<'a> {
     interner: &'a Interner,
     text: String,
+    limit: usize,
 }
 
 impl Write for Printer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = text.floor_char_boundary(MAX_PRINTED_BYTES - self.text.len());
+        let room = text.floor_char_boundary(self.limit - self.text.len());
         self.text.push_str(&text[..room]);
         if room == text.len() { Ok(()) } else { Err(fmt::Error) }
     }
@@ -156,7 +180,7 @@ impl Printer<'_> {
                 let is_default = *ty == Type::I64 || *interner.type_data(*ty) == TypeData::Float(FloatKind::F64);
                 if terse && is_default { Ok(()) } else { self.types(" : ", &[*ty], "") }
             }
-            AttrData::String(text) => self.write_str(&quote(interner.text(*text))),
+            AttrData::String(text) => self.quoted(*text),
             AttrData::Keyword(text) => self.write_str(interner.text(*text)),
             AttrData::Type(ty) => self.ty(*ty),
             AttrData::Array(members) => self.list("[", members, "]", |printer, &member| printer.attr(member, true)),
@@ -225,9 +249,9 @@ impl Printer<'_> {
         let AttrData::Location(location) = interner.attr_data(attr) else { return self.attr(attr, false) };
         match location {
             Location::Unknown => self.write_str("unknown"),
-            Location::File { file, line, column } => write!(self, "{}:{line}:{column}", quote(interner.text(*file))),
+            Location::File { file, line, column } => self.quoted(*file).and_then(|()| write!(self, ":{line}:{column}")),
             Location::Named { name, child } => {
-                self.write_str(&quote(interner.text(*name)))?;
+                self.quoted(*name)?;
                 child.map_or(Ok(()), |child| self.list("(", &[child], ")", Self::location))
             }
             Location::CallSite { callee, caller } => {
@@ -245,7 +269,8 @@ impl Printer<'_> {
     }
 
     fn affine_variables(&mut self, keyword: &str, dimensions: u32, symbols: u32) -> fmt::Result {
-        let numbers = |count: u32| (0..count).collect::<Vec<_>>();
+        let limit = self.limit;
+        let numbers = |count: u32| (0..count).take(limit).collect::<Vec<_>>();
         self.write_str(keyword)?;
         self.list("<(", &numbers(dimensions), ")", |printer, n| write!(printer, "d{n}"))?;
         if symbols == 0 { Ok(()) } else { self.list("[", &numbers(symbols), "]", |printer, n| write!(printer, "s{n}")) }
@@ -277,14 +302,20 @@ impl Printer<'_> {
                 AffineTerm::CeilDiv => binary("ceildiv", PRODUCT),
                 AffineTerm::Mod => binary("mod", PRODUCT),
             };
-            (printed.0.len() <= MAX_PRINTED_BYTES).then_some(printed)
+            (printed.0.len() <= self.limit).then_some(printed)
         });
         self.write_str(&printed.ok_or(fmt::Error)?.0)
     }
 
     fn key(&mut self, prefix: &str, name: Name) -> fmt::Result {
         let text = self.interner.text(name);
-        if is_bare_identifier(text) { write!(self, "{prefix}{text}") } else { write!(self, "{prefix}{}", quote(text)) }
+        self.write_str(prefix)?;
+        if is_bare_identifier(text) { self.write_str(text) } else { self.quoted(name) }
+    }
+
+    fn quoted(&mut self, name: Name) -> fmt::Result {
+        let text = self.interner.text(name);
+        self.write_str(&quote(&text[..text.floor_char_boundary(self.limit)]))
     }
 
     fn list<T>(

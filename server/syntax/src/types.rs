@@ -22,6 +22,18 @@ impl Type {
 /// A dimension, stride or offset written as `?`.
 pub const DYNAMIC: i64 = i64::MIN;
 
+/// That of the widest integer type that MLIR has.
+pub const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+
+/// Whether the sizes may be equal at run time.
+pub fn sizes_agree(a: i64, b: i64) -> bool {
+    a == b || a == DYNAMIC || b == DYNAMIC
+}
+
+pub fn shapes_agree(a: &[i64], b: &[i64]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| sizes_agree(a, b))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
     Unknown,

@@ -85,7 +85,7 @@ fn vector_access(op: &Signature, interner: &Interner) -> Verdict {
     let vector = op.result_types.first().copied().unwrap_or(op.ty("value"));
     let (held, moved) = (interner.element_type(op.ty("memref")), interner.element_type(vector));
     if interner.types_differ(interner.element_type(held), moved) {
-        let (held, moved) = (interner.print_type(held), interner.print_type(moved));
+        let (held, moved) = (interner.brief_type(held), interner.brief_type(moved));
         return Err(Problem::mismatch(format!("needs a vector of `{held}`, but has one of `{moved}`")));
     }
     Ok(())

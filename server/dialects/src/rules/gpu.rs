@@ -12,7 +12,7 @@ fn alloc(op: &Signature, interner: &Interner) -> Verdict {
     if needed == found {
         return Ok(());
     }
-    let ty = interner.print_type(op.ty("memref"));
+    let ty = interner.brief_type(op.ty("memref"));
     Err(Problem::invalid(format!("needs one size for each `?` in `{ty}`, but has {found}")))
 }
 
@@ -23,6 +23,6 @@ fn memcpy(op: &Signature, interner: &Interner) -> Verdict {
     if shapes_fit && !interner.types_differ(interner.element_type(from), interner.element_type(to)) {
         return Ok(());
     }
-    let (from, to) = (interner.print_type(from), interner.print_type(to));
+    let (from, to) = (interner.brief_type(from), interner.brief_type(to));
     Err(Problem::mismatch(format!("cannot copy `{from}` to `{to}`: they need one shape and element type")))
 }

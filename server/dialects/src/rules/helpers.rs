@@ -35,7 +35,7 @@ fn cast_types(op: &Signature, interner: &Interner) -> Option<(Type, Type)> {
 fn check_cast(op: &Signature, interner: &Interner, rule: &str, allows: impl Fn(Type, Type) -> bool) -> Verdict {
     match cast_types(op, interner) {
         Some((from, to)) if !allows(interner.element_type(from), interner.element_type(to)) => {
-            let (from, to) = (interner.print_type(from), interner.print_type(to));
+            let (from, to) = (interner.brief_type(from), interner.brief_type(to));
             Err(Problem::mismatch(format!("cannot turn {from} into {to}: {rule}")))
         }
         _ => Ok(()),
@@ -99,7 +99,7 @@ pub(super) fn require_type(
 ) -> Verdict {
     match expected.filter(|&expected| interner.types_differ(op.ty(name), expected)) {
         Some(expected) => {
-            let (expected, found) = (interner.print_type(expected), interner.print_type(op.ty(name)));
+            let (expected, found) = (interner.brief_type(expected), interner.brief_type(op.ty(name)));
             Err(Problem::mismatch(format!("needs `{name}` to be `{expected}` to match {source}, but it is `{found}`")))
         }
         None => Ok(()),

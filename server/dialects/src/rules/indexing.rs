@@ -66,7 +66,7 @@ pub(super) fn check_shape(op: &Signature, interner: &Interner, name: &str, neede
     let Some(&ty) = op.types(name).iter().find(|&&ty| !interner.shape(ty).is_none_or(fits)) else { return Ok(()) };
     let sizes: Vec<_> =
         needed.iter().map(|&size| if size == DYNAMIC { "?".into() } else { size.to_string() }).collect();
-    let (sizes, ty) = (sizes.join(", "), interner.print_type(ty));
+    let (sizes, ty) = (sizes.join(", "), interner.brief_type(ty));
     Err(Problem::mismatch(format!("needs `{name}` to have the shape [{sizes}], but it is `{ty}`")))
 }
 

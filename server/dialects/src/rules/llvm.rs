@@ -149,7 +149,7 @@ fn constant(op: &Signature, interner: &Interner) -> Verdict {
     if fits {
         return Ok(());
     }
-    let (written, ty) = (interner.print_type(written), interner.print_type(ty));
+    let (written, ty) = (interner.brief_type(written), interner.brief_type(ty));
     Err(Problem::mismatch(format!("has a value of type `{written}`, which does not fit `{ty}`")))
 }
 
@@ -199,7 +199,7 @@ fn set_member_type(op: &mut Signature, interner: &Interner, group: &str) {
 fn has_member(op: &Signature, interner: &Interner, group: &str) -> Verdict {
     let (expected, found) = (member_at_position(op, interner)?, op.ty(group));
     if interner.types_differ(expected, found) {
-        let (expected, found) = (interner.print_type(expected), interner.print_type(found));
+        let (expected, found) = (interner.brief_type(expected), interner.brief_type(found));
         return Err(Problem::mismatch(format!("names a member of type `{expected}`, but has `{found}`")));
     }
     Ok(())
@@ -219,7 +219,7 @@ fn member(interner: &Interner, aggregate: Type, index: i64) -> Result<Type, Prob
     } else {
         (!is_number(interner, aggregate)).then_some(Type::UNKNOWN)
     };
-    found.ok_or_else(|| Problem::invalid(format!("has an index that is outside `{}`", interner.print_type(aggregate))))
+    found.ok_or_else(|| Problem::invalid(format!("has an index that is outside `{}`", interner.brief_type(aggregate))))
 }
 
 fn array(interner: &Interner, ty: Type) -> Option<(i64, Type)> {

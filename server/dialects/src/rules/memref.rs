@@ -22,7 +22,7 @@ fn global(op: &Signature, interner: &Interner) -> Verdict {
         {
             Err(Problem::mismatch(format!(
                 "has an initial value of shape {written:?}, which `{}` does not have",
-                interner.print_type(ty)
+                interner.brief_type(ty)
             )))
         }
         _ => Ok(()),

@@ -11,7 +11,7 @@ pub(super) fn check_ranks(op: &Signature, interner: &Interner, whole: &str, list
     let Some(rank) = interner.shape(op.ty(whole)).map(<[i64]>::len) else { return Ok(()) };
     for list in lists {
         if let Some(found) = integers(op, interner, &format!("static_{list}")).filter(|found| found.len() != rank) {
-            let (ty, found) = (interner.print_type(op.ty(whole)), found.len());
+            let (ty, found) = (interner.brief_type(op.ty(whole)), found.len());
             return Err(Problem::invalid(format!("needs {rank} entries in its {list} for {ty}, but has {found}")));
         }
     }
@@ -29,7 +29,7 @@ pub(super) fn check_slice(op: &Signature, interner: &Interner, whole: &str, part
         return Ok(());
     }
     let sizes: Vec<String> = sizes.iter().map(|&size| size_text(size)).collect();
-    let ty = interner.print_type(op.ty(part));
+    let ty = interner.brief_type(op.ty(part));
     Err(Problem::mismatch(format!("has a slice of sizes [{}], which {ty} does not fit", sizes.join(", "))))
 }
 
@@ -58,7 +58,7 @@ pub(super) fn check_sizes(
         return Ok(());
     }
     let sizes: Vec<String> = expected.iter().map(|&size| size_text(size)).collect();
-    let ty = op.result_types.first().map_or_else(String::new, |&ty| interner.print_type(ty));
+    let ty = op.result_types.first().map_or_else(String::new, |&ty| interner.brief_type(ty));
     Err(Problem::mismatch(format!("gives `{ty}`, but by {source} the sizes are [{}]", sizes.join(", "))))
 }
 

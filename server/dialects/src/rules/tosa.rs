@@ -93,7 +93,7 @@ fn concat(op: &Signature, interner: &Interner) -> Verdict {
     for &ty in &op.operand_types[1..] {
         let Some(shape) = interner.shape(ty) else { return Ok(()) };
         if shape.len() != first.len() || (0..shape.len()).any(|at| at != axis && !fits(shape[at], first[at])) {
-            let ty = interner.print_type(ty);
+            let ty = interner.brief_type(ty);
             return Err(Problem::mismatch(format!("cannot join `{ty}` to {} along axis {axis}", text(first))));
         }
         let is_dynamic = joined[axis] == DYNAMIC || shape[axis] == DYNAMIC;
@@ -256,7 +256,7 @@ fn same_elements(interner: &Interner, a: Type, b: Type) -> Verdict {
     if a == b || !is_number(a) || !is_number(b) {
         return Ok(());
     }
-    let (a, b) = (interner.print_type(a), interner.print_type(b));
+    let (a, b) = (interner.brief_type(a), interner.brief_type(b));
     Err(Problem::mismatch(format!("needs one element type, but has `{a}` and `{b}`")))
 }
 

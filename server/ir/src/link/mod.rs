@@ -8,7 +8,7 @@ mod patch;
 mod values;
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
-use ir_analyzer_syntax::{Mention, MentionKind, Span, SyntaxErrorKind};
+use ir_analyzer_syntax::{MAX_NESTING, Mention, MentionKind, Span, SyntaxErrorKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chunks::{Chunks, RowPosition, RowRef, Rows};
@@ -77,6 +77,12 @@ pub(crate) fn link(context: &Context, chunks: &Chunks, aliases: &Aliases, job: J
         linked = run(linked.values.mistaken);
     }
     let Linker { mut body, jobs, .. } = linked;
+    if !jobs.is_empty() {
+        // The room was reckoned with the nested bodies, and each of those reckons it again.
+        body.operations.shrink_to_fit();
+        body.values.shrink_to_fit();
+        body.uses.shrink_to_fit();
+    }
     verify::body(context, &mut body, job.setting, None);
     (body, jobs)
 }
@@ -225,8 +231,8 @@ impl<'a> Linker<'a> {
         if self.aliases.ordinal(&name).is_some_and(|first| first < self.aliases_before) {
             self.report(Code::Redefinition, span, format!("`{}` is already defined", self.alias_name(&name)));
         }
-        if self.aliases.too_deep.contains(&self.aliases_before) {
-            self.report(Code::Limit, span, format!("nesting is limited to {} levels", ir_analyzer_syntax::MAX_NESTING));
+        if self.aliases.too_deep == Some(self.aliases_before) {
+            self.report(Code::Limit, span, format!("nesting is limited to {MAX_NESTING} levels"));
         }
         mentions.for_each(|mention| self.check_alias(&mention));
         self.aliases_before += 1;

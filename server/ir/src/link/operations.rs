@@ -1,21 +1,22 @@
 //! Joins the parts of an operation, and gives it its operands, results, successors and regions.
 
 use ir_analyzer_dialects::{Form, Traits};
-use ir_analyzer_syntax::{MAX_NESTING, Mention, MentionKind, Span, Type};
+use ir_analyzer_syntax::{MAX_NESTING, Mention, MentionKind, Name, Span, Type};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::values::Operand;
+use super::values::{MAX_UNTYPED_GROUP, Operand};
 use super::{Ending, Job, Linker, Setting, may_hold_graphs};
 use crate::body::SuccessorData;
 use crate::chunks::{RowRef, Rows};
 use crate::layout::Placement;
-use crate::parse::{Binding, Part};
+use crate::parse::{Binding, Part, RowKind};
 use crate::shape::Shape;
 use crate::signature::Meaning;
 use crate::{Code, Definition, Diagnostic, Ids, Operation, OperationData, Region, Value};
 
-/// Where the types are not listed, `%x:4000000000` would otherwise cost gigabytes.
-const MAX_UNTYPED_GROUP: u32 = 1024;
+/// Each region gets its own copy of the names that a header shares, so a few kilobytes could ask for millions of values.
+const MAX_SHARED_ARGUMENTS: usize = 1 << 16;
 
 /// An operation whose end has not been read. Its mentions have local spans.
 pub(super) struct OpenOperation {
@@ -24,12 +25,16 @@ pub(super) struct OpenOperation {
     parts: SmallVec<[Shape; 2]>,
     results: SmallVec<[Mention; 1]>,
     operands: SmallVec<[Operand; 4]>,
+    /// Of the first so many `operands`.
+    operand_names: (usize, FxHashSet<Name>),
     possible_operands: Vec<Operand>,
     successors: SmallVec<[Mention; 1]>,
     /// Names for the next region, each with its place among the operation's arguments.
     bindings: Vec<(Mention, usize)>,
     /// Names in the header of an unknown operation may serve all its regions.
     shared_bindings: Vec<(Mention, usize)>,
+    /// How many copies of those the later regions have taken.
+    shared_count: usize,
     /// Later mentions of those names in the same header.
     repeats: Vec<Operand>,
     /// The values that the names became.
@@ -38,6 +43,15 @@ pub(super) struct OpenOperation {
     last_region: Option<Region>,
     /// Whether `last_region` is open in this body.
     is_inside: bool,
+}
+
+impl OpenOperation {
+    fn has_operand(&mut self, name: Name) -> bool {
+        let (count, names) = &mut self.operand_names;
+        names.extend(self.operands[*count..].iter().map(|operand| operand.name));
+        *count = self.operands.len();
+        names.contains(&name)
+    }
 }
 
 impl<'a> Linker<'a> {
@@ -75,7 +89,9 @@ impl<'a> Linker<'a> {
             bindings,
             repeats,
             arguments,
+            operand_names: Default::default(),
             shared_bindings: Vec::new(),
+            shared_count: 0,
             argument_count: 0,
             last_region: None,
             is_inside: false,
@@ -162,12 +178,31 @@ impl<'a> Linker<'a> {
                 shares_all || Binding::from_number(mention.number) != Binding::Certain
             };
             open.shared_bindings = open.bindings.iter().filter(is_shared).copied().collect();
-        } else if !rows.clone().next().is_some_and(|next| matches!(next.kind, crate::parse::RowKind::Label(_))) {
-            let own: rustc_hash::FxHashSet<_> = open.bindings.iter().map(|(mention, _)| mention.name).collect();
-            open.bindings.extend(open.shared_bindings.iter().filter(|(mention, _)| !own.contains(&mention.name)));
+        } else if !rows.clone().next().is_some_and(|next| matches!(next.kind, RowKind::Label(_))) {
+            self.share_bindings(&mut open);
         }
         self.enter_region(&mut open, row, part, rows);
         self.operations.push(open);
+    }
+
+    /// Gives a later region the names of the header, beside its own.
+    fn share_bindings(&mut self, open: &mut OpenOperation) {
+        open.shared_count += open.shared_bindings.len();
+        if open.shared_count > MAX_SHARED_ARGUMENTS {
+            (open.shared_bindings, open.shared_count) = (Vec::new(), 0);
+            let message =
+                format!("the regions of an operation can share at most {MAX_SHARED_ARGUMENTS} arguments in all");
+            return self.refuse(self.body[open.op].name_span, message);
+        }
+        let own: FxHashSet<_> = open.bindings.iter().map(|(mention, _)| mention.name).collect();
+        open.bindings.extend(open.shared_bindings.iter().filter(|(mention, _)| !own.contains(&mention.name)));
+    }
+
+    /// Gives up on the body's structure, with one error.
+    fn refuse(&mut self, span: Span, message: String) {
+        if !std::mem::replace(&mut self.body.braces.past_limit, true) {
+            self.report(Code::Limit, span, message);
+        }
     }
 
     #[inline]
@@ -188,9 +223,7 @@ impl<'a> Linker<'a> {
         let is_use = match binding {
             Binding::Certain => false,
             // It hides a value from outside. In case it really is a use, keep that value alive.
-            Binding::Strong => {
-                is_defined && !is_isolated && !open.operands.iter().any(|operand| operand.name == mention.name)
-            }
+            Binding::Strong => is_defined && !is_isolated && !open.has_operand(mention.name),
             Binding::Likely | Binding::Label => is_defined,
             Binding::Weak => is_defined || is_isolated,
         };
@@ -236,12 +269,7 @@ impl<'a> Linker<'a> {
         let close = rows.skip_region();
         let interior = Span::new(row.span().end, close.map_or(self.chunks.text_length(), |close| close.span().start));
         if depth > MAX_NESTING {
-            self.body.braces.too_deep = true;
-            return self.report(
-                Code::Limit,
-                Span::new(brace, brace + 1),
-                format!("nesting is limited to {MAX_NESTING} levels"),
-            );
+            return self.refuse(Span::new(brace, brace + 1), format!("nesting is limited to {MAX_NESTING} levels"));
         }
         let ending = Ending::of(close, open.indent);
         let setting = Setting {
@@ -291,6 +319,9 @@ impl<'a> Linker<'a> {
     #[inline]
     fn add_results(&mut self, op: Operation, group: Mention, types: &mut &[Type]) {
         let count = group.number.min((types.len() as u32).max(MAX_UNTYPED_GROUP));
+        if count < group.number {
+            self.values.cut_groups.insert(group.name, group.number);
+        }
         self.define(group.name, group.span, Definition::Result(op), types, count, Binding::Certain);
         *types = types.get(count as usize..).unwrap_or_default();
     }

@@ -1,11 +1,13 @@
 //! Tells from a few tokens what starts here. Reading by shape and recovering from errors both rest on this.
 
 use ir_analyzer_syntax::TokenKind::*;
-use ir_analyzer_syntax::{Token, TokenKind};
+use ir_analyzer_syntax::{Checkpoint, Lookalike, Span, SyntaxError, SyntaxErrorKind, Token, TokenKind};
 
 use super::Parser;
 use super::stack::Names;
 use crate::shape::Kind;
+
+const CONFLICT_MARKERS: [&str; 5] = ["<<<<<<< ", "||||||| ", "=======\n", "=======\r", ">>>>>>> "];
 
 impl<'a> Parser<'a> {
     pub(super) fn text_of(&self, token: Token) -> &'a str {
@@ -16,34 +18,51 @@ impl<'a> Parser<'a> {
     pub(super) fn column(&self) -> Option<u16> {
         let gap = &self.cursor.source().as_bytes()
             [self.cursor.previous_end() as usize..self.cursor.token().span.start as usize];
-        gap.iter().rev().position(|&byte| byte == b'\n' || byte == b'\r').map(|column| column as u16)
+        let line = &gap[gap.iter().rposition(|&byte| byte == b'\n' || byte == b'\r')? + 1..];
+        // Colour codes and byte-order marks take no room.
+        Some(line.iter().filter(|&&byte| byte == b' ' || byte == b'\t').count() as u16)
     }
 
     /// The token after `%a, %b:2 =`, if that starts at `token`.
-    fn after_results(&mut self, mut token: Token) -> Option<Token> {
-        // Operand lists look the same, so a bound keeps a long one from being scanned once for each operand.
-        for _ in 0..if token.starts_line { 4096 } else { 1 } {
+    fn after_results(&mut self, first: Token) -> Option<Token> {
+        // Operand lists look the same, and a long one must not be scanned once for each operand.
+        if let Some((names, answer)) = self.last_name_list
+            && first.starts_line
+            && names.contains(first.span.start)
+        {
+            return answer;
+        }
+        let (mut token, mut names) = (first, Span::empty_at(first.span.start));
+        let answer = loop {
             if token.kind != ValueName {
-                return None;
+                break None;
             }
+            names.end = token.span.end;
             token = self.cursor.after(token);
             if token.kind == Colon {
-                token = Some(self.cursor.after(token)).filter(|count| count.kind == Integer)?;
-                token = self.cursor.after(token);
+                let count = self.cursor.after(token);
+                if count.kind != Integer {
+                    break None;
+                }
+                token = self.cursor.after(count);
             }
             match token.kind {
-                Equal => return Some(self.cursor.after(token)),
-                Comma => token = self.cursor.after(token),
-                _ => return None,
+                Equal => break Some(self.cursor.after(token)),
+                Comma if first.starts_line => token = self.cursor.after(token),
+                _ => break None,
             }
+        };
+        if first.starts_line {
+            self.last_name_list = Some((names, answer));
         }
-        None
+        answer
     }
 
     /// Whether results and an operation's name start at `token`.
     fn defines_results_at(&mut self, token: Token) -> bool {
         self.after_results(token).is_some_and(|name| match name.kind {
             String => self.cursor.after(name).kind == LParen,
+            Stray => token.starts_line && Lookalike::of(self.cursor.source(), name).is_some(),
             Word if self.text_of(name).contains('.') => true,
             Word => {
                 token.starts_line
@@ -68,8 +87,38 @@ impl<'a> Parser<'a> {
             ValueName => self.defines_results_at(token),
             HashName | BangName => token.starts_line && self.cursor.at_alias() && self.cursor.peek().kind == Equal,
             BlockName => token.starts_line && self.at_label(),
-            kind => kind == MetadataOpen || kind.ends_section(),
+            kind => kind == MetadataOpen || kind.ends_section() || self.starts_foreign_line(token),
         }
+    }
+
+    /// Whether `token` starts a line with something that a merge or a paste left there.
+    fn starts_foreign_line(&self, token: Token) -> bool {
+        token.starts_line && (self.is_conflict_marker(token) || Lookalike::of(self.cursor.source(), token).is_some())
+    }
+
+    pub(super) fn is_conflict_marker(&self, token: Token) -> bool {
+        let rest = &self.cursor.source()[token.span.start as usize..];
+        matches!(token.kind, Less | Bar | Equal | Greater)
+            && CONFLICT_MARKERS.iter().any(|marker| rest.starts_with(marker))
+    }
+
+    /// If `error` is about nesting, goes back to `start` and tells where the brackets that were open at the error close.
+    pub(super) fn end_of_deep_nesting(&mut self, error: &SyntaxError, start: Checkpoint) -> Option<u32> {
+        if error.kind != SyntaxErrorKind::Limit {
+            return None;
+        }
+        self.cursor.rewind(start);
+        let mut depth = 0u32;
+        while self.cursor.token().span.start < error.span.start || depth > 0 && !self.at_certain_statement() {
+            match self.cursor.bump().kind {
+                LParen | LBracket | LBrace | Less => depth += 1,
+                RParen | RBracket | RBrace | Greater => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        let end = self.cursor.previous_end();
+        self.cursor.rewind(start);
+        Some(end)
     }
 
     /// Whether an operation without results probably starts here, at the start of a line.
@@ -170,7 +219,7 @@ impl<'a> Parser<'a> {
             {
                 Brace::Region
             }
-            kind if kind.ends_section() => Brace::Region,
+            kind if kind.ends_section() || self.starts_foreign_line(first) => Brace::Region,
             _ => Brace::Other,
         }
     }

@@ -16,7 +16,7 @@ mod stack;
 mod statement;
 
 use cranelift_entity::packed_option::PackedOption;
-use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Mention, MentionKind, Span, SyntaxError, TokenKind};
+use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Mention, MentionKind, Span, SyntaxError, Token, TokenKind};
 
 pub(crate) use by_shape::Binding;
 pub(crate) use stack::{Frame, StackEffect};
@@ -156,6 +156,7 @@ pub(crate) fn parse_chunks(context: &Context, input: &Input) -> Result<Vec<Chunk
         errors: Vec::new(),
         items: Vec::new(),
         indent: None,
+        last_name_list: None,
     };
     let (mut chunks, mut start) = (Vec::new(), input.start);
     loop {
@@ -206,6 +207,8 @@ struct Parser<'a> {
     /// Of the statement being read.
     items: Vec<Item>,
     indent: Option<u16>,
+    /// The names that [`Parser::after_results`] last passed, and its answer for any of them.
+    last_name_list: Option<(Span, Option<Token>)>,
 }
 
 impl Parser<'_> {

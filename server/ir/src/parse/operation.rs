@@ -8,6 +8,10 @@ use super::stack::{Frame, Names, Popped, Resume};
 use super::{Parser, Part, RowKind};
 use crate::shape::{Item, Kind};
 
+/// An unclosed bracket makes a reader run on over later statements, each of which may do the same. If it ran further than
+/// this, they count as part of the broken operation, so that they are not read once for each.
+const MAX_OVERRUN_BYTES: u32 = 4096;
+
 /// Where a reader stopped.
 pub(super) struct Stop {
     pub form: Form,
@@ -138,9 +142,17 @@ impl Parser<'_> {
         items: usize,
     ) -> Stop {
         let row_start = self.rows.last().map_or(0, |row| row.span.end);
-        self.cursor.rewind(checkpoint);
-        self.items.truncate(items);
-        let stop = self.by_shape(kind, 0, true, is_first).unwrap_or(Stop { form: Form::Broken, resume: None });
+        let failed_at = self.cursor.previous_end();
+        let too_deep_until = self.end_of_deep_nesting(&error, checkpoint).unwrap_or(0);
+        let read_again = |parser: &mut Self, plain_until: u32| {
+            parser.cursor.rewind(checkpoint);
+            parser.items.truncate(items);
+            parser.broken_by_shape(kind, is_first, plain_until).unwrap_or(Stop { form: Form::Broken, resume: None })
+        };
+        let mut stop = read_again(self, too_deep_until);
+        if stop.resume.is_none() && failed_at > self.cursor.previous_end() + MAX_OVERRUN_BYTES {
+            stop = read_again(self, failed_at);
+        }
         // The reader may have run on into the next statement before it failed.
         let end = self.cursor.previous_end();
         let last = Span::new(self.cursor.source().floor_char_boundary(end as usize - 1) as u32, end);
@@ -170,8 +182,8 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn unexpected(&self, after: &str) -> Box<SyntaxError> {
-        if self.cursor.at(UnclosedString) {
-            return self.cursor.expected("");
+        if let Some(error) = self.cursor.bad_token() {
+            return error;
         }
         let found = self.cursor.spelling();
         let found = found[..found.floor_char_boundary(40)].escape_debug();

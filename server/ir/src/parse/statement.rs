@@ -2,7 +2,7 @@
 
 use ir_analyzer_dialects::Form;
 use ir_analyzer_syntax::TokenKind::*;
-use ir_analyzer_syntax::{AliasTarget, Attr, MentionKind, Parsed, Type};
+use ir_analyzer_syntax::{AliasTarget, Attr, Lookalike, MentionKind, Parsed, TokenKind, Type};
 
 use super::stack::Popped;
 use super::{Parser, RowKind};
@@ -43,10 +43,14 @@ impl Parser<'_> {
 
     /// Runs `parse`. If it fails, reports that and skips to the next statement.
     fn recovering<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
+        let start = self.cursor.checkpoint();
         let error = match parse(self) {
             Ok(parsed) => return Some(parsed),
             Err(error) => error,
         };
+        if let Some(end) = self.end_of_deep_nesting(&error, start) {
+            self.cursor.seek(end);
+        }
         self.report(*error);
         self.skip_to_statement();
         None
@@ -71,29 +75,48 @@ impl Parser<'_> {
     }
 
     fn junk(&mut self) -> RowKind {
-        let token = self.cursor.bump();
-        let message =
-            if token.kind == UnclosedString { "this string has no closing quote" } else { "expected an operation" };
-        self.report(*self.cursor.error(token.span, message));
-        self.skip_to_statement();
+        let token = self.cursor.token();
+        if self.is_conflict_marker(token) {
+            self.skip_line();
+            let message = "this marks a merge conflict: keep one side, and delete the markers";
+            self.report(*self.cursor.error(self.cursor.since(token.span.start), message));
+            return RowKind::Other;
+        }
+        self.report(*self.cursor.bad_token().unwrap_or_else(|| self.cursor.error(token.span, "expected an operation")));
+        let source = self.cursor.source();
+        let is_blank = |token| Lookalike::of(source, token).is_some_and(Lookalike::is_blank);
+        if is_blank(self.cursor.bump()) {
+            // The statement that they indent may be sound.
+            while is_blank(self.cursor.token()) {
+                self.cursor.bump();
+            }
+        } else {
+            self.skip_to_statement();
+        }
         RowKind::Other
     }
 
-    fn stray_brace(&mut self) -> RowKind {
+    fn skip_line(&mut self) {
         self.cursor.bump();
-        // The rest of the line is the end of an operation that was closed too early.
         while !self.cursor.token().starts_line {
             self.cursor.bump();
         }
+    }
+
+    fn stray_brace(&mut self) -> RowKind {
+        // The rest of the line is the end of an operation that was closed too early.
+        self.skip_line();
         RowKind::StrayBrace
     }
 
     fn label(&mut self) -> RowKind {
         self.cursor.mention(MentionKind::Successor, 0);
+        let start = self.cursor.checkpoint();
         if let Err(error) = self.label_arguments() {
+            let end = self.end_of_deep_nesting(&error, start).inspect(|_| self.items.clear()).unwrap_or(0);
             self.report(*error);
             // Still define the arguments, so that their uses give no further errors.
-            while !self.cursor.token().starts_line {
+            while !self.cursor.token().starts_line || self.cursor.token().span.start < end {
                 if self.cursor.at(ValueName) {
                     self.cursor.mention(MentionKind::Argument, 0);
                     self.items.push(Item::Argument(ArgumentType::Given(Type::UNKNOWN)));
@@ -149,7 +172,7 @@ impl Parser<'_> {
         outcome
     }
 
-    fn metadata_entries(&mut self, close: ir_analyzer_syntax::TokenKind, depth: u32) -> Parsed<()> {
+    fn metadata_entries(&mut self, close: TokenKind, depth: u32) -> Parsed<()> {
         self.separated(close, |parser| {
             parser.cursor.take(if parser.cursor.at(String) { String } else { Word }, "a name")?;
             parser.cursor.expect(Colon)?;

@@ -90,7 +90,7 @@ impl Checker<'_> {
                 _ => continue,
             };
             if !fits {
-                let found = self.interner.print_attr(value);
+                let found = self.interner.brief_attr(value);
                 return Err(Problem::invalid(format!(
                     "needs `{}` to be {wanted}, but it is `{found}`",
                     attribute.name
@@ -251,6 +251,6 @@ impl Checker<'_> {
     }
 
     fn print(&self, ty: Type) -> String {
-        self.interner.print_type(ty)
+        self.interner.brief_type(ty)
     }
 }

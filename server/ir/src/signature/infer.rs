@@ -1,7 +1,7 @@
 //! Fills in the types that a custom form leaves out.
 
 use ir_analyzer_dialects::format::{Group, Step};
-use ir_analyzer_dialects::{Form, OpDef, Signature, Slot, Traits, TypeRule};
+use ir_analyzer_dialects::{Form, MAX_INFERRED_TYPES, OpDef, Signature, Slot, Traits, TypeRule};
 use ir_analyzer_syntax::{Interner, Type};
 
 use super::{groups, is_single};
@@ -36,8 +36,9 @@ pub(super) fn complete(interner: &Interner, def: &OpDef, named_results: usize, s
 
 /// Only the names tell how many results there are of a group whose types the format never writes.
 fn add_unwritten_results(def: &OpDef, named_results: usize, signature: &mut Signature) {
-    let Some(missing) =
-        named_results.checked_sub(signature.result_types.len()).filter(|missing| (1..=1 << 16).contains(missing))
+    let Some(missing) = named_results
+        .checked_sub(signature.result_types.len())
+        .filter(|missing| (1..=MAX_INFERRED_TYPES).contains(missing))
     else {
         return;
     };

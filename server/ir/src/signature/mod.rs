@@ -6,7 +6,7 @@ mod infer;
 
 use ir_analyzer_dialects::format::Group;
 use ir_analyzer_dialects::{
-    Arity, AttributeSyntax, Effects, Form, FunctionType, OpDef, Problem, Signature, Slot, Traits,
+    Arity, AttributeSyntax, Effects, Form, FunctionType, MAX_INFERRED_TYPES, OpDef, Problem, Signature, Slot, Traits,
 };
 use ir_analyzer_syntax::{Attr, AttrData, Interner, Name, Type, TypeData};
 
@@ -31,7 +31,11 @@ pub(crate) struct Meaning {
 
 pub(crate) fn work_out(interner: &Interner, kind: &KindData, shape: &ShapeData) -> Meaning {
     let meaning = interpret(interner, kind, shape.form, &shape.items, kind.def.as_deref());
-    if meaning.signature.problem.is_none() || !kind.has(Traits::LENIENT) {
+    let is_past_inference = shape.form == Form::Custom
+        && named_results(&shape.items) > MAX_INFERRED_TYPES
+        && meaning.signature.result_types.is_empty()
+        && kind.def.as_ref().is_some_and(|def| !def.results.is_empty());
+    if meaning.signature.problem.is_none() || !kind.has(Traits::LENIENT) && !is_past_inference {
         return meaning;
     }
     let form = if shape.form == Form::Custom { Form::ByShape } else { shape.form };
@@ -45,7 +49,7 @@ fn interpret(interner: &Interner, kind: &KindData, form: Form, items: &[Item], d
     let items = expand_function_types(interner, items);
     let mut signature = outline(interner, kind, form, &items);
     let described = def.filter(|def| def.is_described && matches!(form, Form::Generic | Form::Custom));
-    let named_results = if let Some(Item::Results(count)) = items.first() { *count as usize } else { 0 };
+    let named_results = named_results(&items);
     let mut operand_order = None;
     let outcome = match (described, form) {
         (Some(def), Form::Custom) => {
@@ -78,6 +82,10 @@ fn interpret(interner: &Interner, kind: &KindData, form: Form, items: &[Item], d
         signature,
         operand_order,
     }
+}
+
+fn named_results(items: &[Item]) -> usize {
+    if let Some(Item::Results(count)) = items.first() { *count as usize } else { 0 }
 }
 
 fn expand_function_types(interner: &Interner, items: &[Item]) -> Vec<Item> {

@@ -28,13 +28,13 @@ pub(crate) fn braces(nodes: &mut [Node], bodies: &[Arc<Body>]) -> FxHashMap<Body
             let culprit = ended_early.entry(section).or_insert(section);
             *culprit = if braces(id).early.is_some() { id } else { *culprit };
         }
-        nodes[id.index()].is_garbled |= braces(id).too_deep;
+        nodes[id.index()].is_garbled |= braces(id).past_limit;
         let Some(unclosed) = braces(id).unclosed else { continue };
         nodes[section.index()].is_garbled = true;
         nodes[id.index()].is_garbled = true;
         let last_children: Vec<BodyId> =
             std::iter::successors(Some(id), |id| nodes[id.index()].children.clone().next_back()).collect();
-        if braces(id).too_deep || last_children[1..].iter().any(|&child| braces(child).unclosed.is_some()) {
+        if braces(id).past_limit || last_children[1..].iter().any(|&child| braces(child).unclosed.is_some()) {
             continue;
         }
         let (culprit, fault) =

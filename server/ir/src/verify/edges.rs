@@ -1,10 +1,10 @@
 //! Checks that what a branch, return or yield hands on is what the other end takes.
 
 use ir_analyzer_dialects::{Form, RegionFlow, RegionOutline, Signature, Traits};
-use ir_analyzer_syntax::{Span, Type};
+use ir_analyzer_syntax::{MAX_BRIEF_BYTES, Span, Type};
 use smallvec::SmallVec;
 
-use super::{Verifier, lists_differ};
+use super::Verifier;
 use crate::{Block, Code, Diagnostic, Operation, Region};
 
 type Types = SmallVec<[Type; 4]>;
@@ -23,8 +23,10 @@ impl Verifier<'_> {
                 );
             } else if let Some(range) = signature.successor_operands.as_ref().and_then(|ranges| ranges.get(index)) {
                 let passed = &signature.operand_types[range.start as usize..range.end as usize];
-                let taken = self.argument_types(block);
-                if lists_differ(self.interner, passed, &taken) {
+                // Many short branches may miss one long list, of which a message shows only the start.
+                let arguments = body.arguments(block).take((passed.len() + 1).max(MAX_BRIEF_BYTES));
+                let taken: Types = arguments.map(|argument| body[argument].ty).collect();
+                if self.interner.lists_differ(passed, &taken) {
                     self.mismatch(
                         op,
                         "passes",
@@ -111,7 +113,7 @@ impl Verifier<'_> {
         let outline = RegionOutline { index: body[region].index as usize, arguments: arguments.len() };
         let expected = hook(owner, self.interner, outline);
         let needs = || format!("`{}` needs", self.interner.text(owner.name));
-        if let Some(expected) = expected.arguments.filter(|types| lists_differ(self.interner, &arguments, types)) {
+        if let Some(expected) = expected.arguments.filter(|types| self.interner.lists_differ(&arguments, types)) {
             self.entry_takes(entry, &arguments, &expected, &needs());
             return true;
         }
@@ -121,7 +123,7 @@ impl Verifier<'_> {
         if terminator == Some(self.interner.text(signature.name)) {
             let is_sound =
                 signature.has(Traits::TERMINATOR) && signature.operand_ends.is_some() && signature.problem.is_none();
-            if is_sound && lists_differ(self.interner, &signature.operand_types, &expected) {
+            if is_sound && self.interner.lists_differ(&signature.operand_types, &expected) {
                 self.mismatch(last, "hands on", &signature.operand_types, &needs, &expected, body[op].name_span);
             }
         } else if terminator.is_none() || !signature.has(Traits::TERMINATOR) {
@@ -144,7 +146,7 @@ impl Verifier<'_> {
                         .operand_types
                         .get(skipped..)
                         .filter(|_| signature.operand_ends.is_some() && signature.problem.is_none());
-                    if let Some(given) = given.filter(|given| lists_differ(self.interner, given, expected)) {
+                    if let Some(given) = given.filter(|given| self.interner.lists_differ(given, expected)) {
                         self.mismatch(op, "hands on", given, whose, expected, place);
                     }
                 }
@@ -158,7 +160,7 @@ impl Verifier<'_> {
                         self.report(
                             Code::InvalidOperation,
                             op,
-                            format!("needs its region to end by yielding {}", self.interner.print_types(expected)),
+                            format!("needs its region to end by yielding {}", self.interner.brief_types(expected)),
                         );
                     }
                 }
@@ -172,14 +174,14 @@ impl Verifier<'_> {
     }
 
     fn entry_takes(&mut self, entry: Block, taken: &[Type], expected: &[Type], whose: &str) {
-        if lists_differ(self.interner, taken, expected) {
+        if self.interner.lists_differ(taken, expected) {
             let data = &self.body[entry];
             let brace = self.body[data.region].span.start;
             let span = if data.label.is_some() { data.label_span } else { Span::new(brace, brace + 1) };
             let message = format!(
                 "this block takes {}, but {whose} {}",
-                self.interner.print_types(taken),
-                self.interner.print_types(expected)
+                self.interner.brief_types(taken),
+                self.interner.brief_types(expected)
             );
             self.found.push(Diagnostic::new(Code::TypeMismatch, span, message));
         }
@@ -188,7 +190,7 @@ impl Verifier<'_> {
     #[cold]
     fn mismatch(&mut self, op: Operation, verb: &str, given: &[Type], whose: &str, expected: &[Type], place: Span) {
         let message =
-            format!("{verb} {}, but {whose} {}", self.interner.print_types(given), self.interner.print_types(expected));
+            format!("{verb} {}, but {whose} {}", self.interner.brief_types(given), self.interner.brief_types(expected));
         self.report(Code::TypeMismatch, op, message);
         self.relate(place, "declared here");
     }

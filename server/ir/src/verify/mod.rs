@@ -7,7 +7,7 @@ mod symbols;
 mod uses;
 
 use ir_analyzer_dialects::{Form, Signature};
-use ir_analyzer_syntax::{Interner, Span, Type};
+use ir_analyzer_syntax::{Interner, Span};
 
 pub(crate) use braces::braces;
 pub(crate) use symbols::symbol_uses;
@@ -121,8 +121,4 @@ fn is_described(signature: &Signature) -> bool {
 /// Whether its types were read by a format that may be another version's.
 fn is_lenient(signature: &Signature) -> bool {
     signature.form == Form::Custom && signature.has(ir_analyzer_dialects::Traits::LENIENT)
-}
-
-fn lists_differ(interner: &Interner, a: &[Type], b: &[Type]) -> bool {
-    a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| interner.types_differ(a, b))
 }

@@ -3,7 +3,7 @@
 use ir_analyzer_dialects::{Signature, Traits};
 use ir_analyzer_syntax::AttrData;
 
-use super::{Finding, Related, lists_differ};
+use super::{Finding, Related};
 use crate::context::Context;
 use crate::layout::Layout;
 use crate::symbols::resolve;
@@ -31,7 +31,7 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                     findings.push(Finding {
                         code: Code::UndefinedSymbol,
                         span: span(),
-                        message: format!("`{}` is not defined", interner.print_attr(reference)),
+                        message: format!("`{}` is not defined", interner.brief_attr(reference)),
                         related: None,
                     });
                 }
@@ -40,7 +40,7 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                 {
                     let fault =
                         call_fault(context, signature, context.signature(layout.body(callee.body)[callee.op].shape));
-                    let message = fault.map(|fault| format!("`{}` {fault}", interner.print_attr(reference)));
+                    let message = fault.map(|fault| format!("`{}` {fault}", interner.brief_attr(reference)));
                     findings.extend(message.map(|message| Finding {
                         code: Code::TypeMismatch,
                         span: span(),
@@ -56,7 +56,7 @@ pub(crate) fn symbol_uses(context: &Context, layout: &Layout, id: BodyId) -> Vec
                         && interner.types_differ(ty, result)
                     {
                         let (name, ty, result) =
-                            (interner.print_attr(reference), interner.print_type(ty), interner.print_type(result));
+                            (interner.brief_attr(reference), interner.brief_type(ty), interner.brief_type(result));
                         let message = format!("`{name}` has type `{ty}`, but is used here as `{result}`");
                         findings.push(Finding {
                             code: Code::TypeMismatch,
@@ -82,16 +82,16 @@ fn call_fault(context: &Context, call: &Signature, callee: &Signature) -> Option
         .filter(|_| callee.def.as_ref().is_some_and(|callee| callee.dialect() == def.dialect()))?;
     let passed = def.call.as_ref()?.arguments.as_ref().map_or(&call.operand_types[..], |group| call.types(group));
     let fixed = if function.variadic { &passed[..passed.len().min(function.inputs.len())] } else { passed };
-    if lists_differ(interner, fixed, &function.inputs) {
+    if interner.lists_differ(fixed, &function.inputs) {
         return Some(format!(
             "takes {}, but is given {}",
-            interner.print_types(&function.inputs),
-            interner.print_types(passed)
+            interner.brief_types(&function.inputs),
+            interner.brief_types(passed)
         ));
     }
     let (given, expected) = (&function.results, &call.result_types);
     let may_differ = call.has(Traits::CASTS_RESULTS) && given.len() == expected.len();
-    (!may_differ && lists_differ(interner, given, expected)).then(|| {
-        format!("returns {}, but this call expects {}", interner.print_types(given), interner.print_types(expected))
+    (!may_differ && interner.lists_differ(given, expected)).then(|| {
+        format!("returns {}, but this call expects {}", interner.brief_types(given), interner.brief_types(expected))
     })
 }

@@ -18,7 +18,7 @@ impl Verifier<'_> {
                 && self.has_certain_type(value)
                 && !is_lenient(signature)
             {
-                let (found, expected) = (self.interner.print_type(body[value].ty), self.interner.print_type(expected));
+                let (found, expected) = (self.interner.brief_type(body[value].ty), self.interner.brief_type(expected));
                 self.report_use(
                     Code::TypeMismatch,
                     operand,

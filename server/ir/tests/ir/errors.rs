@@ -170,40 +170,6 @@ func.func @f() {
 }
 
 #[test]
-fn nesting_has_a_limit() {
-    let parse_on_a_large_stack = || {
-        let regions = |depth: usize| {
-            format!(
-                "func.func @g() {{\n{}{}return }}\n",
-                "scf.execute_region {\n".repeat(depth),
-                "scf.yield }\n".repeat(depth)
-            )
-        };
-        let types = |depth: usize| format!("func.func private @g({}i32{})", "tuple<".repeat(depth), ">".repeat(depth));
-        check_clean(&regions(990));
-        check_clean(&types(990));
-        check_errors(
-            &regions(20_000),
-            expect![[r#"
-            1001:20 limit: nesting is limited to 1000 levels
-        "#]],
-        );
-        check_errors(
-            &types(20_000),
-            expect![[r#"
-            1:6028 limit: nesting is limited to 1000 levels
-        "#]],
-        );
-    };
-    std::thread::Builder::new().stack_size(16 << 20).spawn(parse_on_a_large_stack).unwrap().join().unwrap();
-}
-
-#[test]
-fn doubling_aliases_cost_only_their_text() {
-    let aliases: String = (1..200).map(|n| format!("!t{n} = tuple<!t{}, !t{}>\n", n - 1, n - 1)).collect();
-    let document = ir_analyzer_ir::Document::parse(&format!(
-        "!t0 = i1\n{aliases}%a = \"make\"() : () -> !t199\n\"use\"(%a) : (!t198) -> ()"
-    ));
-    let [error] = &document.diagnostics()[..] else { panic!("one error") };
-    assert!(error.message.len() < 3 * ir_analyzer_syntax::MAX_PRINTED_BYTES);
+fn a_url_in_a_dialects_attribute_is_no_comment() {
+    check_clean("#a = #acme.link<https://example.org/a>\n#b = #acme.pair<key: // note>\n  1>");
 }

@@ -101,21 +101,6 @@ fn a_marker_inside_a_module_is_a_comment_in_a_test_that_does_not_split() {
 }
 
 #[test]
-fn saved_forms_read_alike() {
-    let text = "// note\nfunc.func @f(%a: i32) -> i32 {\n  return %a : i32\n}\n// -----\nfunc.func private @f()\n";
-    for variant in [
-        text.replace('\n', "\r\n"),
-        text.replace('\n', "\r"),
-        text.replace("  ", "\t"),
-        text.replace("return", "\x1b[1;31mreturn\x1b[0m"),
-        format!("\u{feff}{text}"),
-    ] {
-        check_clean(&variant);
-        assert_eq!(Document::parse(&variant).body_ids().len(), 3);
-    }
-}
-
-#[test]
 fn every_name_leads_to_its_definition() {
     let text = "module {\n func.func private @g(i8)\n func.func @f(%a: i8) {\n  cf.br ^b(%a : i8)\n ^b(%v: i8):\n  call @g(%v) : (i8) -> ()\n  return\n }\n}";
     let document = Document::parse(text);

@@ -35,7 +35,7 @@ impl Cursor<'_> {
 
     /// An attribute whose type, if `implied`, is not written after it.
     pub fn attribute_of(&mut self, implied: Option<Type>) -> Parsed<Attr> {
-        let data = self.nested(|cursor| cursor.attribute_data(implied))?;
+        let data = self.attribute_data(implied)?;
         Ok(self.interner.intern_attr(data))
     }
 
@@ -51,8 +51,8 @@ impl Cursor<'_> {
                     AttrData::String(self.interner.name(&unescape(literal)))
                 }
             }
-            LBracket => AttrData::Array(self.list(LBracket, Self::attribute)?.into()),
-            LBrace => AttrData::Dictionary(self.dictionary()?.into()),
+            LBracket => AttrData::Array(self.nested(|cursor| cursor.list(LBracket, Self::attribute))?.into()),
+            LBrace => AttrData::Dictionary(self.nested(Self::dictionary)?.into()),
             SymbolName => AttrData::SymbolRef(self.symbol_path()?.into()),
             HashName if self.at_alias() => AttrData::Alias(self.mention(MentionKind::AttributeAlias, 0)),
             HashName => AttrData::Dialect { item: self.dialect_item()?, ty: self.trailing_type(implied)? },
@@ -73,9 +73,9 @@ impl Cursor<'_> {
             "unit" => AttrData::Unit,
             "affine_map" => AttrData::AffineMap(self.in_angles(Self::affine_map)?),
             "affine_set" => AttrData::IntegerSet(self.in_angles(Self::integer_set)?),
-            "array" => self.dense_array()?,
+            "array" => self.nested(Self::dense_array)?,
             "strided" => self.in_angles(Self::strided)?,
-            "distinct" => self.distinct()?,
+            "distinct" => self.nested(Self::distinct)?,
             keyword => AttrData::Elements(self.elements(keyword, implied)?),
         })
     }
@@ -122,7 +122,7 @@ impl Cursor<'_> {
             _ => Some("cannot be of type"),
         };
         fault.map_or(Ok(()), |fault| {
-            Err(self.error(span, format!("this number {fault} `{}`", self.interner.print_type(ty))))
+            Err(self.error(span, format!("this number {fault} `{}`", self.interner.brief_type(ty))))
         })
     }
 

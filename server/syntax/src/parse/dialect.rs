@@ -50,12 +50,22 @@ impl Cursor<'_> {
             }
             self.track_bracket(&mut closers)?;
             body.text.push_str(self.spelling());
+            // MLIR finds the end of a body without lexing it, so the `//` of a URL starts no comment.
+            if token.kind == Colon && self.at_url_slashes() {
+                body.text.push_str("//");
+                self.seek(token.span.end + 2);
+                continue;
+            }
             self.bump();
             if closers.is_empty() {
                 body.push(self, None);
                 return Ok(body.pieces.into());
             }
         }
+    }
+
+    fn at_url_slashes(&self) -> bool {
+        matches!(self.text.as_bytes()[self.token.span.end as usize..], [b'/', b'/', next, ..] if !next.is_ascii_whitespace())
     }
 
     fn track_bracket(&mut self, closers: &mut Vec<TokenKind>) -> Parsed<()> {
@@ -66,7 +76,9 @@ impl Cursor<'_> {
             // `<=` and `>=` in the constraints of an integer set are no brackets.
             Less | Greater if innermost == Some(RParen) && self.peek().kind == Equal => {}
             _ if Some(kind) == innermost => drop(closers.pop()),
-            LParen | LBracket | LBrace | Less if closers.len() > MAX_NESTING as usize => return Err(self.too_deep()),
+            LParen | LBracket | LBrace | Less if self.depth + closers.len() as u32 >= MAX_NESTING => {
+                return Err(self.too_deep());
+            }
             LParen | LBracket | LBrace | Less => closers.extend(kind.closer()),
             RParen | RBracket | RBrace | Greater | UnclosedString => return Err(unclosed(self)),
             // No dialect puts a definition in a type, so a missing `>` does not swallow the next operation.

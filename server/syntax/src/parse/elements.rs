@@ -57,7 +57,7 @@ impl Cursor<'_> {
             Greater => ElementsKind::List([0].into()),
             String if self.spelling().starts_with("\"0x") => ElementsKind::Hex((self.bump().span.len() - 4) / 2),
             LBracket => {
-                let mut shape = self.dense_list(samples)?;
+                let mut shape = self.nested(|cursor| cursor.dense_list(samples))?;
                 shape.reverse();
                 ElementsKind::List(shape.into())
             }
@@ -130,14 +130,15 @@ impl Cursor<'_> {
             interner.shape(ty).filter(|shape| *kind == ElementsKind::Resource || !shape.contains(&DYNAMIC))
         else {
             return Err(self
-                .error(span, format!("elements need a type with a static shape, not `{}`", interner.print_type(ty))));
+                .error(span, format!("elements need a type with a static shape, not `{}`", interner.brief_type(ty))));
         };
         if let ElementsKind::List(written) = kind
             && **written != *shape
             && !(span.is_empty() && shape.contains(&0))
         {
+            let (written, shape) = (interner.brief_shape(written), interner.brief_shape(shape));
             return Err(
-                self.error(span, format!("these elements have the shape {written:?}, but their type has {shape:?}"))
+                self.error(span, format!("these elements have the shape {written}, but their type has {shape}"))
             );
         }
         let element = match *interner.type_data(interner.element_type(ty)) {

@@ -23,20 +23,20 @@ impl Cursor<'_> {
         if self.at(HashName) {
             return self.attribute_of(Some(Type::UNKNOWN));
         }
-        let location = self.nested(|cursor| match cursor.kind() {
-            String => cursor.file_or_named_location(),
-            _ if cursor.eat_word("unknown") => Ok(Location::Unknown),
-            _ if cursor.eat_word("callsite") => cursor.call_site(),
-            _ if cursor.eat_word("fused") => cursor.fused_location(),
-            _ => Err(cursor.expected("a location")),
-        })?;
+        let location = match self.kind() {
+            String => self.file_or_named_location()?,
+            _ if self.eat_word("unknown") => Location::Unknown,
+            _ if self.eat_word("callsite") => self.nested(Self::call_site)?,
+            _ if self.eat_word("fused") => self.nested(Self::fused_location)?,
+            _ => return Err(self.expected("a location")),
+        };
         Ok(self.interner.intern_attr(AttrData::Location(location)))
     }
 
     fn file_or_named_location(&mut self) -> Parsed<Location> {
         let name = self.interner.name(&unescape(self.take(String, "a string")?));
         if !self.eat(Colon) {
-            let child = self.eat(LParen).then(|| self.location_body()).transpose()?;
+            let child = self.eat(LParen).then(|| self.nested(Self::location_body)).transpose()?;
             child.map(|_| self.expect(RParen)).transpose()?;
             return Ok(Location::Named { name, child });
         }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub use affine::AffineOperands;
 
 use crate::lexer::LEXER_LOOKAHEAD;
-use crate::{Interner, MAX_NESTING, Name, Span, Token, TokenKind, Type, lex, unescape};
+use crate::{Interner, Lookalike, MAX_NESTING, Name, Span, Token, TokenKind, Type, lex, unescape};
 
 pub type Parsed<T> = Result<T, Box<SyntaxError>>;
 
@@ -144,13 +144,6 @@ impl<'a> Cursor<'a> {
         self.reach = self.reach.max(self.token.span.end);
     }
 
-    /// Starts afresh at `offset`, forgetting how far earlier parsing looked.
-    pub fn restart(&mut self, offset: u32) {
-        self.reach = 0;
-        self.mentions.clear();
-        self.seek(offset);
-    }
-
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { token: self.token, previous_end: self.previous_end, mentions: self.mentions.len() }
     }
@@ -205,10 +198,11 @@ impl<'a> Cursor<'a> {
     /// The error for a missing `what`. If the line has ended, the fault is there and not at the next line's first token.
     #[cold]
     pub fn expected(&self, what: &str) -> Box<SyntaxError> {
-        if self.at(TokenKind::UnclosedString) {
-            return self.error(self.token.span, "this string has no closing quote");
+        let has_line_ended = self.token.starts_line && self.previous_end > 0;
+        if let Some(error) = self.bad_token().filter(|_| !has_line_ended || self.at(TokenKind::UnclosedString)) {
+            return error;
         }
-        if self.token.starts_line && self.previous_end > 0 {
+        if has_line_ended {
             let last = self.text.floor_char_boundary(self.previous_end as usize - 1) as u32;
             return self.error(Span::new(last, self.previous_end), format!("expected {what} after this"));
         }
@@ -218,13 +212,22 @@ impl<'a> Cursor<'a> {
         self.error(self.token.span, format!("expected {what}, found `{found}`"))
     }
 
+    /// The error for the current token, if that is wrong wherever it stands.
+    pub fn bad_token(&self) -> Option<Box<SyntaxError>> {
+        let message = match self.kind() {
+            TokenKind::UnclosedString => "this string has no closing quote".to_owned(),
+            _ => Lookalike::of(self.text, self.token)?.to_string(),
+        };
+        Some(self.error(self.token.span, message))
+    }
+
     #[cold]
     pub fn error(&self, span: Span, message: impl Into<String>) -> Box<SyntaxError> {
         Box::new(SyntaxError { kind: SyntaxErrorKind::Grammar, span, message: message.into() })
     }
 
     #[cold]
-    pub fn too_deep(&self) -> Box<SyntaxError> {
+    fn too_deep(&self) -> Box<SyntaxError> {
         let message = format!("nesting is limited to {MAX_NESTING} levels");
         Box::new(SyntaxError { kind: SyntaxErrorKind::Limit, span: self.token.span, message })
     }
@@ -293,8 +296,9 @@ impl<'a> Cursor<'a> {
             .ok_or_else(|| self.error(self.since(start), "this integer does not fit in 64 bits"))
     }
 
+    /// Every recursion passes through here, once for each level of brackets.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth > MAX_NESTING {
+        if self.depth >= MAX_NESTING {
             return Err(self.too_deep());
         }
         self.depth += 1;

@@ -4,9 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Cursor, MentionKind, Parsed};
 use crate::TokenKind::*;
-use crate::{Attr, AttrData, DYNAMIC, Span, Type, TypeData};
-
-const MAX_INTEGER_WIDTH: u32 = (1 << 24) - 1;
+use crate::{Attr, AttrData, DYNAMIC, MAX_INTEGER_WIDTH, MAX_NESTING, Span, Token, Type, TypeData};
 /// How far to look for the end of a type that may have been seen before.
 const MAX_REMEMBERED_BYTES: usize = 120;
 
@@ -45,7 +43,7 @@ impl<'a> Cursor<'a> {
             return Ok(known);
         }
         let mentions = self.mentions.len();
-        let ty = self.nested(Self::unseen_type)?;
+        let ty = self.unseen_type()?;
         if let Some(text) = spelling
             && self.mentions.len() == mentions
             && self.since(start).len() as usize == text.len()
@@ -65,20 +63,20 @@ impl<'a> Cursor<'a> {
         if rest.first() != Some(&b'<') {
             return Some(self.spelling());
         }
+        // Near the limit, whether a type is refused must not depend on whether it was seen before.
+        if self.depth + MAX_REMEMBERED_BYTES as u32 > MAX_NESTING {
+            return None;
+        }
         let close = memchr::memchr(b'>', &rest[..rest.len().min(MAX_REMEMBERED_BYTES)])?;
         Some(&self.text[start..=end + close])
     }
 
     fn unseen_type(&mut self) -> Parsed<Type> {
         let data = match self.kind() {
-            LParen => {
-                let inputs = self.list(LParen, Self::ty)?.into();
-                self.expect(Arrow)?;
-                TypeData::Function { inputs, results: self.result_types()?.into() }
-            }
+            LParen => self.nested(Self::function_type)?,
             BangName if self.at_alias() => TypeData::Alias(self.mention(MentionKind::TypeAlias, 0)),
             BangName => TypeData::Dialect(self.dialect_item()?),
-            Word if is_container(self.spelling()) => return self.container_type(),
+            Word if is_container(self.spelling()) => return self.nested(Self::container_type),
             Word if let Some(data) = TypeData::from_keyword(self.spelling()) => {
                 let span = self.bump().span;
                 if matches!(data, TypeData::Integer { width, .. } if width > MAX_INTEGER_WIDTH) {
@@ -89,6 +87,12 @@ impl<'a> Cursor<'a> {
             _ => return Err(self.expected("a type")),
         };
         Ok(self.interner.intern_type(data))
+    }
+
+    fn function_type(&mut self) -> Parsed<TypeData> {
+        let inputs = self.list(LParen, Self::ty)?.into();
+        self.expect(Arrow)?;
+        Ok(TypeData::Function { inputs, results: self.result_types()?.into() })
     }
 
     /// What follows `->`: one type, or any number in parentheses.
@@ -179,16 +183,23 @@ impl<'a> Cursor<'a> {
 
     /// A size or `?`, if one is next.
     pub fn dimension(&mut self) -> Parsed<Option<i64>> {
-        match self.kind() {
-            Question => self.expect(Question).map(|()| Some(DYNAMIC)),
+        let Span { start, end } = self.token.span;
+        let (size, end) = match (self.kind(), self.spelling()) {
+            (Question, _) => (DYNAMIC, end),
             // `0xf32` is a size of zero, not a hexadecimal number.
-            Integer if self.spelling().starts_with("0x") => {
-                self.seek(self.token.span.start + 1);
-                Ok(Some(0))
-            }
-            Integer => self.integer().map(Some),
-            _ => Ok(None),
+            (Integer, digits) if digits.starts_with("0x") => (0, start + 1),
+            (Integer, digits) if let Ok(size) = digits.parse() => (size, end),
+            (Integer, _) => return Err(self.error(self.token.span, "this integer does not fit in 64 bits")),
+            _ => return Ok(None),
+        };
+        if self.text.as_bytes().get(end as usize) == Some(&b'x') {
+            // The lexer would take all of `x2x3x4` for one word, once for each size.
+            self.token = Token { kind: Word, span: Span::new(end, end + 1), starts_line: false };
+            (self.previous_end, self.reach) = (end, self.reach.max(end + 1));
+        } else {
+            self.seek(end);
         }
+        Ok(Some(size))
     }
 
     /// The `x` between sizes, which the lexer takes for the start of a word.

@@ -75,7 +75,7 @@ fn results_match_outputs(op: &Signature, interner: &Interner) -> Verdict {
         return Ok(());
     }
     if outputs.len() != results.len() || outputs.iter().zip(results).any(|(&a, &b)| interner.types_differ(a, b)) {
-        let (outputs, results) = (interner.print_types(&outputs), interner.print_types(results));
+        let (outputs, results) = (interner.brief_types(&outputs), interner.brief_types(results));
         return Err(Problem::mismatch(format!(
             "must return the types of its tensor outputs, {outputs}, not {results}"
         )));

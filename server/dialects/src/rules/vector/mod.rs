@@ -70,12 +70,12 @@ fn infer(op: &mut Signature, group: &str, ty: Option<Type>) {
 
 fn expect(op: &Signature, interner: &Interner, group: &str, needed: Option<Type>) -> Verdict {
     let Some(needed) = needed.filter(|&needed| interner.types_differ(needed, op.ty(group))) else { return Ok(()) };
-    let (needed, found) = (interner.print_type(needed), interner.print_type(op.ty(group)));
+    let (needed, found) = (interner.brief_type(needed), interner.brief_type(op.ty(group)));
     Err(Problem::mismatch(format!("needs `{group}` to be `{needed}`, but it is `{found}`")))
 }
 
 fn cannot_turn(op: &Signature, interner: &Interner, to: &str, rule: &str) -> Verdict {
-    let (from, to) = (interner.print_type(op.ty("source")), interner.print_type(op.ty(to)));
+    let (from, to) = (interner.brief_type(op.ty("source")), interner.brief_type(op.ty(to)));
     Err(Problem::mismatch(format!("cannot turn {from} into {to}: {rule}")))
 }
 

@@ -4,13 +4,15 @@
 
 mod names;
 mod result_types;
+mod speculation;
 
 use ir_analyzer_dialects::{Form, Traits};
 use ir_analyzer_syntax::TokenKind::{self, *};
-use ir_analyzer_syntax::{AttrData, Cursor, MentionKind, Parsed, Span, SyntaxErrorKind, Type};
+use ir_analyzer_syntax::{AttrData, Cursor, MentionKind, Parsed, Span};
 
 pub(crate) use names::Binding;
 use result_types::Trailing;
+use speculation::Failures;
 
 use super::Parser;
 use super::lookahead::Brace;
@@ -31,6 +33,9 @@ struct Reader {
     trailing: Trailing,
     values: usize,
     strongest: Binding,
+    failures: Failures,
+    /// Text before this offset belongs to the operation whatever it looks like, and is read only for its names.
+    plain_until: u32,
 }
 
 impl Reader {
@@ -45,16 +50,29 @@ impl Reader {
             trailing: Trailing::default(),
             values: 0,
             strongest: Binding::Weak,
+            failures: Failures::default(),
+            plain_until: 0,
         }
     }
 }
 
 impl Parser<'_> {
     pub(super) fn by_shape(&mut self, kind: Kind, depth: u32, is_broken: bool, is_first: bool) -> Parsed<Stop> {
+        self.read_by_shape(kind, Reader::new(depth, is_broken), is_first)
+    }
+
+    pub(super) fn broken_by_shape(&mut self, kind: Kind, is_first: bool, plain_until: u32) -> Parsed<Stop> {
+        self.read_by_shape(kind, Reader { plain_until, ..Reader::new(0, true) }, is_first)
+    }
+
+    fn read_by_shape(&mut self, kind: Kind, mut reader: Reader, is_first: bool) -> Parsed<Stop> {
+        let is_broken = reader.is_broken;
         let form = if is_broken { Form::Broken } else { Form::ByShape };
         let (first_mention, first_item) = (self.cursor.mentions.len(), self.items.len());
         let names_symbol = is_first && self.leading_symbol(kind);
-        let mut reader = Reader::new(depth, is_broken);
+        while self.cursor.token().span.start < reader.plain_until {
+            self.shape_token(&mut reader)?;
+        }
         while !self.at_end_of(&reader) {
             if self.opens_region(&reader) {
                 self.cursor.bump();
@@ -198,21 +216,21 @@ impl Parser<'_> {
         let token = self.cursor.token();
         let follows_as = std::mem::replace(&mut reader.follows_as, self.cursor.at_word("as") || token.kind == Arrow);
         let (is_outermost, mut kind) = (reader.depth + reader.braces == 0, token.kind);
-        if is_outermost && self.trailing_type(reader) {
+        if is_outermost && self.trailing_type(reader)? {
             reader.previous = RParen;
             return Ok(());
         }
         match token.kind {
             ValueName => self.value(reader, follows_as)?,
             BlockName => self.successor(0)?,
-            UnclosedString if !reader.is_broken => return Err(self.cursor.expected("")),
-            LBrace
-                if self
-                    .cursor
-                    .attempt(Cursor::dictionary)
-                    .map(|entries| self.items.extend(entries.into_iter().map(|(name, value)| Item::Named(name, value))))
-                    .is_some() =>
+            UnclosedString | Stray
+                if !reader.is_broken
+                    && let Some(error) = self.cursor.bad_token() =>
             {
+                return Err(error);
+            }
+            LBrace if let Some(entries) = self.speculate(reader, Cursor::dictionary)? => {
+                self.items.extend(entries.into_iter().map(|(name, value)| Item::Named(name, value)));
                 reader.previous = RBrace;
                 return Ok(());
             }
@@ -230,7 +248,7 @@ impl Parser<'_> {
                 self.cursor.bump();
             }
             Word | SymbolName | HashName | BangName if self.cursor.at_attribute() => {
-                self.embedded_attribute(reader.is_broken)?;
+                self.embedded_attribute(reader)?;
                 kind = RParen;
             }
             _ => drop(self.cursor.bump()),
@@ -238,30 +256,6 @@ impl Parser<'_> {
         reader.previous = kind;
         if is_outermost {
             reader.trailing.pass(token.kind);
-        }
-        Ok(())
-    }
-
-    /// Reads a type or attribute whole, so that its brackets, aliases and symbols are understood.
-    fn embedded_attribute(&mut self, is_broken: bool) -> Parsed<()> {
-        let (checkpoint, is_keyword) = (self.cursor.checkpoint(), self.cursor.at(Word));
-        match self.cursor.attribute_of(Some(Type::UNKNOWN)) {
-            Ok(attr) => self.note_references(attr),
-            Err(error)
-                if !is_broken && (error.kind == SyntaxErrorKind::Limit || !is_keyword && !self.cursor.at(Colon)) =>
-            {
-                return Err(error);
-            }
-            // Trying again from each of a thousand nested keywords would take quadratic time.
-            Err(error) if error.kind == SyntaxErrorKind::Limit => {
-                while !self.cursor.token().starts_line {
-                    self.cursor.bump();
-                }
-            }
-            Err(_) => {
-                self.cursor.rewind(checkpoint);
-                self.cursor.bump();
-            }
         }
         Ok(())
     }

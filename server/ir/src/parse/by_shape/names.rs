@@ -1,7 +1,7 @@
 //! Tells how likely each `%name` of an unknown operation is to name a block argument. The linker decides.
 
 use ir_analyzer_syntax::TokenKind::*;
-use ir_analyzer_syntax::{MentionKind, Parsed, Type};
+use ir_analyzer_syntax::{Cursor, MentionKind, Parsed, Type};
 
 use super::{Parser, Reader};
 use crate::shape::{ArgumentType, Item};
@@ -54,7 +54,7 @@ impl Parser<'_> {
         let checkpoint = self.cursor.checkpoint();
         self.cursor.eat(String);
         let is_typed = in_brackets && !matches!(reader.previous, Equal) && self.cursor.eat(Colon);
-        let ty = is_typed.then(|| self.cursor.ty().ok()).flatten();
+        let ty = if is_typed { self.speculate(reader, Cursor::ty)? } else { None };
         self.cursor.rewind(checkpoint);
         self.items.push(Item::Argument(ArgumentType::Given(ty.unwrap_or(Type::UNKNOWN))));
         Ok(())

@@ -29,18 +29,16 @@ impl Trailing {
 
 impl Parser<'_> {
     /// Reads the type here if it may be one of the operation's last.
-    pub(super) fn trailing_type(&mut self, reader: &mut Reader) -> bool {
+    pub(super) fn trailing_type(&mut self, reader: &mut Reader) -> Parsed<bool> {
         if !reader.trailing.is_open || !matches!(reader.previous, Colon | Arrow | Comma) || !self.cursor.at_type() {
-            return false;
+            return Ok(false);
         }
-        let trailing = &mut reader.trailing;
-        let Some(types) = self.cursor.attempt(|cursor| {
-            if trailing.after_arrow.is_some() { after_arrow(cursor) } else { Ok(vec![cursor.ty()?]) }
-        }) else {
-            return false;
-        };
-        trailing.after_arrow.as_mut().unwrap_or(&mut trailing.before_arrow).extend(types);
-        true
+        let follows_arrow = reader.trailing.after_arrow.is_some();
+        let read = |cursor: &mut Cursor| if follows_arrow { after_arrow(cursor) } else { Ok(vec![cursor.ty()?]) };
+        let Some(types) = self.speculate(reader, read)? else { return Ok(false) };
+        let Trailing { before_arrow, after_arrow, .. } = &mut reader.trailing;
+        after_arrow.as_mut().unwrap_or(before_arrow).extend(types);
+        Ok(true)
     }
 
     /// Gives the results the types that the text shows beyond doubt.

@@ -60,7 +60,7 @@ impl Parser<'_> {
                 self.cursor.rewind(checkpoint);
                 break;
             }
-            words = format!("{words}, {}", self.case(enumeration)?);
+            words.extend([", ", self.case(enumeration)?]);
         }
         Ok(interner.keyword_attr(&words))
     }
