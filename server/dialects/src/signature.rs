@@ -79,6 +79,11 @@ impl Signature {
         self.traits.intersects(traits)
     }
 
+    /// Whether we know its operands, results, attributes, regions and successors, and not just its effects and roles.
+    pub fn is_described(&self) -> bool {
+        self.def.as_ref().is_some_and(|def| def.is_described)
+    }
+
     pub fn attribute(&self, interner: &Interner, name: &str) -> Option<Attr> {
         self.attributes.iter().find(|(key, _)| interner.text(*key) == name).map(|&(_, value)| value)
     }

@@ -18,43 +18,43 @@ bitflags::bitflags! {
         /// The symbols that its own attributes name must exist.
         const SYMBOL_USER = 1 << 7;
         /// Its result has the type that its symbol's attribute `type` or `function_type` gives.
-        const TYPED_BY_SYMBOL = 1 << 35;
+        const TYPED_BY_SYMBOL = 1 << 8;
         /// Its first region is a function's body, and its attribute `function_type` the signature.
-        const FUNCTION = 1 << 8;
-        const CONSTANT = 1 << 9;
-        const COMMUTATIVE = 1 << 10;
+        const FUNCTION = 1 << 9;
+        const CONSTANT = 1 << 10;
+        const COMMUTATIVE = 1 << 11;
         /// Works on vectors and tensors element by element.
-        const ELEMENTWISE = 1 << 11;
+        const ELEMENTWISE = 1 << 12;
         /// Its result is a view of the memory of its first operand.
-        const VIEW = 1 << 12;
+        const VIEW = 1 << 13;
         /// In generic form, `operandSegmentSizes` says how many operands each group has.
-        const OPERAND_SEGMENTS = 1 << 13;
-        const RESULT_SEGMENTS = 1 << 14;
+        const OPERAND_SEGMENTS = 1 << 14;
+        const RESULT_SEGMENTS = 1 << 15;
         /// In generic form, all groups of variable size have the same size.
-        const EQUAL_OPERAND_GROUPS = 1 << 15;
-        const EQUAL_RESULT_GROUPS = 1 << 16;
+        const EQUAL_OPERAND_GROUPS = 1 << 16;
+        const EQUAL_RESULT_GROUPS = 1 << 17;
         /// All operands and results have one type.
-        const SAME_TYPE = 1 << 17;
-        const SAME_OPERAND_TYPES = 1 << 18;
-        const SAME_ELEMENT_TYPE = 1 << 19;
-        const SAME_OPERAND_ELEMENT_TYPES = 1 << 20;
-        const SAME_SHAPE = 1 << 21;
-        const SAME_OPERAND_SHAPES = 1 << 22;
-        const NO_REGION_ARGUMENTS = 1 << 23;
+        const SAME_TYPE = 1 << 18;
+        const SAME_OPERAND_TYPES = 1 << 19;
+        const SAME_ELEMENT_TYPE = 1 << 20;
+        const SAME_OPERAND_ELEMENT_TYPES = 1 << 21;
+        const SAME_SHAPE = 1 << 22;
+        const SAME_OPERAND_SHAPES = 1 << 23;
+        const NO_REGION_ARGUMENTS = 1 << 24;
         /// Its description may be that of another version. Text that does not fit it is read by shape, with no error.
-        const LENIENT = 1 << 24;
+        const LENIENT = 1 << 25;
         /// The block arguments that its format names serve each of its regions.
-        const SHARED_ARGUMENTS = 1 << 25;
+        const SHARED_ARGUMENTS = 1 << 26;
         /// Read by shape, its one result has the type after the last `:`.
-        const LAST_TYPE = 1 << 26;
+        const LAST_TYPE = 1 << 27;
         /// It has a meaning only in its parent, though that is not one of a list of names.
-        const NEEDS_PARENT = 1 << 34;
+        const NEEDS_PARENT = 1 << 28;
         /// Its regions see the values from outside, but may define their names again.
-        const SHADOWS = 1 << 40;
+        const SHADOWS = 1 << 29;
         /// If its isolated region starts with a label, that names the arguments in place of the format.
-        const LABELS_ENTRY = 1 << 41;
+        const LABELS_ENTRY = 1 << 30;
         /// A call whose results may have other types than the callee returns.
-        const CASTS_RESULTS = 1 << 42;
+        const CASTS_RESULTS = 1 << 31;
     }
 }
 

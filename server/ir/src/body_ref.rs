@@ -58,7 +58,7 @@ impl<'a> BodyRef<'a> {
         Some((parent, parent[region].owner.expand()?))
     }
 
-    pub fn owning_region(self) -> Option<(BodyRef<'a>, Region)> {
+    fn owning_region(self) -> Option<(BodyRef<'a>, Region)> {
         let parent = self.document.body(self.document.layout.node(self.id).parent.expand()?);
         Some((parent, parent.holes[parent.children().index_of(self.id)?]))
     }

@@ -6,15 +6,13 @@ use std::sync::Arc;
 use ir_analyzer_dialects::Registry;
 use ir_analyzer_syntax::{Interner, Span};
 use ropey::Rope;
-use rustc_hash::FxHashMap;
 
 use crate::chunks::Chunks;
 use crate::context::Context;
 use crate::damage::Damage;
 use crate::layout::{Layout, MIN_PARALLEL_BYTES};
 use crate::sections::{RUN_LINE_BYTES, is_unsplit_test};
-use crate::verify::{Finding, Related};
-use crate::{BodyId, BodyRef, Change, Code, Diagnostic, Ids, Section, Value};
+use crate::{BodyId, BodyRef, Change, Ids, Section};
 
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 /// A smaller interner is not worth replacing.
@@ -149,19 +147,6 @@ impl Document {
     pub fn body(&self, id: BodyId) -> BodyRef<'_> {
         BodyRef { document: self, id, body: self.layout.body(id) }
     }
-
-    /// What MLIR would reject, in the order of the text.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        if self.text.len_bytes() > MAX_FILE_BYTES {
-            return vec![Diagnostic::new(Code::Limit, Span::empty_at(0), "files are limited to 2 GiB")];
-        }
-        if let Some(message) = self.other_format() {
-            return vec![Diagnostic::new(Code::Syntax, Span::empty_at(0), message)];
-        }
-        let mut all: Vec<Diagnostic> = self.layout.faulty_bodies().flat_map(|id| self.body(id).diagnostics()).collect();
-        all.sort_by(|a, b| (a.span, a.code, &a.message).cmp(&(b.span, b.code, &b.message)));
-        all
-    }
 }
 
 /// At most the first `bytes` of `text`.
@@ -171,46 +156,4 @@ pub(crate) fn head(text: &Rope, bytes: usize) -> Cow<'_, str> {
 
 fn parse_within_limit(context: &Context, text: &str) -> Chunks {
     Chunks::parse(context, if text.len() > MAX_FILE_BYTES { "" } else { text })
-}
-
-impl<'a> BodyRef<'a> {
-    /// The values of the body around this one, by name. A large one is not searched, since each body in it might ask.
-    fn outer_values(self) -> FxHashMap<&'a str, Value> {
-        const MAX_VALUES: usize = 256;
-        let outer = self.owner().into_iter().filter(|(parent, _)| parent.values().len() <= MAX_VALUES);
-        outer
-            .flat_map(|(parent, _)| {
-                parent.values().map(move |value| (parent.interner().text(parent[value].name), value))
-            })
-            .collect()
-    }
-    /// Those of this body alone, in no order.
-    pub fn diagnostics(self) -> Vec<Diagnostic> {
-        let layout = &self.document.layout;
-        let outer_values = std::cell::LazyCell::new(|| self.outer_values());
-        let own = layout.own_diagnostics(self.id).map(|local| {
-            let span = self.absolute(local.span);
-            let related = local.related.clone().map(|(span, message)| (self.absolute(span), message)).or_else(|| {
-                let outside = (local.code == Code::UndefinedValue)
-                    .then(|| outer_values.get(self.document.slice(span).get(1..)?))??;
-                let (parent, owner) = self.owner()?;
-                Some((
-                    parent.value_span(*outside),
-                    format!("it is defined here, but `{}` is isolated from above", parent.operation_name(owner)),
-                ))
-            });
-            Diagnostic { related, ..Diagnostic::new(local.code, span, &local.message) }
-        });
-        let explain = |related: Related| match related {
-            Related::Local(span, note) => (self.absolute(span), note.to_owned()),
-            Related::Declaration(symbol) => {
-                (self.document.body(symbol.body).symbol_name_span(symbol.op), "declared here".to_owned())
-            }
-        };
-        let across = layout.findings(self.id).iter().map(|Finding { code, span, message, related }| Diagnostic {
-            related: related.map(explain),
-            ..Diagnostic::new(*code, self.absolute(*span), message)
-        });
-        own.chain(across).collect()
-    }
 }

@@ -19,6 +19,7 @@ mod lookup;
 mod name_table;
 mod other_formats;
 mod parse;
+mod report;
 mod sections;
 mod shape;
 mod signature;

@@ -67,8 +67,7 @@ impl BodyRef<'_> {
 }
 
 pub(crate) fn defined_symbol(interner: &Interner, signature: &Signature) -> Option<Name> {
-    let is_described = signature.def.as_ref().is_some_and(|def| def.is_described);
-    if is_described && !signature.has(Traits::SYMBOL) {
+    if signature.is_described() && !signature.has(Traits::SYMBOL) {
         return None;
     }
     match interner.attr_data(signature.attribute(interner, "sym_name")?) {
@@ -98,8 +97,7 @@ pub(crate) fn resolve(context: &Context, layout: &Layout, user: Symbol, path: &[
         }
         match owner.filter(|_| !is_table) {
             Some(owner) => {
-                is_certain &= signature(owner).def.as_ref().is_some_and(|def| def.is_described)
-                    || signature(owner).has(Traits::FUNCTION);
+                is_certain &= signature(owner).is_described() || signature(owner).has(Traits::FUNCTION);
                 place = owner;
             }
             None if is_certain => return Resolution::Missing,

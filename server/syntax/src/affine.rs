@@ -53,7 +53,7 @@ pub struct AffineMap {
 }
 
 impl AffineMap {
-    pub fn is_identity(&self) -> bool {
+    pub(crate) fn is_identity(&self) -> bool {
         self.results.len() == self.dimensions as usize
             && self.results.iter().zip(0..).all(|(result, position)| result.as_dimension() == Some(position))
     }

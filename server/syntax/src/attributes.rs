@@ -6,7 +6,7 @@ use crate::types::{map_attrs, map_types};
 use crate::{AffineMap, Contents, DialectItem, IntegerSet, Interner, Name, Piece, Type};
 
 /// A longer `dense<...>` literal or string is checked but not kept.
-pub const MAX_LITERAL_BYTES: usize = 16 * 1024;
+pub(crate) const MAX_LITERAL_BYTES: usize = 16 * 1024;
 
 /// An interned attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,7 +71,7 @@ pub enum AttrData {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Elements {
     pub kind: ElementsKind,
-    /// The text between the angle brackets, unless it is longer than [`MAX_LITERAL_BYTES`].
+    /// The text between the angle brackets, unless it is longer than 16 KB.
     pub literal: Option<Name>,
     pub ty: Type,
 }
@@ -114,7 +114,7 @@ impl AttrData {
     }
 
     /// Visits each type and attribute directly inside this one.
-    pub fn for_each_part(&self, mut visit: impl FnMut(Piece)) {
+    pub(crate) fn for_each_part(&self, mut visit: impl FnMut(Piece)) {
         self.clone().map_parts(|part| {
             visit(part);
             part
@@ -155,7 +155,7 @@ pub(crate) fn parse_integer(text: &str) -> Option<i128> {
 }
 
 impl Interner {
-    pub fn integer_attr(&self, value: i64, ty: Type) -> Attr {
+    fn integer_attr(&self, value: i64, ty: Type) -> Attr {
         self.intern_attr(AttrData::Integer { text: self.name(&value.to_string()), ty })
     }
 

@@ -16,9 +16,11 @@ mod span;
 mod table;
 mod types;
 
+use attributes::MAX_LITERAL_BYTES;
+
 pub use affine::{AffineExpr, AffineMap, AffineTerm, IntegerSet};
 pub use aliases::{AliasResolver, AliasTarget};
-pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location, MAX_LITERAL_BYTES};
+pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location};
 pub use interner::{Contents, Interner, Name};
 pub use lexer::{Token, TokenKind, comments, lex, unescape};
 pub use lookalikes::Lookalike;

@@ -46,7 +46,7 @@ impl<T> Table<T> {
     /// For items that come in runs, as `%120` to `%129` do. Those with one `key` and different `place`s, of which the low four
     /// bits count, are stored side by side. That saves most of the cache misses in a table of a million.
     #[inline]
-    pub fn intern_in_run(
+    pub(crate) fn intern_in_run(
         &self,
         key: impl Hash,
         place: u32,

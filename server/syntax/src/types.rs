@@ -3,7 +3,7 @@
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
-use crate::{Attr, Contents, Interner, Name};
+use crate::{Attr, AttrData, Contents, Interner, Name};
 
 /// An interned type. Equal ids are equal types, but some unequal ids are too: see [`Interner::types_differ`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -226,8 +226,13 @@ impl Interner {
     }
 
     /// A memref type in its one canonical form. `first` and `second` are the attributes after the element type.
-    pub fn memref_type(&self, shape: Option<&[i64]>, element: Type, first: Option<Attr>, second: Option<Attr>) -> Type {
-        use crate::AttrData;
+    pub(crate) fn memref_type(
+        &self,
+        shape: Option<&[i64]>,
+        element: Type,
+        first: Option<Attr>,
+        second: Option<Attr>,
+    ) -> Type {
         let is_layout = |attr| matches!(self.attr_data(attr), AttrData::AffineMap(_) | AttrData::Strided { .. });
         let (layout, space) = match (first, second) {
             (Some(only), None) | (None, Some(only)) if is_layout(only) => (Some(only), None),

@@ -4,8 +4,7 @@ use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, AttrData, Interner, 
 
 use super::Rule::{self, Bounds, Complete, Region, Verify};
 use super::Verdict;
-use super::helpers::integers;
-use super::indexing::{check_count, length, map, rank};
+use super::shared::{check_count, integers, length, map, rank};
 use crate::{Problem, RegionOutline, RegionTypes, Signature};
 
 pub(super) const RULES: &[Rule] = &[

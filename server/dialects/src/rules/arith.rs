@@ -2,7 +2,7 @@ use ir_analyzer_syntax::{AttrData, Interner, Signedness, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{casts_index, check_widths, narrows, set_type, widens};
+use super::shared::{casts_index, check_widths, narrows, set_type, widens};
 use crate::{Form, Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[

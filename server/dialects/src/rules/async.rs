@@ -2,7 +2,7 @@ use ir_analyzer_syntax::Interner;
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::set_results;
+use super::shared::set_results;
 use crate::{Form, Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[Complete("await", unwrap), Verify("await", awaits)];

@@ -1,9 +1,8 @@
-use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData};
+use ir_analyzer_syntax::{Interner, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{set_results, set_type};
-use super::indexing::{check_count, check_shape, effects_on_buffers};
+use super::shared::{check_count, dynamic_count, effects_on_buffers, same_shape, set_results, set_type};
 use crate::{Form, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -44,13 +43,8 @@ fn tensor_left_out(op: &mut Signature, interner: &Interner) {
 
 /// A copy takes its sizes from what it copies.
 fn dynamic_sizes(op: &Signature, interner: &Interner) -> Verdict {
-    let dynamic = interner.shape(op.ty("result")).map(|shape| shape.iter().filter(|&&size| size == DYNAMIC).count());
-    let needed = if op.types("copy").is_empty() { dynamic } else { Some(0) };
+    let needed = if op.types("copy").is_empty() { dynamic_count(op, interner, "result") } else { Some(0) };
     check_count("dynamic sizes", needed, op.types("dynamic_sizes").len())
-}
-
-fn same_shape(op: &Signature, interner: &Interner, from: &str, to: &str) -> Verdict {
-    interner.shape(op.ty(from)).map_or(Ok(()), |shape| check_shape(op, interner, to, shape))
 }
 
 fn conditions(op: &Signature, _: &Interner) -> Verdict {

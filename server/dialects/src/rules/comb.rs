@@ -1,13 +1,10 @@
-use ir_analyzer_syntax::{Interner, Signedness, TypeData};
+use ir_analyzer_syntax::{Interner, MAX_INTEGER_WIDTH, Signedness, TypeData};
 
 use super::Rule::{self, Complete};
-use super::helpers::set_type;
+use super::shared::set_type;
 use crate::{Form, Signature};
 
 pub(super) const RULES: &[Rule] = &[Complete("concat", concat)];
-
-/// The widest integer type that MLIR has.
-const MAX_WIDTH: u64 = (1 << 24) - 1;
 
 /// The result is as wide as all operands together.
 fn concat(op: &mut Signature, interner: &Interner) {
@@ -15,7 +12,9 @@ fn concat(op: &mut Signature, interner: &Interner) {
         TypeData::Integer { width, signedness: Signedness::Signless } => Some(u64::from(*width)),
         _ => None,
     });
-    if let Some(width) = widths.sum::<Option<u64>>().filter(|&width| op.form == Form::Custom && width <= MAX_WIDTH) {
+    if let Some(width) =
+        widths.sum::<Option<u64>>().filter(|&width| op.form == Form::Custom && width <= MAX_INTEGER_WIDTH.into())
+    {
         set_type(op, "result", interner.integer_type(width as u32));
     }
 }

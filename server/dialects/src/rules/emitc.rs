@@ -2,7 +2,7 @@ use ir_analyzer_syntax::{Interner, Type};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{infer_type, require_type, type_parameter};
+use super::shared::{infer_type, require_type, type_parameter};
 use crate::Signature;
 
 pub(super) const RULES: &[Rule] = &[

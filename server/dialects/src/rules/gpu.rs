@@ -1,14 +1,15 @@
-use ir_analyzer_syntax::{DYNAMIC, Interner};
+use ir_analyzer_syntax::{Interner, shapes_agree};
 
 use super::Rule::{self, Verify};
 use super::Verdict;
+use super::shared::dynamic_count;
 use crate::{Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[Verify("alloc", alloc), Verify("memcpy", memcpy)];
 
 fn alloc(op: &Signature, interner: &Interner) -> Verdict {
-    let Some(shape) = interner.shape(op.ty("memref")) else { return Ok(()) };
-    let (needed, found) = (shape.iter().filter(|&&size| size == DYNAMIC).count(), op.types("dynamicSizes").len());
+    let Some(needed) = dynamic_count(op, interner, "memref") else { return Ok(()) };
+    let found = op.types("dynamicSizes").len();
     if needed == found {
         return Ok(());
     }
@@ -19,8 +20,7 @@ fn alloc(op: &Signature, interner: &Interner) -> Verdict {
 fn memcpy(op: &Signature, interner: &Interner) -> Verdict {
     let (from, to) = (op.ty("src"), op.ty("dst"));
     let Some((a, b)) = interner.shape(from).zip(interner.shape(to)) else { return Ok(()) };
-    let shapes_fit = a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC);
-    if shapes_fit && !interner.types_differ(interner.element_type(from), interner.element_type(to)) {
+    if shapes_agree(a, b) && !interner.types_differ(interner.element_type(from), interner.element_type(to)) {
         return Ok(());
     }
     let (from, to) = (interner.brief_type(from), interner.brief_type(to));

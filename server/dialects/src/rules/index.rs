@@ -1,4 +1,4 @@
 use super::Rule::{self, Verify};
-use super::helpers::casts_index;
+use super::shared::casts_index;
 
 pub(super) const RULES: &[Rule] = &[Verify("casts castu", casts_index)];

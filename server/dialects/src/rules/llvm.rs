@@ -2,7 +2,7 @@ use ir_analyzer_syntax::{AttrData, Cursor, Interner, Parsed, TokenKind, Type, Ty
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{integers, set_type, widens};
+use super::shared::{held_type, integers, set_type, widens};
 use crate::{Effects, Form, FunctionType, Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -154,7 +154,7 @@ fn constant(op: &Signature, interner: &Interner) -> Verdict {
 }
 
 fn global(op: &Signature, interner: &Interner) -> Verdict {
-    type_attribute(op, interner, "global_type").map_or(Ok(()), |ty| holds_string(op, interner, ty))
+    held_type(op, interner, "global_type").map_or(Ok(()), |ty| holds_string(op, interner, ty))
 }
 
 /// Only ASCII is judged: other bytes may have been replaced when the string was read.
@@ -168,17 +168,13 @@ fn holds_string(op: &Signature, interner: &Interner, ty: Type) -> Verdict {
     }
 }
 
-fn type_attribute(op: &Signature, interner: &Interner, name: &str) -> Option<Type> {
-    if let AttrData::Type(ty) = interner.attr_data(op.attribute(interner, name)?) { Some(*ty) } else { None }
-}
-
 fn element_pointer(op: &Signature, interner: &Interner) -> Verdict {
     if op.attribute(interner, "elem_type").is_none() {
         let base = op.ty("base");
         let is_opaque = interner.dialect_type_name(base) == Some("llvm.ptr") && pointee(interner, base).is_none();
         return if is_opaque { Err(Problem::invalid("needs the type of the elements")) } else { Ok(()) };
     }
-    let mut ty = type_attribute(op, interner, "elem_type").unwrap_or(Type::UNKNOWN);
+    let mut ty = held_type(op, interner, "elem_type").unwrap_or(Type::UNKNOWN);
     for index in integers(op, interner, "rawConstantIndices").unwrap_or_default().into_iter().skip(1) {
         ty = match array(interner, ty) {
             Some((_, element)) => element,

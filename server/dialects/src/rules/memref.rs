@@ -2,8 +2,7 @@ use ir_analyzer_syntax::{AttrData, Elements, ElementsKind, Interner};
 
 use super::Rule::{self, Verify};
 use super::Verdict;
-use super::helpers::integers;
-use super::shapes::{check_ranks, check_sizes, check_slice, collapses, expands};
+use super::shared::{check_ranks, check_sizes, check_slice, collapses, expands, integers};
 use crate::{Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -21,7 +20,8 @@ fn global(op: &Signature, interner: &Interner) -> Verdict {
             if interner.shape(ty).is_some_and(|shape| *shape != **written && !shape.contains(&0)) =>
         {
             Err(Problem::mismatch(format!(
-                "has an initial value of shape {written:?}, which `{}` does not have",
+                "has an initial value of shape {}, which `{}` does not have",
+                interner.brief_shape(written),
                 interner.brief_type(ty)
             )))
         }

@@ -7,9 +7,7 @@ mod bufferization;
 mod comb;
 mod emitc;
 mod gpu;
-mod helpers;
 mod index;
-mod indexing;
 mod linalg;
 mod llvm;
 mod memref;
@@ -17,7 +15,7 @@ mod omp;
 mod pdl;
 mod scf;
 mod seq;
-mod shapes;
+mod shared;
 mod smt;
 mod spirv;
 mod tensor;
@@ -30,8 +28,6 @@ use ir_analyzer_syntax::Interner;
 use crate::definition::Verdict;
 use crate::{BoundsHook, Hooks, RegionHook, Signature, rows};
 
-// One to a line, so that two people can each add one.
-#[rustfmt::skip]
 const DIALECTS: &[(&str, &[Rule])] = &[
     ("affine", affine::RULES),
     ("arith", arith::RULES),

@@ -2,7 +2,7 @@ use ir_analyzer_syntax::Interner;
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{held_type, infer_type};
+use super::shared::{held_type, infer_type};
 use crate::{Problem, Signature};
 
 pub(super) const RULES: &[Rule] =

@@ -3,7 +3,7 @@
 use ir_analyzer_syntax::{Interner, Type};
 
 use super::Rule::{self, Complete};
-use super::helpers::infer_type;
+use super::shared::infer_type;
 use crate::Signature;
 
 pub(super) const RULES: &[Rule] = &[

@@ -2,8 +2,7 @@ use ir_analyzer_syntax::{Interner, Type};
 
 use super::Rule::{self, Complete, Region, Verify};
 use super::Verdict;
-use super::helpers::integers;
-use super::indexing::{check_count, length, take_attribute};
+use super::shared::{check_count, integers, length, take_attribute};
 use crate::{Problem, RegionOutline, RegionTypes, Signature, Traits};
 
 pub(super) const RULES: &[Rule] = &[

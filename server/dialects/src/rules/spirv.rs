@@ -2,7 +2,7 @@ use ir_analyzer_syntax::{Interner, TokenKind, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{infer_type, integers, require_type, type_parameter};
+use super::shared::{infer_type, integers, require_type, type_parameter};
 use crate::{Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[

@@ -2,8 +2,7 @@ use ir_analyzer_syntax::{DYNAMIC, Interner};
 
 use super::Rule::{self, Verify};
 use super::Verdict;
-use super::helpers::integers;
-use super::shapes::{check_ranks, check_sizes, check_slice, collapses, expands};
+use super::shared::{check_ranks, check_sizes, check_slice, collapses, expands, integers};
 use crate::Signature;
 
 pub(super) const RULES: &[Rule] = &[

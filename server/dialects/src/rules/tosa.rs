@@ -1,10 +1,10 @@
 //! TOSA's element types and shapes. Quantized elements and dynamic sizes fit anything.
 
-use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData};
+use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData, shapes_agree, sizes_agree};
 
 use super::Rule::{self, Verify};
 use super::Verdict;
-use super::helpers::integers;
+use super::shared::integers;
 use crate::{Problem, Signature};
 
 pub(super) const RULES: &[Rule] = &[
@@ -51,7 +51,7 @@ fn broadcast(op: &Signature, interner: &Interner, types: &[Type]) -> Verdict {
         for (known, &size) in common.iter_mut().rev().zip(shape.iter().rev()) {
             if *known == 1 || *known == DYNAMIC && size != 1 {
                 *known = size;
-            } else if size != 1 && !fits(*known, size) {
+            } else if size != 1 && !sizes_agree(*known, size) {
                 return Err(Problem::mismatch(format!("cannot broadcast a dimension of {known} with one of {size}")));
             }
         }
@@ -92,9 +92,12 @@ fn concat(op: &Signature, interner: &Interner) -> Verdict {
     let mut joined = first.to_vec();
     for &ty in &op.operand_types[1..] {
         let Some(shape) = interner.shape(ty) else { return Ok(()) };
-        if shape.len() != first.len() || (0..shape.len()).any(|at| at != axis && !fits(shape[at], first[at])) {
+        if shape.len() != first.len() || (0..shape.len()).any(|at| at != axis && !sizes_agree(shape[at], first[at])) {
             let ty = interner.brief_type(ty);
-            return Err(Problem::mismatch(format!("cannot join `{ty}` to {} along axis {axis}", text(first))));
+            return Err(Problem::mismatch(format!(
+                "cannot join `{ty}` to {} along axis {axis}",
+                interner.brief_shape(first)
+            )));
         }
         let is_dynamic = joined[axis] == DYNAMIC || shape[axis] == DYNAMIC;
         joined[axis] = if is_dynamic { DYNAMIC } else { joined[axis].saturating_add(shape[axis]) };
@@ -190,7 +193,7 @@ fn convolution(op: &Signature, interner: &Interner, kernel_start: usize) -> Verd
     }
     if let (Some(&[biases]), Some(&[.., channels])) = (interner.shape(op.ty("bias")), interner.shape(output(op)))
         && biases != 1
-        && !fits(biases, channels)
+        && !sizes_agree(biases, channels)
     {
         return Err(Problem::mismatch(format!("has {biases} biases for {channels} output channels")));
     }
@@ -239,9 +242,11 @@ fn shape_and_axis<'a>(op: &Signature, interner: &'a Interner) -> Result<Option<(
 
 fn gives_shape(op: &Signature, interner: &Interner, expected: &[i64]) -> Verdict {
     match interner.shape(output(op)) {
-        Some(shape) if shape.len() != expected.len() || shape.iter().zip(expected).any(|(&a, &b)| !fits(a, b)) => {
-            Err(Problem::mismatch(format!("gives the shape {}, but its result has {}", text(expected), text(shape))))
-        }
+        Some(shape) if !shapes_agree(shape, expected) => Err(Problem::mismatch(format!(
+            "gives the shape {}, but its result has {}",
+            interner.brief_shape(expected),
+            interner.brief_shape(shape)
+        ))),
         _ => Ok(()),
     }
 }
@@ -270,14 +275,4 @@ fn input_shape<'a>(op: &Signature, interner: &'a Interner) -> Option<&'a [i64]> 
 
 fn output(op: &Signature) -> Type {
     op.result_types.first().copied().unwrap_or(Type::UNKNOWN)
-}
-
-fn fits(a: i64, b: i64) -> bool {
-    a == b || a == DYNAMIC || b == DYNAMIC
-}
-
-fn text(shape: &[i64]) -> String {
-    let sizes: Vec<String> =
-        shape.iter().map(|&size| if size == DYNAMIC { "?".to_owned() } else { size.to_string() }).collect();
-    format!("[{}]", sizes.join(", "))
 }

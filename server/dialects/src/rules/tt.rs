@@ -1,7 +1,7 @@
 use ir_analyzer_syntax::{Interner, Type};
 
 use super::Rule::{self, Complete};
-use super::helpers::set_type;
+use super::shared::set_type;
 use crate::{Effects, Form, Signature};
 
 pub(super) const RULES: &[Rule] = &[Complete("load", load)];

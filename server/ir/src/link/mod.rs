@@ -2,13 +2,16 @@
 //!
 //! The rows of nested bodies are skipped, and become jobs of their own.
 
+mod aliases;
 mod blocks;
+mod logs;
 mod operations;
 mod patch;
+mod symbols;
 mod values;
 
-use ir_analyzer_dialects::{Form, Signature, Traits};
-use ir_analyzer_syntax::{MAX_NESTING, Mention, MentionKind, Span, SyntaxErrorKind};
+use ir_analyzer_dialects::{Signature, Traits};
+use ir_analyzer_syntax::{Span, SyntaxErrorKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chunks::{Chunks, RowPosition, RowRef, Rows};
@@ -191,97 +194,6 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// In a log, whatever else the tool printed lies between the dumps, excerpts of source included.
-    fn skip_tool_output(&mut self, row: RowRef<'a>, rows: &mut Rows<'a>) -> bool {
-        let RowKind::Operation { part, .. } = row.kind else {
-            let is_new =
-                row.mentions().next().is_some_and(|name| self.aliases.ordinal(&name) == Some(self.aliases_before));
-            let is_alias = matches!(row.kind, RowKind::Alias(_));
-            if is_alias && !is_new {
-                // The final output follows the last dump with aliases of its own.
-                while rows.clone().next().is_some_and(|next| !next.kind.ends_section()) {
-                    rows.next();
-                }
-            }
-            return !(is_alias && is_new);
-        };
-        let shape = self.context.shape(part.shape);
-        let is_operation = self.context.interner.text(self.context.kind(shape.kind).name).contains('.');
-        let is_dump = self.job.setting.section == SectionKind::Dump
-            && self.body.operations.is_empty()
-            && is_operation
-            && (part.opens_region || shape.form != Form::Broken);
-        if is_dump {
-            return false;
-        }
-        let mut opens_region = part.opens_region;
-        while opens_region && rows.skip_region().is_some_and(|close| close.kind.closes_region()) {
-            opens_region = rows.next().and_then(|close| close.kind.part()).is_some_and(|part| part.opens_region);
-        }
-        true
-    }
-
-    fn alias(&mut self, row: RowRef) {
-        let mut mentions = row.mentions();
-        let Some(name) = mentions.next() else { return };
-        let span = self.local(name.span);
-        if self.job.setting.owner.is_some() || !self.operations.is_empty() {
-            return self.report(Code::InvalidOperation, span, "an alias can only be defined at the top level");
-        }
-        if self.aliases.ordinal(&name).is_some_and(|first| first < self.aliases_before) {
-            self.report(Code::Redefinition, span, format!("`{}` is already defined", self.alias_name(&name)));
-        }
-        if self.aliases.too_deep == Some(self.aliases_before) {
-            self.report(Code::Limit, span, format!("nesting is limited to {MAX_NESTING} levels"));
-        }
-        mentions.for_each(|mention| self.check_alias(&mention));
-        self.aliases_before += 1;
-    }
-
-    #[inline]
-    fn check_alias(&mut self, mention: &Mention) {
-        if matches!(mention.kind, MentionKind::TypeAlias | MentionKind::AttributeAlias)
-            && !self.aliases.is_visible(mention, self.aliases_before)
-        {
-            self.report_alias(mention);
-        }
-    }
-
-    #[cold]
-    fn report_alias(&mut self, mention: &Mention) {
-        let fault = match self.aliases.ordinal(mention) {
-            Some(_) => "is defined only further down",
-            // A dump of less than the module leaves out the aliases of its locations.
-            None if self.job.setting.section == SectionKind::Dump => return,
-            None if mention.number > 0 => return,
-            None => "is not defined",
-        };
-        self.report(
-            Code::UndefinedSymbol,
-            self.local(mention.span),
-            format!("the alias `{}` {fault}", self.alias_name(mention)),
-        );
-    }
-
-    fn alias_name(&self, mention: &Mention) -> String {
-        format!(
-            "{}{}",
-            if mention.kind == MentionKind::TypeAlias { '!' } else { '#' },
-            self.context.interner.text(mention.name)
-        )
-    }
-
-    #[inline]
-    fn resolve_aliases(&mut self, shape: Shape) -> Shape {
-        if !self.context.shape(shape).has_alias {
-            return shape;
-        }
-        *self
-            .without_aliases
-            .entry(shape)
-            .or_insert_with(|| self.context.without_aliases(shape, &self.aliases.resolver))
-    }
-
     #[inline]
     fn local(&self, span: Span) -> Span {
         Span::new(span.start.wrapping_sub(self.shift), span.end.wrapping_sub(self.shift))
@@ -304,6 +216,5 @@ fn expected_size(context: &Context, chunks: &Chunks, job: Job) -> Census {
 
 /// Whether the regions of an operation may be graph regions.
 fn may_hold_graphs(signature: &Signature) -> bool {
-    signature.has(Traits::GRAPH_REGIONS)
-        || !signature.has(Traits::FUNCTION) && !signature.def.as_ref().is_some_and(|def| def.is_described)
+    signature.has(Traits::GRAPH_REGIONS) || !signature.has(Traits::FUNCTION) && !signature.is_described()
 }

@@ -1,7 +1,7 @@
 //! The checks that need nothing but an operation's own text and its description.
 
 use ir_analyzer_dialects::{AttributeSyntax, Form, OpDef, Problem, Signature, Slot, Traits, TypeRule};
-use ir_analyzer_syntax::{AttrData, DYNAMIC, Interner, Type, TypeData};
+use ir_analyzer_syntax::{AttrData, Interner, Type, TypeData, shapes_agree};
 
 use super::Checked;
 use super::infer::first_type;
@@ -124,8 +124,8 @@ impl Checker<'_> {
         let checks: [(Traits, Traits, &str, Differ); 3] = [
             (Traits::SAME_TYPE, Traits::SAME_OPERAND_TYPES, "type", &|a, b| {
                 interner.types_differ(a, b)
-                    && (!self.is_tensor(a)
-                        || !self.is_tensor(b)
+                    && (!self.is_tensor_or_memref(a)
+                        || !self.is_tensor_or_memref(b)
                         || self.shapes_differ(a, b)
                         || self.elements_differ(a, b))
             }),
@@ -216,7 +216,7 @@ impl Checker<'_> {
         )
     }
 
-    fn is_tensor(&self, ty: Type) -> bool {
+    fn is_tensor_or_memref(&self, ty: Type) -> bool {
         matches!(self.interner.type_data(ty), TypeData::Tensor { .. } | TypeData::MemRef { .. })
     }
 
@@ -228,9 +228,7 @@ impl Checker<'_> {
 
     fn shapes_differ(&self, a: Type, b: Type) -> bool {
         match (self.interner.shape(a), self.interner.shape(b)) {
-            (Some(a), Some(b)) => {
-                a.len() != b.len() || a.iter().zip(b).any(|(&a, &b)| a != b && a != DYNAMIC && b != DYNAMIC)
-            }
+            (Some(a), Some(b)) => !shapes_agree(a, b),
             (None, None) => false,
             _ => [a, b].into_iter().any(|ty| self.interner.element_type(ty) == ty && !self.is_opaque(ty)),
         }
@@ -242,12 +240,7 @@ impl Checker<'_> {
     }
 
     fn name(&self, slot: Slot) -> String {
-        let (noun, index, name) = match slot {
-            Slot::Operand(index) => ("operand", index, &self.def.operands[usize::from(index)].name),
-            Slot::Result(index) => ("result", index, &self.def.results[usize::from(index)].name),
-            Slot::Attribute(index) => ("attribute", index, &self.def.attributes[usize::from(index)].name),
-        };
-        if name.is_empty() { format!("{noun} {index}") } else { format!("`{name}`") }
+        format!("`{}`", self.def.slot_name(slot))
     }
 
     fn print(&self, ty: Type) -> String {

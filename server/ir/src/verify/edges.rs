@@ -150,7 +150,7 @@ impl Verifier<'_> {
                         self.mismatch(op, "hands on", given, whose, expected, place);
                     }
                 }
-                Some((_, signature)) if signature.has(Traits::TERMINATOR) || !super::is_described(signature) => {}
+                Some((_, signature)) if signature.has(Traits::TERMINATOR) || !super::is_understood(signature) => {}
                 _ => {
                     if let Some(op) = body[region]
                         .owner
@@ -175,15 +175,12 @@ impl Verifier<'_> {
 
     fn entry_takes(&mut self, entry: Block, taken: &[Type], expected: &[Type], whose: &str) {
         if self.interner.lists_differ(taken, expected) {
-            let data = &self.body[entry];
-            let brace = self.body[data.region].span.start;
-            let span = if data.label.is_some() { data.label_span } else { Span::new(brace, brace + 1) };
             let message = format!(
                 "this block takes {}, but {whose} {}",
                 self.interner.brief_types(taken),
                 self.interner.brief_types(expected)
             );
-            self.found.push(Diagnostic::new(Code::TypeMismatch, span, message));
+            self.found.push(Diagnostic::new(Code::TypeMismatch, self.block_span(entry), message));
         }
     }
 

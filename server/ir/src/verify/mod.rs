@@ -6,7 +6,7 @@ mod structure;
 mod symbols;
 mod uses;
 
-use ir_analyzer_dialects::{Form, Signature};
+use ir_analyzer_dialects::{Form, Signature, Traits};
 use ir_analyzer_syntax::{Interner, Span};
 
 pub(crate) use braces::braces;
@@ -14,7 +14,7 @@ pub(crate) use symbols::symbol_uses;
 
 use crate::context::Context;
 use crate::link::Setting;
-use crate::{Body, Code, Diagnostic, Operation, Region, SectionKind, Symbol};
+use crate::{Block, Body, Code, Diagnostic, Operation, Region, SectionKind, Symbol};
 
 /// An error that depends on other bodies. Its span is local.
 #[derive(Clone, Debug)]
@@ -109,16 +109,24 @@ impl<'a> Verifier<'a> {
         self.found.push(Diagnostic::new(code, self.body[op].name_span, format!("`{name}` {}", message.as_ref())));
     }
 
+    /// Its label, or else the `{` before it.
+    fn block_span(&self, block: Block) -> Span {
+        let data = &self.body[block];
+        let brace = self.body[data.region].span.start;
+        if data.label.is_some() { data.label_span } else { Span::new(brace, brace + 1) }
+    }
+
     fn relate(&mut self, span: Span, message: &str) {
         self.found.last_mut().into_iter().for_each(|last| last.related = Some((span, message.to_owned())));
     }
 }
 
-fn is_described(signature: &Signature) -> bool {
-    signature.def.as_ref().is_some_and(|def| def.is_described) && signature.form != Form::Broken
+/// Whether its roles are certain.
+fn is_understood(signature: &Signature) -> bool {
+    signature.is_described() && signature.form != Form::Broken
 }
 
 /// Whether its types were read by a format that may be another version's.
 fn is_lenient(signature: &Signature) -> bool {
-    signature.form == Form::Custom && signature.has(ir_analyzer_dialects::Traits::LENIENT)
+    signature.form == Form::Custom && signature.has(Traits::LENIENT)
 }

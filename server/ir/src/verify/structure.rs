@@ -2,7 +2,7 @@
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
 
-use super::{Verifier, is_described};
+use super::{Verifier, is_understood};
 use crate::diagnostic::counted;
 use crate::{Block, Code, Diagnostic, Operation, Region};
 
@@ -21,7 +21,7 @@ impl Verifier<'_> {
         let owner = self.owner(body.region_of(op));
         let parent = owner.map_or("builtin.module", |owner| self.interner.text(owner.name));
         // Another version of MLIR may allow a parent that ours does not have.
-        if owner.is_none_or(is_described) && !def.parents.iter().any(|allowed| allowed == parent) {
+        if owner.is_none_or(is_understood) && !def.parents.iter().any(|allowed| allowed == parent) {
             self.report(
                 Code::InvalidOperation,
                 op,
@@ -49,7 +49,7 @@ impl Verifier<'_> {
                 return self.found.push(Diagnostic::new(Code::InvalidOperation, self.body[extra].label_span, message));
             }
         }
-        let may_end_openly = blocks.len() == 1 && (!is_described(owner) || owner.has(Traits::NO_TERMINATOR));
+        let may_end_openly = blocks.len() == 1 && (!is_understood(owner) || owner.has(Traits::NO_TERMINATOR));
         let implicit = owner.def.as_ref().and_then(|def| def.implicit_terminator.as_deref());
         if !may_end_openly && (implicit.is_none() || owner.form == Form::Generic) && owner.form != Form::ByShape {
             blocks.iter().for_each(|&block| self.terminator(block));
@@ -59,12 +59,7 @@ impl Verifier<'_> {
 
     fn terminator(&mut self, block: Block) {
         let Some(last) = self.body.last_operation(block) else {
-            let data = &self.body[block];
-            let span = if data.label.is_some() {
-                data.label_span
-            } else {
-                ir_analyzer_syntax::Span::new(self.body[data.region].span.start, self.body[data.region].span.start + 1)
-            };
+            let span = self.block_span(block);
             return self.found.push(Diagnostic::new(
                 Code::InvalidOperation,
                 span,
@@ -72,7 +67,7 @@ impl Verifier<'_> {
             ));
         };
         let signature = self.signature(last);
-        if is_described(signature) && !signature.has(Traits::TERMINATOR) {
+        if is_understood(signature) && !signature.has(Traits::TERMINATOR) {
             self.report(Code::InvalidOperation, last, "ends its block, but is not a terminator");
         }
     }

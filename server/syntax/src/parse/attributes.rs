@@ -150,7 +150,7 @@ impl Cursor<'_> {
     }
 
     /// `@outer::@inner`
-    pub fn symbol_path(&mut self) -> Parsed<Vec<Name>> {
+    pub(super) fn symbol_path(&mut self) -> Parsed<Vec<Name>> {
         let mut path = Vec::new();
         loop {
             if !self.at(SymbolName) {

@@ -4,10 +4,9 @@ use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData};
 
 use super::Rule::{self, Complete, Region, Verify};
 use super::Verdict;
-use super::helpers::{integers, set_results};
-use super::indexing::{
-    check_count, check_dimensions, check_maps, check_shape, effects_on_buffers, indexing_maps, length, permuted, rank,
-    spread_aliased, without,
+use super::shared::{
+    check_count, check_dimensions, check_maps, check_shape, effects_on_buffers, indexing_maps, integers, length,
+    permuted, rank, same_shape, set_results, spread_aliased, without,
 };
 use crate::{Form, Problem, RegionOutline, RegionTypes, Signature};
 
@@ -81,10 +80,6 @@ fn results_match_outputs(op: &Signature, interner: &Interner) -> Verdict {
         )));
     }
     Ok(())
-}
-
-fn same_shape(op: &Signature, interner: &Interner, model: &str, others: &str) -> Verdict {
-    interner.shape(op.ty(model)).map_or(Ok(()), |shape| check_shape(op, interner, others, shape))
 }
 
 /// `smaller` has the shape of `larger` without its `dimensions`.

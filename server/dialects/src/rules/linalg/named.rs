@@ -3,7 +3,7 @@
 use ir_analyzer_syntax::AffineTerm::{Add, Constant, Dimension, Multiply};
 use ir_analyzer_syntax::{AffineExpr, AffineMap, Interner};
 
-use crate::rules::helpers::integers;
+use crate::rules::shared::integers;
 use crate::{Signature, rows};
 
 /// The loops that index each operand, one letter for each. The first matching pattern counts.

@@ -4,8 +4,7 @@ use ir_analyzer_syntax::{Interner, Type, TypeData};
 
 use super::{dimensions, expect, infer, vector};
 use crate::rules::Verdict;
-use crate::rules::helpers::set_results;
-use crate::rules::indexing::{check_count, effects_on_buffers, length, map, rank};
+use crate::rules::shared::{check_count, effects_on_buffers, length, map, rank, set_results};
 use crate::{Form, Problem, Signature};
 
 pub(super) fn complete_transfer(op: &mut Signature, interner: &Interner) {

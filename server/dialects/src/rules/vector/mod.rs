@@ -4,10 +4,9 @@ use ir_analyzer_syntax::{DYNAMIC, Interner, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::helpers::{integers, set_type};
-use super::indexing::{
-    check_count, check_maps, check_shape, effects_on_buffers, indexing_maps, length, permuted, rank, spread_aliased,
-    take_attribute, without,
+use super::shared::{
+    check_count, check_maps, check_shape, effects_on_buffers, indexing_maps, integers, length, permuted, rank,
+    set_type, spread_aliased, take_attribute, without,
 };
 use crate::{Form, Problem, Signature};
 

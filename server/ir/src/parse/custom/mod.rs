@@ -95,7 +95,7 @@ impl Parser<'_> {
             Step::Bind(BoundType::LikeNext(group)) => return self.argument(ArgumentType::LikeNext(*group)),
             Step::Bind(BoundType::WithinLast(group)) => return self.argument(ArgumentType::WithinLast(*group)),
             Step::Bind(BoundType::Unused) => {
-                return self.cursor.take(ir_analyzer_syntax::TokenKind::ValueName, "an argument's name").map(drop);
+                return self.cursor.take(ValueName, "an argument's name").map(drop);
             }
             Step::Bind(BoundType::LikeLast(group)) => return self.argument(ArgumentType::LikeLast(*group)),
             Step::Bind(BoundType::Like(slot)) => return self.argument(ArgumentType::Like(*slot)),

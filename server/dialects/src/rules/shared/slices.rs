@@ -1,13 +1,13 @@
 //! Checks on slices and reshapes, which tensors and memrefs share.
 
-use ir_analyzer_syntax::{DYNAMIC, Interner};
+use ir_analyzer_syntax::{DYNAMIC, Interner, shapes_agree};
 
-use super::Verdict;
-use super::helpers::integers;
+use super::integers;
+use crate::definition::Verdict;
 use crate::{Problem, Signature};
 
 /// Each of the attributes `static_<list>` has one entry for each dimension of the group `whole`.
-pub(super) fn check_ranks(op: &Signature, interner: &Interner, whole: &str, lists: &[&str]) -> Verdict {
+pub(crate) fn check_ranks(op: &Signature, interner: &Interner, whole: &str, lists: &[&str]) -> Verdict {
     let Some(rank) = interner.shape(op.ty(whole)).map(<[i64]>::len) else { return Ok(()) };
     for list in lists {
         if let Some(found) = integers(op, interner, &format!("static_{list}")).filter(|found| found.len() != rank) {
@@ -19,7 +19,7 @@ pub(super) fn check_ranks(op: &Signature, interner: &Interner, whole: &str, list
 }
 
 /// The group `part` has the slice's sizes, less any that are 1.
-pub(super) fn check_slice(op: &Signature, interner: &Interner, whole: &str, part: &str) -> Verdict {
+pub(crate) fn check_slice(op: &Signature, interner: &Interner, whole: &str, part: &str) -> Verdict {
     check_ranks(op, interner, whole, &["offsets", "sizes", "strides"])?;
     let Some((sizes, shape)) = integers(op, interner, "static_sizes").zip(interner.shape(op.ty(part))) else {
         return Ok(());
@@ -28,16 +28,16 @@ pub(super) fn check_slice(op: &Signature, interner: &Interner, whole: &str, part
     if sizes.iter().all(|size| kept.next_if_eq(&size).is_some() || *size == 1) && kept.peek().is_none() {
         return Ok(());
     }
-    let sizes: Vec<String> = sizes.iter().map(|&size| size_text(size)).collect();
+    let sizes = interner.brief_shape(&sizes);
     let ty = interner.brief_type(op.ty(part));
-    Err(Problem::mismatch(format!("has a slice of sizes [{}], which {ty} does not fit", sizes.join(", "))))
+    Err(Problem::mismatch(format!("has a slice of sizes {sizes}, which {ty} does not fit")))
 }
 
-pub(super) fn collapses(op: &Signature, interner: &Interner) -> Verdict {
+pub(crate) fn collapses(op: &Signature, interner: &Interner) -> Verdict {
     check_groups(op, interner, "src", "result")
 }
 
-pub(super) fn expands(op: &Signature, interner: &Interner) -> Verdict {
+pub(crate) fn expands(op: &Signature, interner: &Interner) -> Verdict {
     if let Some((written, shape)) = integers(op, interner, "static_output_shape").zip(interner.shape(op.ty("result"))) {
         check_sizes(op, interner, &written, shape, "its output shape")?;
     }
@@ -45,21 +45,19 @@ pub(super) fn expands(op: &Signature, interner: &Interner) -> Verdict {
 }
 
 /// The result's `shape` is `expected`, which `source` gives, wherever both are static.
-pub(super) fn check_sizes(
+pub(crate) fn check_sizes(
     op: &Signature,
     interner: &Interner,
     expected: &[i64],
     shape: &[i64],
     source: &str,
 ) -> Verdict {
-    if expected.len() == shape.len()
-        && expected.iter().zip(shape).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
-    {
+    if shapes_agree(expected, shape) {
         return Ok(());
     }
-    let sizes: Vec<String> = expected.iter().map(|&size| size_text(size)).collect();
+    let sizes = interner.brief_shape(expected);
     let ty = op.result_types.first().map_or_else(String::new, |&ty| interner.brief_type(ty));
-    Err(Problem::mismatch(format!("gives `{ty}`, but by {source} the sizes are [{}]", sizes.join(", "))))
+    Err(Problem::mismatch(format!("gives `{ty}`, but by {source} the sizes are {sizes}")))
 }
 
 /// `reassociation` deals the dimensions of `expanded`, in order, to those of `collapsed`.
@@ -86,8 +84,4 @@ fn check_groups(op: &Signature, interner: &Interner, expanded: &str, collapsed: 
         }
     }
     Ok(())
-}
-
-fn size_text(size: i64) -> String {
-    if size == DYNAMIC { "?".to_owned() } else { size.to_string() }
 }

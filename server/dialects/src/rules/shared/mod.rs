@@ -1,0 +1,17 @@
+//! What the hooks of several dialects share.
+
+mod attributes;
+mod casts;
+mod effects;
+mod indexing_maps;
+mod shapes;
+mod slices;
+mod types;
+
+pub(super) use attributes::*;
+pub(super) use casts::*;
+pub(super) use effects::*;
+pub(super) use indexing_maps::*;
+pub(super) use shapes::*;
+pub(super) use slices::*;
+pub(super) use types::*;
