@@ -23,38 +23,34 @@ bitflags::bitflags! {
         const FUNCTION = 1 << 9;
         const CONSTANT = 1 << 10;
         const COMMUTATIVE = 1 << 11;
-        /// Works on vectors and tensors element by element.
-        const ELEMENTWISE = 1 << 12;
         /// Its result is a view of the memory of its first operand.
-        const VIEW = 1 << 13;
+        const VIEW = 1 << 12;
         /// In generic form, `operandSegmentSizes` says how many operands each group has.
-        const OPERAND_SEGMENTS = 1 << 14;
-        const RESULT_SEGMENTS = 1 << 15;
-        /// In generic form, all groups of variable size have the same size.
-        const EQUAL_OPERAND_GROUPS = 1 << 16;
-        const EQUAL_RESULT_GROUPS = 1 << 17;
+        const OPERAND_SEGMENTS = 1 << 13;
+        const RESULT_SEGMENTS = 1 << 14;
+        /// All result groups of variable size have the same size.
+        const EQUAL_RESULT_GROUPS = 1 << 15;
         /// All operands and results have one type.
-        const SAME_TYPE = 1 << 18;
-        const SAME_OPERAND_TYPES = 1 << 19;
-        const SAME_ELEMENT_TYPE = 1 << 20;
-        const SAME_OPERAND_ELEMENT_TYPES = 1 << 21;
-        const SAME_SHAPE = 1 << 22;
-        const SAME_OPERAND_SHAPES = 1 << 23;
-        const NO_REGION_ARGUMENTS = 1 << 24;
+        const SAME_TYPE = 1 << 16;
+        const SAME_OPERAND_TYPES = 1 << 17;
+        const SAME_ELEMENT_TYPE = 1 << 18;
+        const SAME_OPERAND_ELEMENT_TYPES = 1 << 19;
+        const SAME_SHAPE = 1 << 20;
+        const SAME_OPERAND_SHAPES = 1 << 21;
         /// Its description may be that of another version. Text that does not fit it is read by shape, with no error.
-        const LENIENT = 1 << 25;
+        const LENIENT = 1 << 22;
         /// The block arguments that its format names serve each of its regions.
-        const SHARED_ARGUMENTS = 1 << 26;
+        const SHARED_ARGUMENTS = 1 << 23;
         /// Read by shape, its one result has the type after the last `:`.
-        const LAST_TYPE = 1 << 27;
+        const LAST_TYPE = 1 << 24;
         /// It has a meaning only in its parent, though that is not one of a list of names.
-        const NEEDS_PARENT = 1 << 28;
+        const NEEDS_PARENT = 1 << 25;
         /// Its regions see the values from outside, but may define their names again.
-        const SHADOWS = 1 << 29;
+        const SHADOWS = 1 << 26;
         /// If its isolated region starts with a label, that names the arguments in place of the format.
-        const LABELS_ENTRY = 1 << 30;
+        const LABELS_ENTRY = 1 << 27;
         /// A call whose results may have other types than the callee returns.
-        const CASTS_RESULTS = 1 << 31;
+        const CASTS_RESULTS = 1 << 28;
     }
 }
 

@@ -20,10 +20,8 @@ const ROLES: &[(&str, Traits)] = &[
     ("FunctionOpInterface", Traits::FUNCTION),
     ("ConstantLike", Traits::CONSTANT),
     ("IsCommutative", Traits::COMMUTATIVE),
-    ("Elementwise", Traits::ELEMENTWISE),
     ("AttrSizedOperandSegments", Traits::OPERAND_SEGMENTS),
     ("AttrSizedResultSegments", Traits::RESULT_SEGMENTS),
-    ("SameVariadicOperandSize", Traits::EQUAL_OPERAND_GROUPS),
     ("SameVariadicResultSize", Traits::EQUAL_RESULT_GROUPS),
     ("SameOperandsAndResultType", Traits::SAME_TYPE),
     ("SameTypeOperands", Traits::SAME_OPERAND_TYPES),
@@ -31,7 +29,6 @@ const ROLES: &[(&str, Traits)] = &[
     ("SameOperandsElementType", Traits::SAME_OPERAND_ELEMENT_TYPES),
     ("SameOperandsAndResultShape", Traits::SAME_SHAPE),
     ("SameOperandsShape", Traits::SAME_OPERAND_SHAPES),
-    ("NoRegionArguments", Traits::NO_REGION_ARGUMENTS),
 ];
 
 /// Gives whether the traits say anything about effects.
