@@ -71,7 +71,10 @@ impl Interner {
         };
         match (self.attr_data(a), self.attr_data(b)) {
             (Strided { .. }, Strided { .. }) | (String(_), String(_)) => a != b,
-            (Integer { .. }, Integer { .. }) => self.integer(a) != self.integer(b),
+            (Integer { .. }, Integer { .. }) => {
+                // `255 : i8` is `-1 : i8`.
+                self.integer(a).zip(self.integer(b)).is_some_and(|(a, b)| a != b && (a < 0) == (b < 0))
+            }
             (Strided { .. }, AffineMap(_)) | (AffineMap(_), Strided { .. }) => true,
             _ => false,
         }

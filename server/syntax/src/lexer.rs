@@ -1,7 +1,5 @@
 //! Turns text into tokens. It keeps no state, so lexing can start at any token.
 
-use std::borrow::Cow;
-
 use logos::{Lexer, Logos};
 
 use crate::Span;
@@ -192,28 +190,6 @@ pub(crate) fn string_length(bytes: &[u8]) -> Option<usize> {
         }
         offset = found + 1;
     }
-}
-
-/// The value of a string token. Bytes that are not UTF-8 stay as escapes, which keeps different strings apart.
-pub fn unescape(literal: &str) -> Cow<'_, str> {
-    let inner = &literal[1..literal.len() - 1];
-    if !inner.contains('\\') {
-        return inner.into();
-    }
-    let (mut bytes, mut rest) = (Vec::with_capacity(inner.len()), inner.as_bytes());
-    let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
-    while !rest.is_empty() {
-        let (byte, length) = match *rest {
-            [b'\\', b'n', ..] => (b'\n', 2),
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', escaped @ (b'"' | b'\\'), ..] => (escaped, 2),
-            [b'\\', high, low, ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => (high << 4 | low, 3),
-            _ => (rest[0], 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
-    String::from_utf8(bytes).map_or(inner.into(), Cow::Owned)
 }
 
 impl TokenKind {

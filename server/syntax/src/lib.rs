@@ -13,6 +13,7 @@ mod parameters;
 mod parse;
 mod print;
 mod span;
+mod strings;
 mod table;
 mod types;
 
@@ -22,11 +23,12 @@ pub use affine::{AffineExpr, AffineMap, AffineTerm, IntegerSet};
 pub use aliases::{AliasResolver, AliasTarget};
 pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location};
 pub use interner::{Contents, Interner, Name};
-pub use lexer::{Token, TokenKind, comments, lex, unescape};
+pub use lexer::{Token, TokenKind, comments, lex};
 pub use lookalikes::Lookalike;
 pub use parse::{AffineOperands, Checkpoint, Cursor, Mention, MentionKind, Parsed, SyntaxError, SyntaxErrorKind};
-pub use print::{MAX_BRIEF_BYTES, is_bare_identifier, quote};
+pub use print::MAX_BRIEF_BYTES;
 pub use span::Span;
+pub use strings::{is_bare_identifier, quote, unescape};
 pub use table::Table;
 pub use types::{
     DYNAMIC, DialectItem, FloatKind, MAX_INTEGER_WIDTH, Piece, Signedness, Type, TypeData, shapes_agree, sizes_agree,

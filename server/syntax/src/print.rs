@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use crate::{
     AffineExpr, AffineTerm, Attr, AttrData, DYNAMIC, DialectItem, Elements, ElementsKind, FloatKind, Interner,
-    Location, Name, Piece, Signedness, Type, TypeData,
+    Location, Name, Piece, Signedness, Type, TypeData, is_bare_identifier, quote,
 };
 
 /// Longer text is cut, and ends in `…`: aliases can make a type exponentially larger than its file.
@@ -59,21 +59,6 @@ impl Interner {
 
 pub(crate) fn is_cut(printed: &str) -> bool {
     printed.ends_with('…')
-}
-
-pub fn is_bare_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c))
-}
-
-/// `text` as a string literal.
-pub fn quote(text: &str) -> String {
-    let escape = |c: char| match c {
-        '\\' => "\\\\".to_owned(),
-        _ if c == '"' || c.is_ascii_control() => format!("\\{:02X}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
 struct Printer<'a> {

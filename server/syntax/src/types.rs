@@ -233,9 +233,8 @@ impl Interner {
         first: Option<Attr>,
         second: Option<Attr>,
     ) -> Type {
-        let is_layout = |attr| matches!(self.attr_data(attr), AttrData::AffineMap(_) | AttrData::Strided { .. });
         let (layout, space) = match (first, second) {
-            (Some(only), None) | (None, Some(only)) if is_layout(only) => (Some(only), None),
+            (Some(only), None) | (None, Some(only)) if self.is_layout(only) => (Some(only), None),
             (Some(only), None) => (None, Some(only)),
             both => both,
         };
@@ -243,6 +242,10 @@ impl Interner {
             layout.filter(|&attr| !matches!(self.attr_data(attr), AttrData::AffineMap(map) if map.is_identity()));
         let space = space.filter(|&attr| self.integer(attr) != Some(0));
         self.intern_type(TypeData::MemRef { shape: shape.map(SmallVec::from_slice), element, layout, space })
+    }
+
+    pub(crate) fn is_layout(&self, attr: Attr) -> bool {
+        matches!(self.attr_data(attr), AttrData::AffineMap(_) | AttrData::Strided { .. })
     }
 
     /// The element type of a vector, tensor or memref. Any other type is its own element type.

@@ -157,7 +157,7 @@ fn global(op: &Signature, interner: &Interner) -> Verdict {
     held_type(op, interner, "global_type").map_or(Ok(()), |ty| holds_string(op, interner, ty))
 }
 
-/// Only ASCII is judged: other bytes may have been replaced when the string was read.
+/// Only ASCII is judged: other bytes may have another length once they are read.
 fn holds_string(op: &Signature, interner: &Interner, ty: Type) -> Verdict {
     let text = op.attribute(interner, "value").and_then(|value| interner.string(value));
     match text.filter(|text| text.is_ascii()).zip(array(interner, ty)) {

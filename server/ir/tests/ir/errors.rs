@@ -170,6 +170,31 @@ func.func @f() {
 }
 
 #[test]
-fn a_url_in_a_dialects_attribute_is_no_comment() {
-    check_clean("#a = #acme.link<https://example.org/a>\n#b = #acme.pair<key: // note>\n  1>");
+fn a_dialects_body_need_not_be_made_of_mlirs_tokens() {
+    check_clean("#a = #acme.link<https://example.org/a>\n#b = #acme.pair<key: // note\n  1>");
+    check_clean("#a = #acme.edge<%a->b, #c->d, @e::f>");
+}
+
+#[test]
+fn rare_spellings_that_mlir_takes() {
+    check_clean(
+        r#"#cancels = affine_map<(i, j) -> ((i - i) * j, (i * 0) * j)>
+#unranked = dense_resource<blob> : tensor<*xi8>
+!comma = tensor<2xi8, >
+func.func @f(%a: memref<2xi8, strided<[2]>, strided<[3]>, 255 : i8>) -> memref<2xi8, strided<[3]>, -1 : i8> {
+  return %a : memref<2xi8, strided<[3]>, -1 : i8>
+}"#,
+    );
+}
+
+#[test]
+fn a_string_may_hold_any_bytes() {
+    check_errors(
+        r#"llvm.mlir.global @"\FF"("\FF\00") : !llvm.array<2 x i8>
+func.func private @"\\FF"()
+func.func private @"\ff"()"#,
+        expect![[r#"
+            3:19 redefinition: `@"\FF"` is already defined (1:18 first defined here)
+        "#]],
+    );
 }

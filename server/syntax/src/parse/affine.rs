@@ -94,6 +94,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn affine_product(&mut self, scope: &mut Scope, terms: &mut Vec<AffineTerm>) -> Parsed<bool> {
+        let first = terms.len();
         let mut varies = self.affine_atom(scope, terms)?;
         loop {
             let operator = match (self.kind(), self.spelling()) {
@@ -103,14 +104,16 @@ impl<'a> Cursor<'a> {
                 (Word, "mod") => AffineTerm::Mod,
                 _ => return Ok(varies),
             };
-            let span = self.bump().span;
+            let (span, second) = (self.bump().span, terms.len());
             if self.affine_atom(scope, terms)? {
-                if varies || operator != AffineTerm::Multiply {
+                let is_product = operator == AffineTerm::Multiply;
+                let (left, right) = terms[first..].split_at(second - first);
+                if (!is_product || varies && keeps_dimensions(left)) && keeps_dimensions(right) {
                     return Err(
                         self.error(span, "this is not affine: the right side must be made of constants and symbols")
                     );
                 }
-                varies = true;
+                varies = is_product && !varies;
             }
             terms.push(operator);
         }
@@ -155,4 +158,16 @@ impl<'a> Cursor<'a> {
         terms.push(term);
         Ok(matches!(term, AffineTerm::Dimension(_)))
     }
+}
+
+/// Whether no dimension can drop out as MLIR simplifies, as in `d0 * 0` or `d0 - d0`. A long expression is not judged.
+fn keeps_dimensions(terms: &[AffineTerm]) -> bool {
+    const MAX_TERMS: usize = 64;
+    let is_repeated = |term: &AffineTerm| terms.iter().filter(|&other| other == term).count() > 1;
+    terms.len() <= MAX_TERMS
+        && terms.iter().all(|term| match term {
+            AffineTerm::Constant(0) | AffineTerm::Mod => false,
+            AffineTerm::Dimension(_) => !is_repeated(term),
+            _ => true,
+        })
 }

@@ -53,7 +53,7 @@ impl Cursor<'_> {
             }
             LBracket => AttrData::Array(self.nested(|cursor| cursor.list(LBracket, Self::attribute))?.into()),
             LBrace => AttrData::Dictionary(self.nested(Self::dictionary)?.into()),
-            SymbolName => AttrData::SymbolRef(self.symbol_path()?.into()),
+            SymbolName => AttrData::SymbolRef(self.symbol_path().into()),
             HashName if self.at_alias() => AttrData::Alias(self.mention(MentionKind::AttributeAlias, 0)),
             HashName => AttrData::Dialect { item: self.dialect_item()?, ty: self.trailing_type(implied)? },
             Word if KEYWORDS.contains(&self.spelling()) => self.keyword_attribute(implied)?,
@@ -150,18 +150,15 @@ impl Cursor<'_> {
     }
 
     /// `@outer::@inner`
-    pub(super) fn symbol_path(&mut self) -> Parsed<Vec<Name>> {
-        let mut path = Vec::new();
+    pub(super) fn symbol_path(&mut self) -> Vec<Name> {
+        let mut path = vec![self.mention(MentionKind::Symbol, 0)];
         loop {
-            if !self.at(SymbolName) {
-                return Err(self.expected("a symbol such as `@name`"));
+            let checkpoint = self.checkpoint();
+            if !(self.eat(Colon) && self.eat(Colon) && self.at(SymbolName)) {
+                self.rewind(checkpoint);
+                return path;
             }
             path.push(self.mention(MentionKind::Symbol, path.len() as u32));
-            if !self.at(Colon) || self.peek().kind != Colon {
-                return Ok(path);
-            }
-            self.bump();
-            self.bump();
         }
     }
 

@@ -30,6 +30,7 @@ impl Cursor<'_> {
                 body.text.push(' ');
             }
             let piece = match token.kind {
+                _ if self.ends_in_arrow() => None,
                 BangName if self.at_alias() => Some(Piece::Type(
                     self.interner.intern_type(TypeData::Alias(self.mention(MentionKind::TypeAlias, 1))),
                 )),
@@ -37,7 +38,7 @@ impl Cursor<'_> {
                     self.interner.intern_attr(AttrData::Alias(self.mention(MentionKind::AttributeAlias, 1))),
                 )),
                 SymbolName => {
-                    Some(Piece::Attr(self.interner.intern_attr(AttrData::SymbolRef(self.symbol_path()?.into()))))
+                    Some(Piece::Attr(self.interner.intern_attr(AttrData::SymbolRef(self.symbol_path().into()))))
                 }
                 String if token.span.len() as usize > MAX_LITERAL_BYTES => {
                     self.eat(String).then_some(Piece::Attr(crate::Attr::UNKNOWN))
@@ -51,12 +52,13 @@ impl Cursor<'_> {
             self.track_bracket(&mut closers)?;
             body.text.push_str(self.spelling());
             // MLIR finds the end of a body without lexing it, so the `//` of a URL starts no comment.
-            if token.kind == Colon && self.at_url_slashes() {
-                body.text.push_str("//");
-                self.seek(token.span.end + 2);
-                continue;
-            }
-            self.bump();
+            let glued = match self.text.as_bytes()[token.span.end as usize..] {
+                [b'/', b'/', next, ..] if matches!(token.kind, Colon | Word) && !next.is_ascii_whitespace() => "//",
+                _ if self.ends_in_arrow() => ">",
+                _ => "",
+            };
+            body.text.push_str(glued);
+            self.seek(token.span.end + glued.len() as u32);
             if closers.is_empty() {
                 body.push(self, None);
                 return Ok(body.pieces.into());
@@ -64,8 +66,9 @@ impl Cursor<'_> {
         }
     }
 
-    fn at_url_slashes(&self) -> bool {
-        matches!(self.text.as_bytes()[self.token.span.end as usize..], [b'/', b'/', next, ..] if !next.is_ascii_whitespace())
+    /// Whether the name here has taken in the `-` of a `->`.
+    fn ends_in_arrow(&self) -> bool {
+        self.spelling().ends_with('-') && self.text.as_bytes().get(self.token.span.end as usize) == Some(&b'>')
     }
 
     fn track_bracket(&mut self, closers: &mut Vec<TokenKind>) -> Parsed<()> {

@@ -126,9 +126,10 @@ impl Cursor<'_> {
         if matches!(interner.type_data(ty), TypeData::Unknown | TypeData::Alias(_) | TypeData::Dialect(_)) {
             return Ok(());
         }
-        let Some(shape) =
-            interner.shape(ty).filter(|shape| *kind == ElementsKind::Resource || !shape.contains(&DYNAMIC))
-        else {
+        if *kind == ElementsKind::Resource && interner.element_type(ty) != ty {
+            return Ok(());
+        }
+        let Some(shape) = interner.shape(ty).filter(|shape| !shape.contains(&DYNAMIC)) else {
             return Err(self
                 .error(span, format!("elements need a type with a static shape, not `{}`", interner.brief_type(ty))));
         };

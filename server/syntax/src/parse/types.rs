@@ -131,10 +131,17 @@ impl<'a> Cursor<'a> {
         let data = match keyword {
             "complex" => TypeData::Complex(element),
             "vector" => TypeData::Vector { shape: shape.unwrap_or_default(), scalable: dimensions.scalable, element },
-            "tensor" => TypeData::Tensor { shape, element, encoding: self.type_attribute()? },
+            "tensor" => {
+                let has_encoding = self.eat(Comma) && !self.at(Greater);
+                TypeData::Tensor { shape, element, encoding: has_encoding.then(|| self.attribute()).transpose()? }
+            }
             _ => {
                 let start = self.peek().span.start;
-                let (first, second) = (self.type_attribute()?, self.type_attribute()?);
+                let (mut first, mut second) = (self.type_attribute()?, self.type_attribute()?);
+                // Of several layouts, MLIR keeps the last.
+                while second.is_some_and(|attr| self.interner.is_layout(attr) || self.at(Comma)) {
+                    (first, second) = (second, self.type_attribute()?);
+                }
                 self.check_layout(shape.as_deref(), first, self.since(start))?;
                 return Ok(self.interner.memref_type(shape.as_deref(), element, first, second));
             }

@@ -43,18 +43,13 @@ impl<'a> Parser<'a> {
 
     /// Reads a type or attribute whole, so that its brackets, aliases and symbols are understood.
     pub(super) fn embedded_attribute(&mut self, reader: &mut Reader) -> Parsed<()> {
-        // A keyword may be the operation's own. A sigil starts the same thing in every dialect.
-        let must_parse = !reader.is_broken && !self.cursor.at(Word);
-        let mut fault = None;
-        let mut parse = |cursor: &mut Cursor| {
-            let parsed = cursor.attribute_of(Some(Type::UNKNOWN));
-            fault = parsed.clone().err().filter(|_| must_parse && !cursor.at(Colon));
-            parsed
-        };
-        let is_name = self.cursor.at(SymbolName) || !self.cursor.at(Word) && self.cursor.at_alias();
-        match if is_name { self.cursor.attempt(&mut parse) } else { self.speculate(reader, &mut parse)? } {
+        let parse = |cursor: &mut Cursor| cursor.attribute_of(Some(Type::UNKNOWN));
+        // A keyword may be the operation's own. A sigil starts the same thing in every dialect, and a bare name cannot fail.
+        let must_parse =
+            !self.cursor.at(Word) && (!reader.is_broken || self.cursor.at(SymbolName) || self.cursor.at_alias());
+        let attr = if must_parse { Some(parse(&mut self.cursor)?) } else { self.speculate(reader, parse)? };
+        match attr {
             Some(attr) => self.note_references(attr),
-            None if let Some(error) = fault => return Err(error),
             None => drop(self.cursor.bump()),
         }
         Ok(())
