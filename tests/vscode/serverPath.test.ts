@@ -1,5 +1,6 @@
 // The server path setting is obeyed, and a wrong one is explained.
 
+import assert from "node:assert/strict";
 import { scenario } from "./harness/scenario";
 
 const setUp = {
@@ -11,6 +12,7 @@ scenario("server path", setUp, async (code, step) => {
   await step("a missing server names the setting", async () => {
     await code.open("empty.mlir");
     await code.screen.notification(/could not start \/missing\/ir-analyzer.*ir-analyzer\.server\.path/).waitFor();
+    assert.equal(await code.screen.notification(/ir-analyzer/).count(), 1);
   });
 
   await step("a slice says that there is no server", async () => {

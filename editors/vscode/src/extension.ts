@@ -1,6 +1,8 @@
 // The entry point: starts the server and binds each command to the part that carries it out.
 
 import * as vscode from "vscode";
+import { command } from "./command";
+import { DiffView } from "./diffView";
 import { registerGraphs } from "./graph";
 import { registerInspection } from "./inspect";
 import { mentionOtherExtension } from "./otherExtension";
@@ -15,6 +17,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const log = vscode.window.createOutputChannel("ir-analyzer", { log: true });
   const server = new Server(context.extensionPath, log);
   const slices = new SliceController(server, log);
+  const diffs = new DiffView();
   running = server;
 
   // The client library registers the server's own commands, such as `ir-analyzer.slice`. These names must differ.
@@ -31,11 +34,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     slices,
     registerGraphs(context.extensionUri, server, slices),
-    registerInspection(server, log),
+    diffs,
+    registerInspection(server, diffs, log),
     server.status,
-    registerTools(context, server, log),
+    registerTools(context, server, diffs, log),
     log,
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`ir-analyzer.${name}`, run)),
+    ...Object.entries(commands).map(([name, run]) => command(name, run)),
     // The server learns of trust only when it starts.
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration(async (event) => {

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
 import { serverCommand } from "./serverCommand";
 import { ServerStatus } from "./serverStatus";
 import { BYTECODE, ELIDED } from "./tools/schemes";
@@ -15,6 +15,15 @@ const DIFF_COMMANDS = new Map([
   ["ir-analyzer.showDumpDiff", "ir-analyzer.diffWithPreviousDump"],
 ]);
 
+/** The library would add its own notifications to ours when the server fails to start. */
+class Client extends LanguageClient {
+  hasStarted = false;
+
+  override error(message: string, data?: unknown, showNotification: boolean | "force" = true): void {
+    super.error(message, data, this.hasStarted && showNotification);
+  }
+}
+
 export class Server {
   readonly status = new ServerStatus();
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
@@ -24,11 +33,12 @@ export class Server {
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  /** Waits for a start that is under way. Rejects if no server runs. */
-  async client(): Promise<LanguageClient> {
+  /** Runs one of the server's commands, once a start that is under way has ended. Rejects if no server runs. */
+  async execute<T>(name: string, argument: object, token?: vscode.CancellationToken): Promise<T> {
     const client = await this.current;
     if (!client?.isRunning()) throw new Error('the server is not running. Try "ir-analyzer: Restart Server".');
-    return client;
+    const params = { command: `ir-analyzer.${name}`, arguments: [argument] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as T;
   }
 
   async restart(): Promise<void> {
@@ -50,7 +60,7 @@ export class Server {
     const configured = vscode.workspace.getConfiguration("ir-analyzer").get("server.path", "");
     const command = serverCommand(configured, this.extensionPath);
     this.log.info(`Starting ${command}`);
-    const client = new LanguageClient(
+    const client = new Client(
       "ir-analyzer",
       "ir-analyzer",
       // By default it would start in the open folder, where a relative path would name that folder's program.
@@ -58,6 +68,10 @@ export class Server {
       {
         documentSelector: ["file", "untitled", BYTECODE, ELIDED].map((scheme) => ({ scheme, language: "mlir" })),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
+        initializationFailedHandler: (error: unknown) => {
+          this.log.error("The server could not be initialized.", error);
+          return false;
+        },
         middleware: {
           executeCommand: (name, args: unknown[], next): unknown => {
             const own = DIFF_COMMANDS.get(name);
@@ -73,6 +87,7 @@ export class Server {
     this.status.follow(client);
     try {
       await client.start();
+      client.hasStarted = true;
       return client;
     } catch {
       // The library has already logged the cause.

@@ -51,6 +51,10 @@ function M.setup(options)
     settings = { ["ir-analyzer"] = options.settings },
     before_init = function(params, config)
       params.initializationOptions = { trusted = is_trusted(config.root_dir, options.trusted_folders or {}) }
+      -- A Neovim that cannot be told to pull again would miss what a dialect or `*-opt` adds later. It gets them pushed.
+      if not vim.tbl_get(params.capabilities, "workspace", "diagnostics", "refreshSupport") then
+        params.capabilities.textDocument.diagnostic = nil
+      end
     end,
     -- The server's code actions for slices lead here too.
     commands = {

@@ -47,7 +47,7 @@ export class ControlFlowGraph implements vscode.Disposable {
   private async ask(document: vscode.TextDocument, offset: number): Promise<void> {
     clearTimeout(this.timer);
     this.shown = { document };
-    const graph = await this.panel.ask({ document, offset, command: "ir-analyzer.controlFlowGraph" });
+    const graph = await this.panel.ask({ document, offset, command: "controlFlowGraph" });
     if (!graph) return;
     const [start = 0, end = 0] = [graph.range.start, graph.range.end].map(({ line, character }) =>
       document.offsetAt(new vscode.Position(line, character)),

@@ -1,6 +1,7 @@
 // Sets up the two graphs and the list of the slice.
 
 import * as vscode from "vscode";
+import { command } from "../command";
 import type { Server } from "../server";
 import type { SliceController } from "../slice/controller";
 import { SliceTree } from "../slice/tree";
@@ -15,7 +16,7 @@ export function registerGraphs(extension: vscode.Uri, server: Server, slices: Sl
     controlFlow,
     slice,
     new SliceTree(slices),
-    vscode.commands.registerCommand("ir-analyzer.showControlFlowGraph", () => controlFlow.show()),
-    vscode.commands.registerCommand("ir-analyzer.showSliceGraph", () => slice.show()),
+    command("showControlFlowGraph", () => controlFlow.show()),
+    command("showSliceGraph", () => slice.show()),
   );
 }

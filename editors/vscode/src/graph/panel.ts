@@ -3,7 +3,7 @@
 // Invariant: positions are used only in the version of the document that they were computed for.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest } from "vscode-languageclient/node";
+import { place } from "../place";
 import type { Server } from "../server";
 import { type FromView, type Graph, nodeAt, type Position, type ToView } from "./model";
 
@@ -65,10 +65,8 @@ export class GraphPanel implements vscode.Disposable {
     const { version } = document;
     const overtaken = (): boolean => token.isCancellationRequested || document.version !== version;
     try {
-      const client = await this.server.client();
-      const place = client.code2ProtocolConverter.asTextDocumentPositionParams(document, document.positionAt(offset));
-      const params = { command, arguments: [{ ...options, ...place }] };
-      const graph = (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as Graph;
+      const argument = { ...options, ...place(document, document.positionAt(offset)) };
+      const graph = await this.server.execute<Graph>(command, argument, token);
       if (overtaken()) return undefined;
       this.document = document;
       this.content = { type: "graph", graph, version };

@@ -45,6 +45,6 @@ export class SliceGraph implements vscode.Disposable {
     const { document, slice } = this.shown;
     const settings = vscode.workspace.getConfiguration("ir-analyzer", document).get<object>("slice");
     const options = { ...settings, direction: slice.direction };
-    await this.panel.ask({ document, offset: slice.origin, command: "ir-analyzer.sliceGraph", options });
+    await this.panel.ask({ document, offset: slice.origin, command: "sliceGraph", options });
   }
 }

@@ -1,8 +1,8 @@
 // Draws the live range of the value under the cursor in the gutter.
 
 import * as vscode from "vscode";
+import { cursor } from "../place";
 import type { Server } from "../server";
-import { askAtCursor } from "./ask";
 import { gutterRuns, type LiveRange, type Mark, markImage, markName, type Run } from "./gutterMarks";
 
 /** A held arrow key should not send a request for each step. */
@@ -57,7 +57,7 @@ export class LiveRangeGutter implements vscode.Disposable {
     if (document.languageId !== "mlir") return null;
     if (!vscode.workspace.getConfiguration("ir-analyzer", document).get("gutter.liveRange")) return null;
     try {
-      return await askAtCursor<LiveRange>(this.server, "liveRange", editor);
+      return await this.server.execute<LiveRange | null>("liveRange", cursor(editor));
     } catch (error) {
       this.log.debug("No live range.", error);
       return null;

@@ -3,8 +3,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
+import { asRange, cursor } from "../place";
 import type { Server } from "../server";
-import { askAtCursor, asRange } from "./ask";
 
 interface SourceLine {
   readonly file: string;
@@ -40,7 +40,7 @@ export class SourceLineHighlight implements vscode.Disposable {
   async show(editor: vscode.TextEditor): Promise<void> {
     const { document } = editor;
     const { version } = document;
-    const found = await askAtCursor<SourceLine>(this.server, "sameSourceLine", editor);
+    const found = await this.server.execute<SourceLine | null>("sameSourceLine", cursor(editor));
     if (document.version !== version) return;
     if (!found) {
       void vscode.window.showInformationMessage("The operation at the cursor has no source location.");

@@ -99,7 +99,7 @@ export class SliceController implements vscode.Disposable {
     const { version } = document;
     const overtaken = (): boolean => token.isCancellationRequested || document.isClosed || document.version !== version;
     try {
-      const answer = this.server.client().then((client) => requestSlice(client, document, origin, direction, token));
+      const answer = requestSlice(this.server, document, origin, direction, token);
       const slice = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: "Slicing" },
         () => answer,

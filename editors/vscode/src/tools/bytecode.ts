@@ -2,8 +2,9 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { command } from "../command";
 import type { Server } from "../server";
-import { command, execute } from "./execute";
+import { execute } from "./execute";
 import { BYTECODE, ELIDED } from "./schemes";
 
 export function registerBytecode(server: Server): vscode.Disposable[] {

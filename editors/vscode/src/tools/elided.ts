@@ -1,8 +1,9 @@
 // "Open with Constants Elided": a read-only view of a file that is too large for VS Code to share with extensions.
 
 import * as vscode from "vscode";
+import { command } from "../command";
 import type { Server } from "../server";
-import { command, execute } from "./execute";
+import { execute } from "./execute";
 import { ELIDED } from "./schemes";
 
 /** Past this, VS Code gives extensions no document. */

@@ -1,6 +1,7 @@
 // The features that show a text which the server makes: pipelines, bytecode, and files with their constants elided.
 
 import * as vscode from "vscode";
+import type { DiffView } from "../diffView";
 import type { Server } from "../server";
 import { registerBytecode } from "./bytecode";
 import { registerElided } from "./elided";
@@ -9,10 +10,11 @@ import { registerPipelines } from "./pipeline";
 export function registerTools(
   context: vscode.ExtensionContext,
   server: Server,
+  diffs: DiffView,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   return vscode.Disposable.from(
-    ...registerPipelines(server, context.workspaceState, log),
+    registerPipelines(server, diffs, context.workspaceState, log),
     ...registerBytecode(server),
     ...registerElided(server),
   );

@@ -2,10 +2,10 @@
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { command } from "../command";
+import type { DiffView } from "../diffView";
 import type { Server } from "../server";
-import { command, execute } from "./execute";
-
-const SCHEME = "ir-analyzer-pipeline";
+import { execute } from "./execute";
 const LAST_PIPELINE = "lastPipeline";
 
 type Request = { textDocument: { uri: string } } & ({ pipeline: string } | { runLine: number });
@@ -18,40 +18,26 @@ interface Result {
 
 export function registerPipelines(
   server: Server,
+  diffs: DiffView,
   memory: vscode.Memento,
   log: vscode.LogOutputChannel,
-): vscode.Disposable[] {
-  const texts = new Map<string, string>();
-  let runs = 0;
-
+): vscode.Disposable {
   async function run(request: Request): Promise<void> {
     const result = await execute<Result>(server, "Running passes", "pipelineResult", request);
     const name = posix.parse(vscode.Uri.parse(request.textDocument.uri).path).name;
-    runs += 1;
-    const sides = (["before", "after"] as const).map((side) => {
-      const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${runs}/${side}/${name}.mlir` });
-      texts.set(uri.toString(), result[side]);
-      return uri;
-    });
     if (result.log) {
       log.info(result.log);
       log.show(true);
     }
     const title = `${name}: ${result.before === result.after ? "unchanged by" : "before and after"} the passes`;
-    await vscode.commands.executeCommand("vscode.diff", ...sides, title);
+    await diffs.show(title, result);
   }
 
-  return [
-    // A lens on a `RUN:` line brings its own request.
-    command("runPipeline", async (given) => {
-      const request = given instanceof Object && "runLine" in given ? (given as Request) : await ask(memory);
-      if (request) await run(request);
-    }),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: (uri) => texts.get(uri.toString()),
-    }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),
-  ];
+  // A lens on a `RUN:` line brings its own request.
+  return command("runPipeline", async (given) => {
+    const request = given instanceof Object && "runLine" in given ? (given as Request) : await ask(memory);
+    if (request) await run(request);
+  });
 }
 
 async function ask(memory: vscode.Memento): Promise<Request | undefined> {
