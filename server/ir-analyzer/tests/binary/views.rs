@@ -58,6 +58,8 @@ fn slices_are_code_actions_when_asked_for() {
     assert!(offers(2).is_empty());
     let forward = offers(1)[1]["command"].take();
     let list = take_file(&client.request("workspace/executeCommand", forward));
+    // On Windows, a URI with no drive is no path.
+    let list = list.replace(&client.uri, "/work space/case.mlir");
     let expected = "\
 /work space/case.mlir:4:3: %size = arith.muli %six, %seven : i32
 /work space/case.mlir:6:3: %sum = arith.addi %a, %size : i32
