@@ -15,6 +15,9 @@ use crate::{Callers, Dataflow};
 pub const ATTRIBUTE: &str = "passthrough";
 pub const KEY: &str = "llvm.assume";
 
+/// A function inherits no more: down a chain of calls that each add one, the sets would take quadratic memory.
+const MAX_GRANTED: usize = 64;
+
 pub type Set = BTreeSet<String>;
 
 #[derive(Debug, Default)]
@@ -49,9 +52,13 @@ impl Assumptions {
             let of_caller = all.of_body(body);
             for call in facts.flow().calls().iter().filter(|call| facts.is_reachable(body[call.op].block)) {
                 let Some(callee) = dataflow.callee(id, call.op).filter(|&callee| inherits(callee)) else { continue };
-                let mut at_site = &of_caller | &written_on(body, call.op);
-                let old = all.granted.get(&callee);
-                at_site.retain(|assumption| old.is_none_or(|old| old.contains(assumption)));
+                let (of_call, old) = (written_on(body, call.op), all.granted.get(&callee));
+                let at_site: Set = match old {
+                    Some(old) => {
+                        old.iter().filter(|&it| of_caller.contains(it) || of_call.contains(it)).cloned().collect()
+                    }
+                    None => of_caller.union(&of_call).take(MAX_GRANTED).cloned().collect(),
+                };
                 if old != Some(&at_site) {
                     all.granted.insert(callee, at_site);
                     pending.extend(is_pending.insert(callee).then_some(callee));

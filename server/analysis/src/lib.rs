@@ -4,6 +4,7 @@
 //! also work alone: the [`Flow`] of each body, the [`CallGraph`], and the [`solver`], whose page shows how to add an analysis.
 
 pub mod assumptions;
+mod blocks;
 mod call_graph;
 pub mod constant;
 mod dataflow;
@@ -14,6 +15,7 @@ pub mod live_range;
 mod liveness;
 mod memo;
 mod per_body;
+mod predicate;
 mod propagation;
 pub mod range;
 pub mod slice;

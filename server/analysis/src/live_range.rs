@@ -3,18 +3,26 @@
 //! This is the classic notion, so it follows every edge and counts every use, dead or not. A query walks only the value's own
 //! range. The first one that leaves a block indexes the body's edges.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use ir_analyzer_dialects::RegionFlow;
-use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
 use rustc_hash::FxHashSet;
+
+use crate::blocks::successors;
+
+/// Many values that each cross many blocks or regions take quadratic time, so a caller that asks about them all stops here.
+const MAX_STEPS: usize = 8_000_000;
+/// A large body gets more, for its many short ranges.
+const STEPS_PER_USE: usize = 8;
 
 /// Answers for the values of one body.
 pub struct LiveRanges<'a> {
     body: BodyRef<'a>,
     /// Each edge as (target, source), sorted.
     edges: OnceCell<Vec<(Block, Block)>>,
+    steps: Cell<usize>,
 }
 
 /// All lists are in the order of the text.
@@ -53,7 +61,12 @@ impl LastUse {
 
 impl<'a> LiveRanges<'a> {
     pub fn new(body: BodyRef<'a>) -> LiveRanges<'a> {
-        LiveRanges { body, edges: OnceCell::new() }
+        LiveRanges { body, edges: OnceCell::new(), steps: Cell::new(0) }
+    }
+
+    /// Whether the queries so far took too many steps. They still get answers.
+    pub fn is_over_budget(&self) -> bool {
+        self.steps.get() > MAX_STEPS + STEPS_PER_USE * self.body.uses().len()
     }
 
     pub fn of(&self, value: Value) -> LiveRange {
@@ -75,10 +88,7 @@ impl<'a> LiveRanges<'a> {
         let (body, mut runs) = (self.body, Vec::new());
         let (home, past) = (body.defining_block(value), |op: Operation| op.as_u32() as usize + 1);
         let past_regions = |op: Operation| body.nested_operations(op).indices().end.max(past(op));
-        let defining = match body[value].definition {
-            Definition::Result(op) => Some(op),
-            Definition::Argument(_) => None,
-        };
+        let defining = body.defining_operation(value);
         // A result does not exist while the regions of its operation run.
         let start = |block: Block| match defining {
             Some(op) if block == home => past_regions(op),
@@ -121,14 +131,16 @@ impl<'a> LiveRanges<'a> {
             let (live_in, live_out) = self.live_blocks(last_users.iter().map(|&(block, _)| block), home);
             live_out.iter().for_each(|&block| visit(block, Reach::BlockEnd));
             for (block, op) in last_users.into_iter().filter(|(block, _)| !live_out.contains(block)) {
-                let nested = body.nested_operations(op).indices();
-                let before = |index: usize| users.partition_point(|user| (user.as_u32() as usize) < index);
-                match &users[before(nested.start)..before(nested.end)] {
+                match among(users, body.nested_operations(op).indices()) {
                     [] => visit(block, Reach::Last(LastUse::Operand(op))),
                     _ if self.may_repeat(op) => visit(block, Reach::Last(LastUse::Loop(op))),
                     inner => {
                         visit(block, Reach::Into(op));
-                        pending.extend(body.regions_of(op).map(|region| (region, inner)));
+                        pending.extend(body.regions_of(op).filter_map(|region| {
+                            let within = |block: &Block| body.operations_within(*block).indices();
+                            let blocks = body.blocks_of(region);
+                            Some((region, among(inner, within(blocks.first()?).start..within(blocks.last()?).end)))
+                        }));
                     }
                 }
             }
@@ -147,7 +159,7 @@ impl<'a> LiveRanges<'a> {
             if let Some(block) = body.block_holding(region, user)
                 && found.last().is_none_or(|&(last, _)| last != block)
             {
-                let mut around = std::iter::successors(Some(user), |&op| body.parent(op));
+                let mut around = std::iter::successors(Some(user), |&op| body.parent(op)).inspect(|_| self.step());
                 found.extend(around.find(|&op| body[op].block == block).map(|op| (block, op)));
             }
         }
@@ -160,7 +172,9 @@ impl<'a> LiveRanges<'a> {
         let mut pending: Vec<Block> = using.collect();
         while let Some(block) = pending.pop() {
             if block != home && live_in.insert(block) {
-                pending.extend(self.predecessors(block).filter(|&source| live_out.insert(source)));
+                pending.extend(
+                    self.predecessors(block).inspect(|_| self.step()).filter(|&source| live_out.insert(source)),
+                );
             }
         }
         (live_in, live_out)
@@ -169,16 +183,19 @@ impl<'a> LiveRanges<'a> {
     fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
         let body = self.body;
         let index = || {
-            let leaving = |source| {
-                let targets = body.last_operation(source).into_iter().flat_map(|last| body.successors(last));
-                targets.flatten().map(move |target| (target, source))
-            };
-            sorted(body.blocks().flat_map(leaving))
+            let leaving = |source| successors(body, source).map(move |target| (target, source));
+            let mut edges = sorted(body.blocks().flat_map(leaving));
+            edges.dedup();
+            edges
         };
         let is_entry = body.entry_block(body[block].region) == Some(block);
         let edges = if is_entry { &[][..] } else { self.edges.get_or_init(index) };
         let first = edges.partition_point(|&(target, _)| target < block);
         edges[first..].iter().take_while(move |&&(target, _)| target == block).map(|&(_, source)| source)
+    }
+
+    fn step(&self) {
+        self.steps.update(|steps| steps + 1);
     }
 
     fn may_repeat(&self, op: Operation) -> bool {
@@ -188,6 +205,12 @@ impl<'a> LiveRanges<'a> {
             Some(RegionFlow::Once | RegionFlow::If { .. } | RegionFlow::Switch { .. } | RegionFlow::Choice { .. })
         )
     }
+}
+
+/// Those of the sorted `operations` that have one of `indices`.
+fn among(operations: &[Operation], indices: Range<usize>) -> &[Operation] {
+    let before = |index: usize| operations.partition_point(|op| (op.as_u32() as usize) < index);
+    &operations[before(indices.start)..before(indices.end)]
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

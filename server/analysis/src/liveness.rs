@@ -99,6 +99,8 @@ pub(crate) struct Liveness;
 impl Backward for Liveness {
     type State = Need;
 
+    const FIRST_RESULT_DECIDES: bool = true;
+
     fn exit(&self, _: Scope<'_>, operand: Use) -> Need {
         Need::Live(Reason::Returned(operand))
     }

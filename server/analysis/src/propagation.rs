@@ -228,6 +228,10 @@ impl Lattice for Level {
         }
     }
 
+    fn top() -> Option<Level> {
+        Some(Level::Varying)
+    }
+
     #[inline]
     fn is_bottom(&self) -> bool {
         matches!(self, Level::Unreached)

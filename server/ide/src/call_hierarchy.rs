@@ -8,6 +8,7 @@ use ir_analyzer_syntax::{MentionKind, Span};
 use crate::outline::{OutlineItem, OutlineKind, item};
 use crate::references;
 use crate::spelling::{name_at, symbol_span};
+use crate::structure::outward_from;
 
 /// A caller or callee, and the mentions in the caller.
 pub type Calls = (OutlineItem, Vec<Span>);
@@ -20,7 +21,7 @@ pub fn function_at(document: &Document, offset: u32) -> Option<OutlineItem> {
 pub fn incoming_calls(document: &Document, offset: u32) -> Vec<Calls> {
     let Some(callee) = symbol_at(document, offset) else { return Vec::new() };
     let mentions = references(document, symbol_span(document, callee).start, false);
-    grouped(document, mentions.into_iter().filter_map(|span| Some((holder(document, span)?, span))))
+    grouped(document, mentions.into_iter().filter_map(|span| Some((symbol_around(document, span)?, span))))
 }
 
 pub fn outgoing_calls(document: &Document, offset: u32) -> Vec<Calls> {
@@ -46,11 +47,9 @@ fn function(document: &Document, symbol: Symbol) -> Option<OutlineItem> {
 }
 
 /// The innermost operation around `span` that defines a symbol.
-fn holder(document: &Document, span: Span) -> Option<Symbol> {
+fn symbol_around(document: &Document, span: Span) -> Option<Symbol> {
     let body = document.body_at(span.start);
-    let first = body.operation_at(span.start).map(|op| (body, op));
-    let mut around =
-        std::iter::successors(first, |&(body, op)| body.parent(op).map(|op| (body, op)).or_else(|| body.owner()));
+    let mut around = outward_from(body.operation_at(span.start).map(|op| (body, op)));
     let (body, op) = around.find(|&(body, op)| body.symbol_name(op).is_some())?;
     Some(Symbol { body: body.id, op })
 }

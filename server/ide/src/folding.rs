@@ -4,6 +4,8 @@ use ir_analyzer_ir::{BodyRef, Document, Region};
 use ir_analyzer_syntax::Span;
 use ropey::Rope;
 
+use crate::text::{character_start, whole_span};
+
 /// A constant on one line is worth folding from this length on.
 const LONG_CONSTANT_BYTES: u32 = 200;
 /// How much of each end of a constant's statement is searched for its brackets.
@@ -70,7 +72,7 @@ impl Folder<'_> {
         if span.len() < LONG_CONSTANT_BYTES || self.add(span, FoldKind::Code) {
             return;
         }
-        let floor = |offset: u32| self.text.char_to_byte(self.text.byte_to_char(offset as usize)) as u32;
+        let floor = |offset: u32| character_start(document, offset);
         let head = Span::new(span.start, floor(span.end.min(span.start + EDGE_BYTES)));
         let tail = Span::new(floor(span.end.saturating_sub(EDGE_BYTES).max(span.start)), span.end);
         let start = document.slice(head).find("dense<").map(|at| head.start + (at + "dense<".len()) as u32);
@@ -85,7 +87,7 @@ impl Folder<'_> {
 
     fn aliases(&mut self, document: &Document) {
         let mut runs: Vec<Span> = Vec::new();
-        for alias in document.alias_definitions(Span::new(0, self.text.len_bytes() as u32)) {
+        for alias in document.alias_definitions(whole_span(document)) {
             self.constant(document, alias.span);
             match runs.last_mut() {
                 Some(run) if self.line(alias.span.start) <= self.line(run.end) + 1 => run.end = alias.span.end,

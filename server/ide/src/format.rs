@@ -12,6 +12,7 @@ use ropey::RopeSlice;
 use rustc_hash::FxHashMap;
 
 use crate::edit::TextEdit;
+use crate::text::{is_blank, whole_span};
 
 const STEP: usize = 2;
 
@@ -87,7 +88,7 @@ fn wanted_indents(document: &Document) -> FxHashMap<u32, usize> {
             body.blocks().filter_map(|block| Some((body.label_span(block)?.start, inside[body[block].region])));
         wanted.extend(labels.map(|(start, indent)| (start, indent.saturating_sub(STEP))));
     }
-    let whole = Span::new(0, document.text().len_bytes() as u32);
+    let whole = whole_span(document);
     wanted.extend(document.alias_definitions(whole).map(|alias| (alias.span.start, 0)));
     wanted
 }
@@ -115,12 +116,11 @@ struct Line {
 
 impl Line {
     fn new(text: RopeSlice, start: u32) -> Line {
-        let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
         let backwards = || text.bytes_at(text.len_bytes()).reversed();
         let ending = backwards().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
         let end = text.len_bytes() - ending;
-        let code_end = end - backwards().skip(ending).take_while(is_space).count();
-        let indent = text.bytes().take(code_end).take_while(is_space).count();
+        let code_end = end - backwards().skip(ending).take_while(is_blank).count();
+        let indent = text.bytes().take(code_end).take_while(is_blank).count();
         let span = |from: usize, to: usize| Span::new(from as u32, to as u32).plus(start);
         Line {
             indent: span(0, indent),

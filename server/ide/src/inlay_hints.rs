@@ -8,6 +8,8 @@ use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::{Span, TokenKind, Type, lex};
 use rustc_hash::FxHashMap;
 
+use crate::text::shortened;
+
 const MAX_LABEL_CHARS: usize = 40;
 /// A longer operation holds a constant, and is not searched for its type.
 const MAX_HEADER_BYTES: u32 = 2048;
@@ -42,7 +44,7 @@ pub fn inlay_hints(dataflow: &Dataflow, range: Span, options: InlayOptions) -> V
         let facts = dataflow.body(body.id);
         for value in body.values().filter(|&value| range.touches(body.value_span(value).end)) {
             // A group such as `%x:2` has one name for several values.
-            if body.value_name(value).contains('#') {
+            if body.is_in_group(value) {
                 continue;
             }
             let offset = body.value_span(value).end;
@@ -82,7 +84,7 @@ fn fact(body: BodyRef, facts: &BodyFacts, value: Value, options: InlayOptions) -
 fn unwritten_type(body: BodyRef, value: Value) -> Option<String> {
     let ty = Some(body[value].ty).filter(|&ty| ty != Type::UNKNOWN)?;
     let (document, name) = (body.document, body.value_span(value));
-    let printed = body.interner().print_type(ty);
+    let printed = Some(body.interner().brief_type(ty)).filter(|printed| !printed.ends_with('…'))?;
     let Some(op) = body.defining_operation(value) else {
         let next = document.text().bytes_at(name.end as usize).find(|byte| !byte.is_ascii_whitespace());
         return (next != Some(b':')).then_some(printed);
@@ -115,7 +117,12 @@ fn last_uses(body: BodyRef, range: Span, hints: &mut Vec<InlayHint>) {
             *end = body.use_span(operand).end.max(*end);
         }
         for (value, end) in ends {
-            if known.entry(value).or_insert_with(|| ranges.of(value).last_uses).contains(&LastUse::Operand(op)) {
+            if ranges.is_over_budget() {
+                return;
+            }
+            let last_uses = known.entry(value).or_insert_with(|| ranges.of(value).last_uses);
+            let place = last_uses.binary_search_by_key(&op, |last| last.operation());
+            if place.is_ok_and(|place| last_uses[place] == LastUse::Operand(op)) {
                 hints.push(InlayHint { offset: past_number(body, end), label: "last".to_owned(), is_type: false });
             }
         }
@@ -129,11 +136,8 @@ fn past_number(body: BodyRef, end: u32) -> u32 {
     if token.kind == TokenKind::HashName && token.span.start == 0 { end + token.span.end } else { end }
 }
 
-fn shorten(mut label: String) -> String {
-    if let Some((cut, _)) = label.char_indices().nth(MAX_LABEL_CHARS) {
-        label.replace_range(cut.., "…");
-    }
-    label
+fn shorten(label: String) -> String {
+    shortened(label.chars(), MAX_LABEL_CHARS)
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use ir_analyzer_syntax::{Attr, AttrData, Cursor, Location, Span, TokenKind};
 use rustc_hash::FxHashMap;
 
 use crate::Markup;
+use crate::text::{blanks_after, line_span, line_start};
 
 /// Aliases can double a location's size at each step, so a walk stops after this many parts.
 const MAX_PARTS: usize = 1000;
@@ -39,20 +40,18 @@ pub fn written_locations(document: &Document) -> impl Iterator<Item = WrittenLoc
 }
 
 pub fn location_at(document: &Document, offset: u32) -> Option<WrittenLocation<'_>> {
-    let (text, line) = (document.text(), document.text().byte_to_line(offset as usize));
-    let line = Span::new(text.line_to_byte(line) as u32, text.line_to_byte(line + 1) as u32);
-    scan(document, document.section_at(offset), line).into_iter().find(|location| location.span.contains(offset))
+    scan(document, document.section_at(offset), line_span(document, offset))
+        .into_iter()
+        .find(|location| location.span.contains(offset))
 }
 
 /// The innermost place of the location or operation at `offset`, and the operations of its section that come from that line,
 /// also by a call or by fusion. Each is given up to its first region.
 pub fn same_source_line(document: &Document, offset: u32) -> Option<(SourcePlace<'_>, Vec<Span>)> {
-    let (section, text) = (document.section_at(offset), document.text());
+    let section = document.section_at(offset);
     let resolve = |attr| section.aliases().resolve_attr(document.interner(), attr);
     let of_operation = || {
-        let line = text.byte_to_line(offset as usize);
-        let indent = text.line(line).bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        let offset = offset.max((text.line_to_byte(line) + indent) as u32);
+        let offset = offset.max(blanks_after(document, line_start(document, offset)));
         let body = document.body_at(offset);
         body[body.operation_at(offset)?].location.expand().map(resolve)
     };
@@ -152,7 +151,7 @@ fn frames(document: &Document, location: Attr) -> impl Iterator<Item = Frame<'_>
                 pending.extend([(caller, None, "called from "), (callee, name, relation)])
             }
             Location::Fused { ref locations, .. } => {
-                let parts = locations.iter().take(MAX_PARTS).enumerate().rev();
+                let parts = locations.iter().take(MAX_PARTS.saturating_sub(pending.len()).max(1)).enumerate().rev();
                 pending.extend(parts.map(|(index, &part)| {
                     if index == 0 { (part, name, relation) } else { (part, None, "fused with ") }
                 }));

@@ -4,6 +4,8 @@
 
 use std::fmt::Write;
 
+use crate::text::shortened;
+
 /// Longer code is cut, so that one huge type or constant cannot bury the rest.
 const MAX_CODE_CHARACTERS: usize = 200;
 const MAX_BLOCK_CHARACTERS: usize = 8000;
@@ -79,18 +81,14 @@ impl Markup {
 
     /// A line break in `code` would end its span, so control characters become spaces.
     pub(crate) fn code(&mut self, code: &str) -> &mut Markup {
-        let mut characters = code.chars().map(|c| if c.is_control() { ' ' } else { c });
-        let mut shown: String = characters.by_ref().take(MAX_CODE_CHARACTERS).collect();
-        shown.extend(characters.next().map(|_| '…'));
-        self.push(Piece::Code(shown))
+        let characters = code.chars().map(|c| if c.is_control() { ' ' } else { c });
+        self.push(Piece::Code(shortened(characters, MAX_CODE_CHARACTERS)))
     }
 
     /// Several lines of foreign text. It must be a paragraph of its own.
     pub(crate) fn block(&mut self, text: &str) -> &mut Markup {
-        let mut characters = text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t');
-        let mut shown: String = characters.by_ref().take(MAX_BLOCK_CHARACTERS).collect();
-        shown.extend(characters.next().map(|_| '…'));
-        self.push(Piece::Block(shown))
+        let characters = text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t');
+        self.push(Piece::Block(shortened(characters, MAX_BLOCK_CHARACTERS)))
     }
 
     pub(crate) fn web_link(&mut self, label: &'static str, url: String) -> &mut Markup {

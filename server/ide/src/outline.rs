@@ -4,6 +4,8 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Document, Operation};
 use ir_analyzer_syntax::Span;
 
+use crate::structure::parent_of;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutlineItem {
     /// `@name`, or the operation's name for a module that has none.
@@ -61,7 +63,7 @@ pub(crate) fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
     let (span, name_span) = (body.operation_span(op), body.symbol_name_span(op));
     Some(OutlineItem {
         name: symbol.map_or_else(operation, |name| interner.print_symbol(name)),
-        detail: function_type.map(|ty| interner.print_type(ty)).or_else(|| symbol.map(|_| operation())),
+        detail: function_type.map(|ty| interner.brief_type(ty)).or_else(|| symbol.map(|_| operation())),
         kind,
         span: span.union(name_span),
         name_span,
@@ -70,8 +72,7 @@ pub(crate) fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
 }
 
 fn is_in_symbol_table(body: BodyRef, op: Operation) -> bool {
-    let parent = body.parent(op).map(|parent| (body, parent)).or_else(|| body.owner());
-    parent.is_none_or(|(body, parent)| body.signature(parent).has(Traits::SYMBOL_TABLE))
+    parent_of(body, op).is_none_or(|(body, parent)| body.signature(parent).has(Traits::SYMBOL_TABLE))
 }
 
 #[cfg(test)]

@@ -1,26 +1,18 @@
-//! Where one value is live, and where a function holds the most values at once.
+//! Where a function holds the most values at once.
 //!
 //! A value counts from its definition to its last uses, both included. Its size is that of its type, so each view of a
 //! buffer counts in full.
 
-use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
-use ir_analyzer_ir::{BodyRef, Document, Ids, Operation, Target, Value};
+use ir_analyzer_analysis::live_range::LiveRanges;
+use ir_analyzer_ir::{BodyRef, Document, Ids, Operation, Value};
 use ir_analyzer_syntax::{Interner, Span, Type, TypeData};
+use rustc_hash::FxHashMap;
 
+use crate::text::line_number;
 use crate::{OutlineKind, outline};
 
 /// As in MLIR's default data layout.
 const INDEX_BYTES: u64 = 8;
-/// Many values that each cross many blocks take quadratic time. Once this many may have been visited, there is no answer.
-const MAX_BLOCK_VISITS: usize = 20_000_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValueRange {
-    pub definition: Span,
-    /// They may overlap.
-    pub covered: Vec<Span>,
-    pub uses: Vec<Span>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Peak {
@@ -39,34 +31,6 @@ pub struct Load {
     pub without_size: usize,
 }
 
-/// The live range of the value whose name is at `offset`, if it has a use.
-pub fn live_range_at(document: &Document, offset: u32) -> Option<ValueRange> {
-    let (Target::Value { body, value, .. }, _) = document.target_at(offset)? else { return None };
-    let body = Some(document.body(body)).filter(|body| !body.is_garbled())?;
-    let (ranges, definition) = (LiveRanges::new(body), body.value_span(value));
-    let runs = ranges.covered(value).filter(|runs| !runs.is_empty())?;
-    let (range, operation) = (ranges.of(value), |index| body.operations().get(index));
-    let spans = runs.iter().filter_map(|run| {
-        Some(body.header_span(operation(run.start)?).union(body.header_span(operation(run.end - 1)?)))
-    });
-    let mut covered: Vec<Span> = spans.collect();
-    // Labels, headers and closing braces lie between the runs of operations.
-    let lead_in =
-        |block| body.operations_within(block).get(0).map(|first| Span::empty_at(body.operation_span(first).start));
-    covered.extend(match body.defining_operation(value) {
-        Some(op) => Some(body.operation_span(op)),
-        None => lead_in(body.defining_block(value)).map(|first| definition.union(first)),
-    });
-    covered.extend(range.live_in.iter().filter_map(|&block| Some(body.label_span(block)?.union(lead_in(block)?))));
-    let loops = range.last_uses.iter().filter(|last| matches!(last, LastUse::Loop(_)));
-    covered.extend(loops.map(|last| body.operation_span(last.operation())));
-    Some(ValueRange {
-        definition,
-        covered,
-        uses: body.uses_of(value).iter().map(|&operand| body.use_span(operand)).collect(),
-    })
-}
-
 /// The names of the functions in which a value is used.
 pub fn measurable_functions(document: &Document) -> Vec<Span> {
     let has_uses = |(body, operations): (BodyRef, Ids<Operation>)| {
@@ -77,25 +41,24 @@ pub fn measurable_functions(document: &Document) -> Vec<Span> {
     names.filter(|name| function_named_at(document, name.start).is_some_and(has_uses)).collect()
 }
 
-/// Of the function whose name is at `offset`. `None` if its operations have no order, as in a graph region.
+/// Of the function whose name is at `offset`. `None` if its operations have no order, as in a graph region, or if
+/// its live ranges are too many and too long.
 pub fn peak(document: &Document, offset: u32) -> Option<Peak> {
     let (body, operations) = function_named_at(document, offset).filter(|(body, _)| !body.is_garbled())?;
     let (ranges, first) = (LiveRanges::new(body), operations.indices().start);
     // How the values, the bytes and the values without a size change at each operation.
     let mut steps = vec![[0i128; 3]; operations.indices().len() + 1];
-    let mut visits = 0;
+    let mut sizes = FxHashMap::default();
     for value in values_of(body, operations) {
-        let size = size_of(body.interner(), body[value].ty);
+        let size = *sizes.entry(body[value].ty).or_insert_with(|| size_of(body.interner(), body[value].ty));
         let weight = [1, size.unwrap_or(0).into(), size.is_none().into()];
-        let blocks_around = body.blocks_of(body[body.defining_block(value)].region).len();
         for run in ranges.covered(value)? {
-            visits += run.len().min(blocks_around);
             for (index, sign) in [(run.start, 1), (run.end, -1)] {
                 let step = steps.get_mut(index.checked_sub(first)?)?;
                 *step = std::array::from_fn(|part| step[part] + sign * weight[part]);
             }
         }
-        if visits > MAX_BLOCK_VISITS {
+        if ranges.is_over_budget() {
             return None;
         }
     }
@@ -127,7 +90,7 @@ impl Peak {
                 text += &format!(" + {} of unknown size", most_bytes.without_size);
             }
             if most_bytes.span != span {
-                text += &format!(" on line {}", document.text().byte_to_line(most_bytes.span.start as usize) + 1);
+                text += &format!(" on line {}", line_number(document, most_bytes.span.start));
             }
         }
         text
@@ -181,63 +144,17 @@ fn in_units(bytes: u128) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
 
     use expect_test::{Expect, expect};
 
     use super::*;
-    use crate::fixture::{show, with_cursor};
-
-    fn covered_lines(text: &str) -> Vec<usize> {
-        let (document, offset) = with_cursor(text);
-        let line = |offset: u32| document.text().byte_to_line(offset as usize) + 1;
-        let covered = live_range_at(&document, offset).into_iter().flat_map(|range| range.covered);
-        Vec::from_iter(BTreeSet::from_iter(covered.flat_map(|span| line(span.start)..=line(span.end))))
-    }
+    use crate::fixture::show;
 
     fn check_peaks(text: &str, wanted: Expect) {
         let document = Document::parse(text.trim_start());
         let peaks = measurable_functions(&document).into_iter().filter_map(|name| peak(&document, name.start));
         let line = |peak: Peak| format!("{} at {}\n", peak.describe(&document), show(&document, peak.most_values.span));
         wanted.assert_eq(&peaks.map(line).collect::<String>());
-    }
-
-    #[test]
-    fn a_range_skips_blocks_that_lead_to_no_use() {
-        let text = r#"
-func.func @f(%v$0: i32, %c: i1) {
-  cf.cond_br %c, ^left, ^right
-^left:
-  return
-^right:
-  "t.use"(%v) : (i32) -> ()
-  return
-}"#;
-        assert_eq!(covered_lines(text), [1, 2, 5, 6]);
-    }
-
-    #[test]
-    fn a_range_covers_a_whole_loop_but_not_the_rest_of_a_branch() {
-        let text = r#"
-func.func @f(%c: i1, %n: index) {
-  %v = arith.constant 1 : i32
-  scf.if %c {
-    "t.use"(%v$0) : (i32) -> ()
-    "t.other"() : () -> ()
-  } else {
-    scf.for %i = %n to %n step %n {
-      "t.use"(%v) : (i32) -> ()
-      "t.other"() : () -> ()
-    }
-  }
-  return
-}"#;
-        assert_eq!(covered_lines(text), [2, 3, 4, 7, 8, 9, 10]);
-    }
-
-    #[test]
-    fn an_unused_value_has_no_range() {
-        assert_eq!(covered_lines("func.func @f(%v$0: i32) {\n  return\n}"), [0; 0]);
     }
 
     #[test]

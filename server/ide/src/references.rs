@@ -1,11 +1,11 @@
 //! Finds every use of a name.
 
-use cranelift_entity::EntityRef;
 use ir_analyzer_ir::{Block, BodyRef, Document, Target, Value};
 use ir_analyzer_syntax::Span;
 
 use crate::definition;
 use crate::spelling::name_at;
+use crate::structure::{group, twins};
 
 /// The uses of what is under the cursor, in the order of the text. An operation's name stands for all its results.
 pub fn references(document: &Document, offset: u32, with_definition: bool) -> Vec<Span> {
@@ -23,24 +23,6 @@ pub fn references(document: &Document, offset: u32, with_definition: bool) -> Ve
     found.sort_unstable();
     found.dedup();
     found
-}
-
-/// The values that one name defines, such as both of `%x:2`, given the first.
-pub(crate) fn group(body: BodyRef<'_>, first: Value) -> impl Iterator<Item = Value> {
-    let later = body.values().slice(first.index() + 1..usize::MAX);
-    std::iter::once(first).chain(later.take_while(move |&value| body[value].number > 0))
-}
-
-/// The values that the text of `value` defines: one for each region, if a header names the arguments of several.
-pub(crate) fn twins(body: BodyRef<'_>, value: Value) -> Vec<Value> {
-    let block = body.defining_block(value);
-    let owner = body[body[block].region].owner.expand();
-    let Some(owner) = owner.filter(|_| body.defining_operation(value).is_none() && body[block].label.is_none()) else {
-        return vec![value];
-    };
-    let place = value.index() - body.arguments(block).indices().start;
-    let arguments = body.regions_of(owner).filter_map(|region| body.arguments(body.entry_block(region)?).get(place));
-    arguments.filter(|&other| body.value_span(other) == body.value_span(value)).collect()
 }
 
 fn uses(body: BodyRef, values: impl IntoIterator<Item = Value>) -> Vec<Span> {

@@ -3,6 +3,8 @@
 use ir_analyzer_ir::{Document, Region};
 use ir_analyzer_syntax::{Span, TokenKind, lex};
 
+use crate::text::{character_start, line_start, whole_span};
+
 /// A statement is lexed only if the cursor is this near its start, and no further than this past the cursor.
 const REACH: u32 = 16 * 1024;
 
@@ -22,15 +24,13 @@ pub fn selection_ranges(document: &Document, offset: u32) -> Vec<Span> {
         let Some((outer, owner)) = body.owner() else { break };
         (body, op) = (outer, Some(owner));
     }
-    let text = document.text();
-    let line_start = || text.line_to_byte(text.byte_to_line(offset as usize)) as u32;
-    let start = statement.map_or_else(line_start, |header| header.start);
+    let start = statement.map_or_else(|| line_start(document, offset), |header| header.start);
     if offset - start < REACH {
-        let end = text.char_to_byte(text.byte_to_char(text.len_bytes().min((offset + REACH) as usize))) as u32;
+        let end = character_start(document, offset + REACH);
         let window = Span::new(start, statement.map_or(end, |header| header.end.min(end)));
         spans.extend(tokens_and_brackets(&document.slice(window), offset - start).iter().map(|it| it.plus(start)));
     }
-    spans.push(Span::new(0, text.len_bytes() as u32));
+    spans.push(whole_span(document));
     spans.retain(|span| span.touches(offset));
     spans.sort_by_key(|span| span.len());
     spans.dedup_by(|outer, inner| outer == inner || !outer.covers(*inner));

@@ -4,7 +4,8 @@ use ir_analyzer_analysis::slice::{Root, SliceOptions, slice};
 use ir_analyzer_ir::{Document, Target};
 use ir_analyzer_syntax::Span;
 
-use crate::references::group;
+use crate::structure::group;
+use crate::text::{blanks_after, line_start};
 
 /// The header of each member, in topological order. `None` if there is nothing at `offset` to start from.
 pub fn slice_at(document: &Document, offset: u32, options: &SliceOptions) -> Option<Vec<Span>> {
@@ -19,7 +20,7 @@ pub(crate) fn root_at(document: &Document, offset: u32) -> Option<Root> {
 /// The `%x` of `%x:2` is no single value.
 fn value_at(document: &Document, offset: u32) -> Option<Root> {
     let (Target::Value { body, value, operand }, _) = document.target_at(offset)? else { return None };
-    (operand.is_some() || group(document.body(body), value).nth(1).is_none()).then_some(Root::Value(body, value))
+    (operand.is_some() || group(document.body(body), value).len() == 1).then_some(Root::Value(body, value))
 }
 
 /// The indentation before an operation and a comment after it count as the operation, not as the one around it.
@@ -28,11 +29,8 @@ fn operation_at(document: &Document, offset: u32) -> Option<Root> {
         let body = document.body_at(offset);
         Some((body, body.operation_at(offset)?))
     };
-    let text = document.text();
-    let line_start = text.line_to_byte(text.byte_to_line(offset as usize));
-    let indentation = text.bytes_at(line_start).take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let under_cursor = innermost(offset).filter(|&(body, op)| body.header_span(op).touches(offset));
-    let (body, op) = under_cursor.or_else(|| innermost((line_start + indentation) as u32))?;
+    let (body, op) = under_cursor.or_else(|| innermost(blanks_after(document, line_start(document, offset))))?;
     Some(Root::Operation(body.id, op))
 }
 

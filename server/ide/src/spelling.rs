@@ -3,6 +3,8 @@
 use ir_analyzer_ir::{BodyRef, Document, Operation, Symbol, Target};
 use ir_analyzer_syntax::{Span, Token, TokenKind, lex, unescape};
 
+use crate::text::tokens;
+
 /// Like [`Document::target_at`], but the string in `sym_name = "..."` is a symbol's name too.
 pub(crate) fn name_at(document: &Document, offset: u32) -> Option<(Target, Span)> {
     document.target_at(offset).or_else(|| {
@@ -34,11 +36,6 @@ fn name_string(body: BodyRef, op: Operation) -> Option<Span> {
         let value = values.find(|it| it.kind == TokenKind::String && unescape(&text[it.span.range()]) == name)?;
         Some(value.span.plus(piece.start))
     })
-}
-
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
-    all.take_while(|token| token.kind != TokenKind::End)
 }
 
 /// The tokens in `scope` that spell `name` after `sigil`. For `@`, strings count as well.

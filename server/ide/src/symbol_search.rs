@@ -2,15 +2,13 @@
 
 use ir_analyzer_ir::Document;
 
+use crate::text::has_letters;
 use crate::{OutlineItem, outline};
 
 /// At most `limit` symbols whose names have the letters of `query` in order, shortest first, each with its parent's name.
 pub fn search_symbols(document: &Document, query: &str, limit: usize) -> Vec<(OutlineItem, Option<String>)> {
     let items = outline(document);
-    let is_match = |item: &&OutlineItem| {
-        let mut letters = item.name.chars();
-        item.name.starts_with('@') && query.chars().all(|wanted| letters.any(|it| it.eq_ignore_ascii_case(&wanted)))
-    };
+    let is_match = |item: &&OutlineItem| item.name.starts_with('@') && has_letters(&item.name, query);
     let mut found: Vec<&OutlineItem> = items.iter().filter(is_match).collect();
     found.sort_by_key(|item| item.name.len());
     found.into_iter().take(limit).map(|item| (item.clone(), item.parent.map(|at| items[at].name.clone()))).collect()

@@ -12,7 +12,6 @@ use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Region, SectionKind, 
 use ir_analyzer_syntax::{Interner, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::flow::Returns;
 use crate::{Flow, Options};
 use links::Links;
 
@@ -167,7 +166,7 @@ impl CallGraph {
             (true, false) if is_regular => Callers::Known,
             _ => Callers::Unknown,
         };
-        let returns_fit = [Returns::Never, Returns::Values(function.results.len())].contains(&node.links.returns);
+        let returns_fit = node.links.returns.fits(function.results.len());
         let results = is_regular && returns_fit && linkage != Linkage::Replaceable && !sites.is_empty();
         node.interface.own = Sharing { callers: node.callers == Callers::Known, results };
         node.sites = sites;

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use ir_analyzer_syntax::{Elements, ElementsKind, Interner, Type, TypeData};
 use num_bigint::BigUint;
 
-use super::{Constant, Int, Scalar};
+use super::{Constant, Int, MAX_RANK, Scalar};
 
 const MAX_ELEMENTS: u64 = 256;
 const MAX_TOTAL_BITS: u64 = MAX_ELEMENTS * 128;
@@ -39,7 +39,7 @@ enum Storage {
 impl Shaped {
     pub fn of(interner: &Interner, ty: Type) -> Option<Shaped> {
         let is_value = matches!(interner.type_data(ty), TypeData::Vector { .. } | TypeData::Tensor { .. });
-        interner.shape(ty).filter(|shape| is_value && shape.iter().all(|&size| size > 0))?;
+        interner.shape(ty).filter(|shape| is_value && shape.len() <= MAX_RANK && shape.iter().all(|&size| size > 0))?;
         let element = Scalar::of(interner, interner.element_type(ty))?;
         let is_small = |&count: &u64| count <= MAX_ELEMENTS && count * u64::from(element.width()) <= MAX_TOTAL_BITS;
         Some(Shaped { ty, element, count: interner.element_count(ty).filter(is_small).map(|count| count as usize) })

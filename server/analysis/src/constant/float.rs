@@ -231,7 +231,9 @@ impl Float {
 
     /// The logarithm to the base 2 or 10, if it is a whole number that the format holds.
     pub fn exact_logarithm(self, base: u32) -> Option<Float> {
-        let exact = self.finite().filter(|exact| !exact.negative)?;
+        // The odd part of a power of ten must fit the significand.
+        let may_be_power = |exact: &Exact| base == 2 || exact.exponent.unsigned_abs() <= exact.magnitude.bits();
+        let exact = self.finite().filter(|exact| !exact.negative && may_be_power(exact))?;
         // Each factor of such a base adds one to the binary exponent.
         let odd_part = num_bigint::BigUint::from(base / 2).pow(exact.exponent.unsigned_abs() as u32);
         let is_power = exact.magnitude == odd_part && (exact.exponent >= 0 || odd_part.is_one());

@@ -19,7 +19,9 @@ pub use int::Int;
 use ir_analyzer_syntax::{FloatKind, Interner, Type, TypeData};
 
 /// A wider integer is never a constant.
-pub const MAX_INTEGER_WIDTH: u32 = 65_536;
+const MAX_INTEGER_WIDTH: u32 = 65_536;
+/// Past this many dimensions, a type or a loop gets no constants and no ranges: each use would cost a walk over all of them.
+pub(crate) const MAX_RANK: usize = 64;
 
 /// Cheap to clone. A scalar allocates only if it is an integer of more than 64 bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

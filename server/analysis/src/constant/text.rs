@@ -8,6 +8,8 @@ use super::{Constant, Dense, Float, Int, MAX_INTEGER_WIDTH, Scalar};
 
 /// A longer vector or tensor is cut short for people.
 const MAX_DISPLAYED_BYTES: usize = 120;
+/// Of a larger number, people get the first hexadecimal digits: decimal ones take quadratic time.
+const MAX_DISPLAYED_BITS: u32 = 384;
 
 impl Constant {
     /// The value of a boolean, integer, float or dense attribute, in the attribute's own type.
@@ -39,6 +41,13 @@ impl Constant {
     pub fn display(&self, interner: &Interner, ty: Type) -> String {
         match *self {
             Constant::Float(float) if !float.is_finite() => float.to_f64().to_string(),
+            Constant::Int(ref int) if int.width() > MAX_DISPLAYED_BITS => {
+                let number = if is_unsigned(interner, ty) { int.unsigned().into() } else { int.signed() };
+                match number.bits() {
+                    bits if bits <= MAX_DISPLAYED_BITS.into() => number.to_string(),
+                    bits => format!("{}… ({bits} bits)", &format!("{number:#x}")[..18]),
+                }
+            }
             Constant::Complex(ref parts) => {
                 let [re, im] = parts.map(|part| Constant::Float(part).display(interner, ty));
                 format!("({re}, {im})")

@@ -182,9 +182,8 @@ impl Builder<'_> {
             let (signature, operands) = (body.signature(last), body.operands(last));
             dialect = dialect.or(dialect_of(signature));
             if signature.has(Traits::RETURN) {
-                let returns = Returns::Values(operands.len());
-                is_clear &= [Returns::Never, returns].contains(&self.flow.returns);
-                self.flow.returns = returns;
+                is_clear &= self.flow.returns.fits(operands.len());
+                self.flow.returns = Returns::Values(operands.len());
                 self.assign(operands, Role::Returned);
                 self.add_edge(last, Target::Caller, Some(operands), Guard::Always);
             } else {

@@ -8,6 +8,8 @@ mod faults;
 mod guard;
 mod regions;
 
+use std::sync::OnceLock;
+
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use ir_analyzer_ir::{Block, Body, BodyRef, Definition, Ids, Operation, Use, Value};
 use ir_analyzer_syntax::Attr;
@@ -23,6 +25,8 @@ pub struct Flow {
     edges: PrimaryMap<EdgeId, Edge>,
     /// Sorted by target.
     incoming: Vec<EdgeId>,
+    /// The edges that forward operands, sorted by those. Two of them have the same operands, or none in common.
+    carriers: OnceLock<Vec<EdgeId>>,
     /// Each branch or region operation with an operand that steers it, sorted.
     controls: Vec<(Operation, Use)>,
     calls: Vec<Call>,
@@ -139,9 +143,17 @@ impl Flow {
     }
 
     /// The values that `operand` becomes.
-    pub fn destinations<'a>(&'a self, body: &Body, operand: Use) -> impl Iterator<Item = (EdgeId, Value)> + use<'a> {
-        let edges = self.edges_from(body.user(operand));
-        edges.filter_map(move |(id, edge)| Some((id, edge.inputs.get(edge.operands.index_of(operand)?)?)))
+    pub fn destinations(&self, operand: Use) -> impl Iterator<Item = (EdgeId, Value)> {
+        let carriers = self.carriers.get_or_init(|| {
+            let mut carriers: Vec<EdgeId> =
+                self.edges.keys().filter(|&id| !self.edges[id].operands.is_empty()).collect();
+            carriers.sort_by_key(|&id| self.edges[id].operands.indices().start);
+            carriers
+        });
+        let first = carriers.partition_point(|&id| self.edges[id].operands.indices().end <= operand.index());
+        let places =
+            carriers[first..].iter().map_while(move |&id| Some((id, self.edges[id].operands.index_of(operand)?)));
+        places.filter_map(|(id, place)| Some((id, self.edges[id].inputs.get(place)?)))
     }
 
     /// The operands that steer a branch or a structured operation. For a while loop they are on its terminators.
@@ -256,7 +268,7 @@ impl Flow {
 
     /// Whether edges to [`Target::Caller`] are the only way to return, and each hands over `count` values.
     pub fn always_returns(&self, count: usize) -> bool {
-        [Returns::Never, Returns::Values(count)].contains(&self.returns)
+        self.returns.fits(count)
     }
 
     #[inline]
@@ -291,6 +303,13 @@ impl Flow {
     #[inline]
     fn has(&self, op: Operation, marks: Marks) -> bool {
         self.marks[op.index()].intersects(marks)
+    }
+}
+
+impl Returns {
+    /// Whether every way to return hands over `count` values.
+    pub fn fits(self, count: usize) -> bool {
+        self == Returns::Never || self == Returns::Values(count)
     }
 }
 

@@ -3,12 +3,15 @@
 //! Sums and products agree in their low half at both widths of `index`. Whatever is divided or compared must fit in 32 bits.
 
 use ir_analyzer_dialects::Signature;
-use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, AttrData, Interner};
+use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, Attr, AttrData, Interner};
 
 use super::rule::Rule::Whole;
 use super::rule::{Dialect, Operands, Row};
 use super::{Folded, arith};
 use crate::constant::Int;
+
+/// An alias lets any number of operations share one map, and each would evaluate all of it.
+const MAX_MAP_TERMS: usize = 1024;
 
 pub(super) const DIALECT: Dialect = Dialect { name: "affine", rows: ROWS, family: &[], ..arith::DIALECT };
 
@@ -26,6 +29,13 @@ const ROWS: &[Row] = &[
     ),
 ];
 
+/// The map that `attr` is, unless it is too large to evaluate.
+pub(crate) fn affine_map(interner: &Interner, attr: Attr) -> Option<&AffineMap> {
+    let AttrData::AffineMap(map) = interner.attr_data(attr) else { return None };
+    let room = map.results.iter().try_fold(MAX_MAP_TERMS, |room, result| room.checked_sub(result.0.len()));
+    room.map(|_| map)
+}
+
 /// `choose` picks among several results.
 fn fold_map(
     signature: &Signature,
@@ -33,7 +43,7 @@ fn fold_map(
     operands: &Operands,
     choose: fn(&[i32]) -> Option<&i32>,
 ) -> Option<Folded> {
-    let AttrData::AffineMap(map) = interner.attr_data(signature.attribute(interner, "map")?) else { return None };
+    let map = affine_map(interner, signature.attribute(interner, "map")?)?;
     if operands.len() != map.dimensions as usize + map.symbols as usize {
         return None;
     }

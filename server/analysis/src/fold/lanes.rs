@@ -4,7 +4,7 @@ use ir_analyzer_syntax::{Interner, Type};
 use smallvec::SmallVec;
 
 use super::{Folded, Folder};
-use crate::constant::{Constant, Scalar, Shaped};
+use crate::constant::{Constant, MAX_RANK, Scalar, Shaped};
 
 /// What the table needs to know of an operand's or a result's type.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +47,7 @@ impl Folder {
         let shape = interner.shape(layout.ty);
         let lines_up = |operand: &Layout| !operand.has_elements || interner.shape(operand.ty) == shape;
         let is_uniform = operands.iter().flatten().all(|operand| operand.uniform().is_some());
-        if !self.operands.iter().all(lines_up) {
+        if shape.is_some_and(|shape| shape.len() > MAX_RANK) || !self.operands.iter().all(lines_up) {
             None
         } else if is_uniform {
             let lane: SmallVec<[_; 3]> = operands.iter().map(|operand| (*operand)?.uniform()).collect();

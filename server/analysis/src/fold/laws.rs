@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::Folded;
 use super::options::Options;
-use crate::constant::{Constant, Float, Int, Scalar};
+use crate::constant::{Constant, Float, Int, Rounding, Scalar};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Law {
@@ -52,6 +52,8 @@ impl Law {
         };
         let is = |special: Special| special.value(ty).as_ref() == Some(known);
         match self {
+            // Rounded down, `0.0 + -0.0` and `0.0 - 0.0` are -0.0.
+            _ if options.rounding == Rounding::Down => None,
             Law::Neutral(special) if is(special) => Some(Folded::Operand(unknown)),
             Law::RightNeutral(special) if unknown == 0 && is(special) => Some(Folded::Operand(0)),
             Law::Absorbing(special) if is(special) => Some(Folded::Constant(known.clone())),

@@ -6,8 +6,8 @@ use super::rule::Rule::*;
 use super::rule::{Dialect, Row};
 use crate::constant::{Constant, Float, Int, Rounding, Scalar};
 
-/// Each bit of an exponent costs a multiplication, of up to 65,536 bits.
-const MAX_EXPONENT_BITS: u32 = 128;
+/// Each bit of an exponent costs two multiplications at the full width. This bounds the product of its bits and that width.
+const MAX_POWER_COST: u32 = 1 << 19;
 
 pub(super) const DIALECT: Dialect =
     Dialect { name: "math", rows: ROWS, family: &[], has_constant: arith::has_constant, constant: arith::constant };
@@ -86,7 +86,8 @@ fn integer_power(base: &Int, exponent: &Int, _: Options) -> Option<Int> {
             _ => Some(Int::new(base.width(), 0)),
         };
     }
-    let bits = Some(exponent.width() - exponent.leading_zeros()).filter(|&bits| bits <= MAX_EXPONENT_BITS)?;
+    let bits =
+        Some(exponent.width() - exponent.leading_zeros()).filter(|&bits| bits <= MAX_POWER_COST / base.width())?;
     Some((0..bits).rev().fold(one, |power, bit| {
         let square = power.mul(&power);
         if exponent.bit(bit) { square.mul(base) } else { square }

@@ -26,9 +26,10 @@ mod stablehlo;
 mod vector;
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
-use ir_analyzer_syntax::{Interner, Type};
+use ir_analyzer_syntax::{Interner, Type, TypeData};
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use self::affine::affine_map;
 use self::lanes::Layout;
 use self::laws::Law;
 use self::options::Options;
@@ -209,7 +210,10 @@ pub fn has_constant_operation(replaced: &Signature, interner: &Interner, ty: Typ
 fn spelling(replaced: &Signature, interner: &Interner, ty: Type) -> Option<fn(&Literal) -> String> {
     let (prefix, _) = interner.text(replaced.name).split_once('.')?;
     let dialect = DIALECTS.iter().find(|dialect| dialect.name == prefix || dialect.family.contains(&prefix))?;
-    (dialect.has_constant)(interner, ty).then_some(dialect.constant)
+    // The printer cuts a long encoding short, and has no text for what the parser did not keep.
+    let has_encoding = matches!(interner.type_data(ty), TypeData::Tensor { encoding: Some(_), .. });
+    let is_printable = || !interner.type_contents(ty).unknown && !interner.print_type(ty).ends_with('…');
+    ((dialect.has_constant)(interner, ty) && (!has_encoding || is_printable())).then_some(dialect.constant)
 }
 
 /// A constant-like operation of any dialect whose attribute `value` has the type of its result.

@@ -1,11 +1,10 @@
 //! The attributes that change what an operation computes, read once for each signature.
 
-use std::cmp::Ordering;
-
 use ir_analyzer_dialects::Signature;
 use ir_analyzer_syntax::{Interner, Signedness, Type, TypeData};
 
 use crate::constant::{Constant, Rounding};
+use crate::predicate::Predicate;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Options {
@@ -21,16 +20,6 @@ pub(super) struct Options {
     pub unsigned_result: bool,
     pub rounding: Rounding,
     pub predicate: Option<Predicate>,
-}
-
-/// The outcomes for which a comparison holds.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Predicate {
-    /// Starts with `u`: unsigned for integers, and true of NaN for floats.
-    pub unsigned: bool,
-    less: bool,
-    equal: bool,
-    greater: bool,
 }
 
 impl Options {
@@ -59,7 +48,7 @@ impl Options {
                 "predicate" | "pred" => options.predicate = interner.keywords(value).last().and_then(Predicate::parse),
                 "comparison_direction" => {
                     let predicate = Predicate::parse(&interner.keywords(value).last()?.to_lowercase())?;
-                    options.predicate = Some(Predicate { unsigned: unsigned_operands, ..predicate });
+                    options.predicate = Some(predicate.with_signedness(unsigned_operands));
                 }
                 "compare_type" if has(if unsigned_operands { "SIGNED" } else { "UNSIGNED" }) => return None,
                 _ => {}
@@ -84,33 +73,5 @@ fn rounding(keyword: &str) -> Option<Rounding> {
         "upward" => Some(Rounding::Up),
         "downward" => Some(Rounding::Down),
         _ => None,
-    }
-}
-
-impl Predicate {
-    fn parse(keyword: &str) -> Option<Predicate> {
-        let keyword = keyword.trim_start_matches('_');
-        let (less, equal, greater) = match keyword.strip_prefix(['s', 'u', 'o']).unwrap_or(keyword) {
-            "eq" => (false, true, false),
-            "ne" => (true, false, true),
-            "lt" => (true, false, false),
-            "le" => (true, true, false),
-            "gt" => (false, false, true),
-            "ge" => (false, true, true),
-            "rd" | "true" => (true, true, true),
-            "no" | "false" => (false, false, false),
-            _ => return None,
-        };
-        Some(Predicate { unsigned: keyword.starts_with('u') || keyword == "true", less, equal, greater })
-    }
-
-    /// `None` stands for floats that are unordered.
-    pub fn holds(self, ordering: Option<Ordering>) -> bool {
-        match ordering {
-            Some(Ordering::Less) => self.less,
-            Some(Ordering::Equal) => self.equal,
-            Some(Ordering::Greater) => self.greater,
-            None => self.unsigned,
-        }
     }
 }

@@ -1,20 +1,14 @@
 //! The bounds of affine expressions.
 
-use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm, Attr, AttrData};
+use ir_analyzer_syntax::{AffineExpr, AffineMap, AffineTerm};
 
 use super::bounds::Bounds;
 use super::integers::{self, Exact};
 use super::ranger::Site;
+use crate::fold::affine_map;
 
 pub(super) fn map<'a>(site: Site<'a>, attribute: &str) -> Option<&'a AffineMap> {
-    as_map(site, site.signature().attribute(site.body.interner(), attribute)?)
-}
-
-fn as_map(site: Site<'_>, attr: Attr) -> Option<&AffineMap> {
-    match site.body.interner().attr_data(attr) {
-        AttrData::AffineMap(map) => Some(map),
-        _ => None,
-    }
+    affine_map(site.body.interner(), site.signature().attribute(site.body.interner(), attribute)?)
 }
 
 /// Combines the results of a map whose inputs start at the operand `first`.
@@ -46,7 +40,7 @@ pub(super) fn parallel_bounds(site: Site<'_>, at: usize) -> Option<(Bounds, Boun
     }
     // The custom form has a map for each expression. Its operands are the dimensions of them all, then the symbols.
     let list = |name| interner.members(site.signature().attribute(interner, name)?).filter(|list| list.len() == loops);
-    let maps = list("lowerBounds")?.iter().chain(list("upperBounds")?).map(|&attr| as_map(site, attr));
+    let maps = list("lowerBounds")?.iter().chain(list("upperBounds")?).map(|&attr| affine_map(interner, attr));
     let maps: Vec<&AffineMap> = maps.collect::<Option<_>>()?;
     let dimensions = |end: usize| maps[..end].iter().map(|map| map.dimensions as usize).sum::<usize>();
     let symbols =

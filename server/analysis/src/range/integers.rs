@@ -1,6 +1,9 @@
 //! What integer operations do to bounds. Each result covers every pair of operands for which the operation is defined.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use super::bounds::{Bounds, Interval};
+use crate::predicate::Predicate;
 
 /// An operation on unbounded integers. `None` if the result is too large to hold.
 pub(super) type Exact = fn(Interval, Interval) -> Option<Interval>;
@@ -156,31 +159,10 @@ pub(super) fn count_ones(a: Bounds) -> Option<Bounds> {
 
 /// Whether a comparison holds, if that is the same for all operands.
 pub(super) fn compare(predicate: Predicate, a: Bounds, b: Bounds) -> Option<bool> {
-    let (left, right) = (a.read(predicate.signed), b.read(predicate.signed));
-    let possible = [left.0 < right.1, a.meet(b).is_some(), left.1 > right.0];
-    let mut outcomes = possible.into_iter().zip(predicate.holds).filter(|pair| pair.0).map(|pair| pair.1);
+    let (left, right) = (a.read(!predicate.unsigned), b.read(!predicate.unsigned));
+    let orderings = [(left.0 < right.1, Less), (a.meet(b).is_some(), Equal), (left.1 > right.0, Greater)];
+    let possible = orderings.into_iter().filter(|&(is_possible, _)| is_possible);
+    let mut outcomes = possible.map(|(_, ordering)| predicate.holds(Some(ordering)));
     let first = outcomes.next()?;
     outcomes.all(|outcome| outcome == first).then_some(first)
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Predicate {
-    signed: bool,
-    /// For less, equal and greater.
-    holds: [bool; 3],
-}
-
-impl Predicate {
-    pub fn parse(keyword: &str) -> Option<Predicate> {
-        let holds = match keyword.strip_prefix(['s', 'u']).unwrap_or(keyword) {
-            "eq" => [false, true, false],
-            "ne" => [true, false, true],
-            "lt" => [true, false, false],
-            "le" => [true, true, false],
-            "gt" => [false, false, true],
-            "ge" => [false, true, true],
-            _ => return None,
-        };
-        Some(Predicate { signed: !keyword.starts_with('u'), holds })
-    }
 }

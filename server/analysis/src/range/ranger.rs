@@ -6,13 +6,10 @@ use ir_analyzer_syntax::{DYNAMIC, Interner, Type};
 use smallvec::SmallVec;
 
 use super::bounds::{Bounds, Interval};
-use super::integers::{self, Predicate};
 use super::table::{self, Rule};
-use super::{Range, Undefined, affine, gpu, undefined};
-use crate::constant::{Dense, Scalar};
-
-/// Each read of a table looks at all its elements.
-const MAX_TABLE_ELEMENTS: usize = 256;
+use super::{Range, Undefined, affine, gpu, integers, undefined};
+use crate::constant::{Dense, MAX_RANK, Scalar};
+use crate::predicate::Predicate;
 
 /// The range of each operand by its index, or `None` if it may be anything.
 pub(crate) type Ranges<'a> = &'a dyn Fn(usize) -> Option<Range>;
@@ -73,8 +70,7 @@ impl Ranger {
     /// The range of the only result of `op`, if that is an element of its first operand, the constant `table`.
     pub fn element(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>, table: &Dense) -> Option<Range> {
         let (Rule::Access(_), Some(ty)) = (self.rule, self.result) else { return None };
-        let count =
-            table.shaped().count.filter(|&count| count <= MAX_TABLE_ELEMENTS && table.shaped().element == ty)?;
+        let count = table.shaped().count.filter(|_| table.shaped().element == ty)?;
         let shape = body.interner().shape(table.shaped().ty)?;
         let sites = [64, 32].map(|index_width| Site { body, op, index_width, types: &self.operands, ranges });
         let indices: Vec<_> = (0..shape.len()).map(|at| sites.map(|site| site.member("indices", at))).collect();
@@ -94,7 +90,7 @@ impl Ranger {
 
     /// The range of an argument of the region of `op`, such as an induction variable.
     pub fn argument(&self, body: BodyRef<'_>, op: Operation, ranges: Ranges<'_>, at: usize, ty: Type) -> Option<Range> {
-        let ty = ranged(body.interner(), ty)?;
+        let ty = ranged(body.interner(), ty).filter(|_| at < MAX_RANK)?;
         self.on_both_targets(body, op, ranges, ty, |site| {
             let bounds = match self.rule {
                 Rule::Loop(kind) => kind.induction_variable(site, at),
@@ -243,7 +239,8 @@ fn ranged(interner: &Interner, ty: Type) -> Option<Scalar> {
 /// The sizes that the position can select, and whether it always selects one.
 fn dimension(site: Site<'_>) -> Option<(Bounds, bool)> {
     let any = site.index((0, Bounds::full(site.index_width).as_signed().1));
-    let Some(shape) = site.body.interner().shape(*site.signature().operand_types.first()?) else {
+    let shape = site.body.interner().shape(*site.signature().operand_types.first()?);
+    let Some(shape) = shape.filter(|shape| shape.len() <= MAX_RANK) else {
         return Some((any, false));
     };
     let position = site.operand(1)?;

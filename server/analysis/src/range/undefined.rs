@@ -37,7 +37,9 @@ pub(super) fn find(rule: Rule, site: Site<'_>) -> Option<Undefined> {
 fn out_of_bounds(site: Site<'_>, shaped: &str) -> Option<Undefined> {
     let signature = site.signature();
     let (shape, indices) = (site.body.interner().shape(signature.ty(shaped))?, signature.group("indices")?);
-    let map = affine::map(site, "map");
+    // With a map that we do not evaluate, the operands are still no indices.
+    let has_map = signature.attribute(site.body.interner(), "map").is_some();
+    let map = if has_map { Some(affine::map(site, "map")?) } else { None };
     shape.iter().enumerate().find_map(|(dimension, &size)| {
         let index = match map {
             Some(map) => affine::evaluate(site, map, map.results.get(dimension)?, indices.start)?,

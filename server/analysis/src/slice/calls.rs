@@ -9,12 +9,17 @@ use rustc_hash::FxHashMap;
 use super::Direction;
 use super::graph::{Graph, Vertex, walk};
 
+/// Summaries tell this many outputs apart, with a bit each. The others share the last bit.
+pub(super) const DISTINCT_OUTPUTS: usize = u64::BITS as usize - 1;
+
 /// The same list for a body and for each call of it.
 pub(super) struct Boundary {
     /// That it runs, memory, then the arguments.
     pub inputs: Vec<Vertex>,
     /// Memory, then the results.
     pub outputs: Vec<Vertex>,
+    /// At a call, it leads to the outputs that share a bit, so that an input needs one summary edge for all of them.
+    pub other_outputs: Option<Vertex>,
 }
 
 #[derive(Default)]
@@ -60,7 +65,7 @@ impl Calls {
 
     /// Finds for each vertex the outputs of its body that it reaches, as bits. A vertex is visited once for each that it gains.
     fn summaries(&self, edges: &[(Vertex, Vertex)], is_open: &[bool]) -> Vec<(Vertex, Vertex)> {
-        let bit = |output: usize| 1u64 << output.min(63);
+        let bit = |output: usize| 1u64 << output.min(DISTINCT_OUTPUTS);
         let (mut pending, mut inputs) = (Vec::new(), FxHashMap::default());
         for (body, sites) in self.called() {
             pending.extend(body.outputs.iter().enumerate().map(|(index, &vertex)| (vertex, bit(index))));
@@ -82,7 +87,8 @@ impl Calls {
             pending.extend(graph.neighbors(vertex).iter().chain(summarized).map(|&source| (source, gained)));
             let Some(&(input, sites)) = inputs.get(&vertex) else { continue };
             for site in sites {
-                for (_, &output) in site.outputs.iter().enumerate().filter(|&(index, _)| gained & bit(index) != 0) {
+                let outputs = site.outputs.iter().take(DISTINCT_OUTPUTS).chain(&site.other_outputs);
+                for (_, &output) in outputs.enumerate().filter(|&(index, _)| gained & bit(index) != 0) {
                     sources.entry(output).or_default().push(site.inputs[input]);
                     pending.push((site.inputs[input], reaches[output as usize]));
                 }

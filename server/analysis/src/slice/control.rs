@@ -6,6 +6,7 @@
 use ir_analyzer_ir::{Block, BodyRef, Region, immediate_dominators};
 
 use super::graph::{Builder, Node};
+use crate::blocks::successors;
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -21,10 +22,8 @@ pub(super) fn add_edges(body: BodyRef, region: Region, graph: &mut Builder) {
     if blocks.len() < 2 {
         return;
     }
-    let places = |&block: &Block| {
-        let targets = body.last_operation(block).into_iter().flat_map(|last| body.successors(last)).flatten();
-        targets.filter_map(|target| blocks.binary_search(&target).ok()).collect()
-    };
+    let places =
+        |&block: &Block| successors(body, block).filter_map(|target| blocks.binary_search(&target).ok()).collect();
     let successors: Vec<Vec<usize>> = blocks.iter().map(places).collect();
     let PostDominators { vertices, parents } = PostDominators::new(&successors);
 

@@ -7,7 +7,7 @@ use ir_analyzer_ir::{Block, BodyRef, Document, Ids, Operation, Region, Use};
 use rustc_hash::FxHashMap;
 
 use super::aliasing::Aliasing;
-use super::calls::{Boundary, Calls};
+use super::calls::{Boundary, Calls, DISTINCT_OUTPUTS};
 use super::graph::{Builder, Node, Owner, Vertex};
 use super::memory::{self, Ports};
 use super::program::Program;
@@ -100,7 +100,14 @@ impl<'a> Dependences<'a> {
         self.graph.edge(Node::Operation(op), written);
         let inputs = [Node::Operation(op), read].into_iter().chain(arguments.map(Node::Handover));
         let outputs = [written].into_iter().chain(body.results(op).map(Node::Value));
-        (self.boundary(inputs, outputs), Ports { read, written })
+        let mut site = self.boundary(inputs, outputs);
+        if site.outputs.len() > DISTINCT_OUTPUTS {
+            let junction = self.graph.junction();
+            let shared = self.graph.vertex(junction);
+            self.graph.edges.extend(site.outputs[DISTINCT_OUTPUTS..].iter().map(|&output| (shared, output)));
+            site.other_outputs = Some(shared);
+        }
+        (site, Ports { read, written })
     }
 
     fn add_boundary(&mut self, body: BodyRef) -> Ports {
@@ -121,7 +128,7 @@ impl<'a> Dependences<'a> {
 
     fn boundary(&self, inputs: impl Iterator<Item = Node>, outputs: impl Iterator<Item = Node>) -> Boundary {
         let vertex = |node| self.graph.vertex(node);
-        Boundary { inputs: inputs.map(vertex).collect(), outputs: outputs.map(vertex).collect() }
+        Boundary { inputs: inputs.map(vertex).collect(), outputs: outputs.map(vertex).collect(), other_outputs: None }
     }
 
     /// From values to the operation that uses them. `arguments` go to a callee that is followed.

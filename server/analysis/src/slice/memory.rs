@@ -10,8 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::aliasing::{Access, Aliasing, Base};
 use super::graph::{Builder, Node};
-use super::order::{predecessors, reverse_postorder};
 use crate::Flow;
+use crate::blocks::{predecessors, reverse_postorder};
+
+/// Each choice lengthens all chains that its arms did. One nested deeper counts as a cycle, which costs nothing per level.
+const MAX_CHOICE_DEPTH: usize = 64;
 
 /// Where the contents of memory enter and leave a body or a call.
 #[derive(Clone, Copy)]
@@ -75,7 +78,7 @@ pub(super) fn add_edges(
                 walk.read(op);
                 walk.write(op);
             }
-            Step::Operation(op) if is_choice(body, flow, op) => {
+            Step::Operation(op) if is_choice(body, flow, op) && walk.choices.len() < MAX_CHOICE_DEPTH => {
                 walk.read(op);
                 walk.write(op);
                 walk.choices.push(Choice::default());

@@ -1,11 +1,12 @@
 //! Sorts a slice topologically, as close to the order of the text as that allows.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
-use rustc_hash::{FxHashMap, FxHashSet};
+use ir_analyzer_ir::{BodyRef, Document, Operation, Region};
+use rustc_hash::FxHashSet;
 
 use super::Member;
 use super::use_def::{inputs, operands};
+use crate::blocks::reverse_postorder;
 
 /// Also drops repeats. A body's members come after those of the body that holds it.
 pub(super) fn topological(document: &Document, mut members: Vec<Member>) -> Vec<Member> {
@@ -43,40 +44,6 @@ fn execution_ranks(body: BodyRef) -> SecondaryMap<Operation, u32> {
         }
     }
     ranks
-}
-
-/// Has every block of `region`.
-pub(super) fn predecessors(body: BodyRef, region: Region) -> FxHashMap<Block, Vec<Block>> {
-    let mut sources: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
-    for &block in body.blocks_of(region) {
-        sources.entry(block).or_default();
-        for target in body.last_operation(block).into_iter().flat_map(|last| body.successors(last)).flatten() {
-            sources.entry(target).or_default().push(block);
-        }
-    }
-    sources
-}
-
-/// Blocks that the entry does not reach come last.
-pub(super) fn reverse_postorder(body: BodyRef, region: Region, seen: &mut EntitySet<Block>) -> Vec<Block> {
-    let mut order = Vec::new();
-    for &root in body.blocks_of(region) {
-        let (start, mut pending) = (order.len(), vec![(root, false)]);
-        while let Some((block, is_finished)) = pending.pop() {
-            if is_finished {
-                order.push(block);
-            } else if seen.insert(block) {
-                pending.push((block, true));
-                let first = pending.len();
-                let successors = body.last_operation(block).into_iter().flat_map(|last| body.successors(last));
-                pending.extend(successors.flatten().map(|successor| (successor, false)));
-                // What is visited first ends up last, so start with the block that is last in the text.
-                pending[first..].sort_unstable();
-            }
-        }
-        order[start..].reverse();
-    }
-    order
 }
 
 /// Keeps the order of `operations`, except that one used above its definition, as a graph region allows, moves up.

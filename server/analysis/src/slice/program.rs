@@ -5,7 +5,6 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Ids, Operation, Region, Use};
 
-use crate::flow::Returns;
 use crate::{CallGraph, CallSite, Flow, Options};
 
 pub(super) struct Program<'a> {
@@ -35,9 +34,8 @@ impl<'a> Program<'a> {
         let index = self.flow(body.id).call_index(op)?;
         let callee = self.document.body(self.calls.callee(CallSite { body: body.id, index: index as u32 })?);
         let arguments = self.flow(body.id).calls()[index].arguments;
-        let returns = Returns::Values(body.signature(op).result_types.len());
         let fits = callee.arguments(callee.entry_block(Region::ROOT)?).len() == arguments.len()
-            && [Returns::Never, returns].contains(&self.flow(callee.id).returns());
+            && self.flow(callee.id).always_returns(body.signature(op).result_types.len());
         fits.then_some((callee.id, arguments))
     }
 }

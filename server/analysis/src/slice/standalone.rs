@@ -11,11 +11,12 @@ use rustc_hash::FxHashSet;
 use super::aliasing::Aliasing;
 use super::dependence::Dependences;
 use super::graph::{Builder, Graph, Node, Owner, walk};
-use super::order::{definitions_first, predecessors};
+use super::order::definitions_first;
 use super::program::Program;
 use super::use_def::{inputs, operands};
 use super::{Direction, Root, SliceOptions};
 use crate::Flow;
+use crate::blocks::{predecessors, successors};
 
 pub struct Standalone {
     /// What to write out, in order.
@@ -93,7 +94,7 @@ fn parts_before(body: BodyRef, last: Definition, own: Option<Operation>) -> Vec<
         let (mut reached, mut pending) = (FxHashSet::default(), vec![body.blocks_of(region)[0]]);
         while let Some(block) = pending.pop() {
             if reached.insert(block) && block != goal && leading.contains(&block) {
-                pending.extend(body.last_operation(block).into_iter().flat_map(|last| body.successors(last)).flatten());
+                pending.extend(successors(body, block));
             }
         }
         // What a block that never runs uses may be defined in any other.

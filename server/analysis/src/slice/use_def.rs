@@ -10,13 +10,10 @@ pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -
     let SliceOptions { direction, skip_captured, .. } = *options;
     let step = |(id, op): Member, pending: &mut Vec<Member>| match direction {
         Direction::Forward => push_dependents(document.body(id), op, skip_captured, pending),
-        Direction::Backward if skip_captured => {
-            let body = document.body(id);
-            pending.extend(operands(body, op).filter_map(|value| Some((id, body.defining_operation(value)?))));
-        }
         Direction::Backward => {
             let body = document.body(id);
-            pending.extend(inputs(body, op).filter_map(|value| Some((id, body.defining_operation(value)?))));
+            let push = |value| pending.extend(body.defining_operation(value).map(|source| (id, source)));
+            if skip_captured { operands(body, op).for_each(push) } else { inputs(body, op).for_each(push) }
         }
     };
     let mut pending = Vec::new();

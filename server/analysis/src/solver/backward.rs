@@ -26,8 +26,8 @@ pub(crate) struct BackwardSolver<'a, A: Backward> {
     is_all_reachable: bool,
     values: Cells<A::State>,
     risen: VecDeque<Value>,
-    /// The operations with a result in `risen`. One transfer serves all of those.
-    stale: FixedBitSet,
+    /// The operations whose transfer has seen all that it must of their results. One transfer serves many results.
+    transferred: FixedBitSet,
     outbox: Vec<Message<A::State>>,
 }
 
@@ -77,7 +77,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             is_all_reachable: reachability.has_all_blocks(),
             values: Cells::new(scope.body.values().len()),
             risen: VecDeque::with_capacity(32),
-            stale: FixedBitSet::with_capacity(scope.body.operations().len()),
+            transferred: FixedBitSet::with_capacity(scope.body.operations().len()),
             outbox: Vec::new(),
         };
         for op in scope.body.operations() {
@@ -122,8 +122,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
                 self.steer(op, Some(value));
             }
             Definition::Result(op) => {
-                if self.stale.contains(op.index()) {
-                    self.stale.remove(op.index());
+                if !self.transferred.put(op.index()) {
                     self.transfer(op);
                 }
                 let call = flow.call_index(op).filter(|&call| self.interface.calls[call].callers);
@@ -207,8 +206,10 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
         }
         if self.values.merge(value.index(), state) {
             self.risen.push_back(value);
-            if let Some(op) = body.defining_operation(value) {
-                self.stale.insert(op.index());
+            if !A::FIRST_RESULT_DECIDES
+                && let Some(op) = body.defining_operation(value)
+            {
+                self.transferred.remove(op.index());
             }
         }
     }

@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, Operation, Region, Use, Value};
 use ir_analyzer_syntax::Type;
+use rustc_hash::FxHashMap;
 
 use super::cells::Cells;
 use super::program::{BodySolver, Message, Port};
@@ -13,6 +15,12 @@ use super::worklist::Worklist;
 use super::{Forward, Lattice, Operands, Scope};
 use crate::call_graph::Interface;
 use crate::flow::{Edge, EdgeId, Known, Target};
+
+/// Each rise of an operand makes its operation read all operands again. One with more than this many has its visits counted.
+const MAX_UNCOUNTED_OPERANDS: usize = 64;
+/// It is given up on once it is past both of these.
+const MAX_VISITS: usize = 16;
+const MAX_OPERAND_READS: usize = 1 << 16;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reachability {
@@ -54,6 +62,7 @@ pub(crate) struct ForwardSolver<'a, A: Forward> {
     /// the index of uses.
     seen: FixedBitSet,
     pending: Worklist,
+    visits: FxHashMap<Operation, usize>,
     has_received: bool,
     outbox: Vec<Message<A::State>>,
 }
@@ -111,6 +120,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
             reachability: Reachability { blocks, edges: FixedBitSet::with_capacity(flow.edge_count()) },
             seen: FixedBitSet::with_capacity(body.values().len()),
             pending: Worklist::new(body.operations().len()),
+            visits: FxHashMap::default(),
             has_received: false,
             outbox: Vec::new(),
         };
@@ -154,6 +164,9 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
     #[inline]
     fn visit(&mut self, op: Operation) {
         let Scope { body, flow } = self.scope;
+        if body.operands(op).len() > MAX_UNCOUNTED_OPERANDS {
+            self.count_visit(op);
+        }
         let mut is_ready = true;
         for value in body.operands(op).filter_map(|operand| body.used_value(operand)) {
             self.seen.insert(value.index());
@@ -169,6 +182,20 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         }
         if flow.has_edges(op) {
             self.take_edges(op);
+        }
+    }
+
+    /// After too many, the operands that could still rise go to the top, so none wakes `op` again.
+    #[cold]
+    fn count_visit(&mut self, op: Operation) {
+        let (body, visits) = (self.scope.body, self.visits.entry(op).or_default());
+        *visits += 1;
+        let is_too_many = *visits > MAX_VISITS && *visits * body.operands(op).len() > MAX_OPERAND_READS;
+        let Some(top) = A::State::top().filter(|_| is_too_many) else { return };
+        for value in body.operands(op).filter_map(|operand| body.used_value(operand)) {
+            if !body.defining_operation(value).is_some_and(|source| body.signature(source).has(Traits::CONSTANT)) {
+                self.merge(value, &top);
+            }
         }
     }
 

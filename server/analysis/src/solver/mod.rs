@@ -70,7 +70,9 @@
 mod backward;
 mod cells;
 mod forward;
+mod player;
 mod program;
+mod router;
 mod worklist;
 
 use cranelift_entity::EntityRef;
@@ -91,6 +93,11 @@ pub trait Lattice: Clone + Default + PartialEq + Send + Sync {
 
     /// Raises `self`, which has just risen from `_previous`, so far that it can do so only a few more times.
     fn widen(&mut self, _previous: &Self) {}
+
+    /// The state that covers all others. With it, the solver may give up on values that would take it quadratic time.
+    fn top() -> Option<Self> {
+        None
+    }
 
     fn is_bottom(&self) -> bool {
         *self == Self::default()
@@ -138,6 +145,9 @@ pub trait Forward: Sync {
 /// An analysis whose facts move from uses to definitions. Each hook says what one use demands of its value.
 pub trait Backward: Sync {
     type State: Lattice;
+
+    /// Whether what an operation demands is settled once any of its results has risen.
+    const FIRST_RESULT_DECIDES: bool = false;
 
     /// The demand on a value that escapes.
     fn exit(&self, scope: Scope<'_>, operand: Use) -> Self::State;

@@ -5,10 +5,11 @@
 use ir_analyzer_analysis::assumptions::{ATTRIBUTE, KEY};
 use ir_analyzer_dialects::Form;
 use ir_analyzer_ir::Operation;
-use ir_analyzer_syntax::{Span, Token, TokenKind, lex};
+use ir_analyzer_syntax::{Span, Token, TokenKind, quote};
 
 use super::{ActionKind, Provider, Site};
 use crate::edit::TextEdit;
+use crate::text::tokens;
 
 pub(super) const PROVIDER: Provider = Provider {
     kind: ActionKind::QuickFix,
@@ -21,22 +22,17 @@ fn edit(site: &Site, op: Operation) -> Option<TextEdit> {
     let body = site.body;
     let held = site.dataflow.assumptions().of(site.dataflow, body, op);
     let inherited = held.filter(|held| !held.inherited.is_empty() && site.is_editable(op))?.inherited;
-    let list = inherited.iter().map(|assumption| escaped(assumption)).collect::<Vec<_>>().join(",");
+    let quoted = quote(&Vec::from_iter(inherited).join(","));
+    let list = &quoted[1..quoted.len() - 1];
     let head = Span::new(body.name_span(op).start, body.region_span(body.region_at(op, 0)?).start);
     let (signature, text) = (body.signature(op), body.document.slice(head));
     let tokens = Tokens::of(&text);
     let (offset, inserted) = if signature.attribute(body.interner(), ATTRIBUTE).is_some() {
-        tokens.extend_attribute(&list)?
+        tokens.extend_attribute(list)?
     } else {
-        tokens.add_attribute(&list, signature.form)?
+        tokens.add_attribute(list, signature.form)?
     };
     Some(TextEdit::replace(Span::empty_at(head.start + offset), inserted))
-}
-
-fn escaped(assumption: &str) -> String {
-    let escape =
-        |c: char| if c.is_ascii_control() || "\"\\".contains(c) { format!("\\{:02X}", c as u8) } else { c.into() };
-    assumption.chars().map(escape).collect()
 }
 
 /// The text of a function before its body. Each token comes with the number of brackets around it.
@@ -45,9 +41,8 @@ struct Tokens<'a>(Vec<(Token, &'a str, usize)>);
 impl<'a> Tokens<'a> {
     fn of(text: &'a str) -> Tokens<'a> {
         let (mut all, mut depth) = (Vec::new(), 0_usize);
-        let tokens = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
-        for token in tokens.take_while(|token| (token.span.start as usize) < text.len()) {
-            let spelling = &text[token.span.start as usize..token.span.end as usize];
+        for token in tokens(text) {
+            let spelling = &text[token.span.range()];
             depth = depth.saturating_sub(usize::from(matches!(spelling, ")" | "]" | "}")));
             all.push((token, spelling, depth));
             depth += usize::from(matches!(spelling, "(" | "[" | "{"));

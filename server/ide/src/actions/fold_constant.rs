@@ -8,8 +8,8 @@ use ir_analyzer_analysis::fold::{constant_operation, has_constant_operation};
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 
-use super::{ActionKind, Provider, Site};
-use crate::edit::{FreshNames, TextEdit, insert_before, location_text, rename_use, replace_operation, type_text};
+use super::{ActionKind, Provider, Site, listed};
+use crate::edit::{FreshNames, Notation, TextEdit, insert_before, location_text, rename_use, replace_operation};
 
 pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("foldable"), title, edits };
 
@@ -37,17 +37,16 @@ fn title(site: &Site, op: Operation) -> Option<String> {
             constant.display(site.body.interner(), site.body[value].ty)
         ),
     };
-    let results: Vec<String> = folded_results(site, op).map(describe).collect();
-    (!results.is_empty()).then(|| format!("Fold constant {}", results.join(", ")))
+    Some(format!("Fold constant {}", listed(folded_results(site, op).map(describe))?))
 }
 
 fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
     let body = site.body;
-    let mut names = None;
+    let (notation, location, mut names) = (Notation::of_operation(body, op), location_text(body, op), None);
     let mut edits = Vec::new();
     for (value, constant) in folded_results(site, op) {
         let ty = body[value].ty;
-        let spelled = constant_operation(body.signature(op), body.interner(), constant, ty, &type_text(body, op, ty));
+        let spelled = constant_operation(body.signature(op), body.interner(), constant, ty, &notation.type_text(ty));
         let Some(text) = spelled else { continue };
         if is_replaced_whole(site, op) {
             return replace_operation(body, op, text);
@@ -61,7 +60,7 @@ fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
             // The constant takes the name, so no use changes.
             edits.push(TextEdit::replace(body.value_span(value), names.take("unused")));
         }
-        edits.push(insert_before(body, op, &format!("{name} = {text}{}", location_text(body, op))));
+        edits.push(insert_before(body, op, &format!("{name} = {text}{location}")));
     }
     edits
 }

@@ -23,6 +23,7 @@ use ir_analyzer_syntax::Span;
 pub use self::fold_constant::foldable_operations;
 use crate::edit::{Site, TextEdit, normalized};
 use crate::simplify::{self, Request};
+use crate::text::line_span;
 
 const PROVIDERS: &[Provider] = &[
     near_name::OPERATION,
@@ -39,6 +40,8 @@ const PROVIDERS: &[Provider] = &[
 
 /// A selection gets actions for its first operations only: a longer menu helps nobody.
 const MAX_OPERATIONS: usize = 16;
+
+const MAX_NAMES_IN_TITLE: usize = 8;
 
 #[derive(Debug)]
 struct Provider {
@@ -120,12 +123,16 @@ fn operations_at(body: BodyRef, span: Span) -> Vec<Operation> {
     let mut found: Vec<Operation> = around.into_iter().chain(body.operations_in(span)).take(MAX_OPERATIONS).collect();
     found.dedup();
     if found.is_empty() {
-        let text = body.document.text();
-        let line = text.byte_to_line(span.start as usize);
-        let line = Span::new(text.line_to_byte(line) as u32, text.line_to_byte(line + 1) as u32);
-        found.extend(body.operations_in(line).take(MAX_OPERATIONS));
+        found.extend(body.operations_in(line_span(body.document, span.start)).take(MAX_OPERATIONS));
     }
     found
+}
+
+/// `a, b, …` for a title. `None` if there are none.
+fn listed(mut names: impl Iterator<Item = String>) -> Option<String> {
+    let mut shown: Vec<String> = names.by_ref().take(MAX_NAMES_IN_TITLE).collect();
+    shown.extend(names.next().map(|_| "…".to_owned()));
+    (!shown.is_empty()).then(|| shown.join(", "))
 }
 
 #[cfg(test)]

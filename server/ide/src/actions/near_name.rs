@@ -5,6 +5,7 @@ use ir_analyzer_syntax::{Name, Span};
 
 use super::{ActionKind, Provider, Site};
 use crate::edit::TextEdit;
+use crate::structure::owners;
 
 /// One provider for each code that it fixes.
 macro_rules! provider {
@@ -73,7 +74,7 @@ fn values_in_scope(body: BodyRef<'_>, op: Operation) -> impl Iterator<Item = Nam
 
 /// Those of the nearest body that has any, in the order of the text.
 fn symbols_in_scope(body: BodyRef<'_>) -> impl Iterator<Item = Name> {
-    let around = std::iter::successors(Some(body), |body| body.owner().map(|(parent, _)| parent));
+    let around = std::iter::once(body).chain(owners(body).map(|(outer, _)| outer));
     let mut symbols: Vec<_> = around
         .map(|body| body.symbols_in(Region::ROOT).collect::<Vec<_>>())
         .find(|symbols| !symbols.is_empty())

@@ -7,8 +7,9 @@ use ir_analyzer_ir::{BodyId, Definition, Operation, Region, Value};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashSet;
 
-use super::{Action, ActionKind, Recipe, Site, remove_dead};
+use super::{Action, ActionKind, Recipe, Site, listed, remove_dead};
 use crate::simplify::{Extent, Item, Plan, Request, Steps};
+use crate::structure::interior;
 
 type Place = (BodyId, Item);
 
@@ -33,7 +34,7 @@ pub(super) fn action(site: &Site, op: Option<Operation>, offset: u32) -> Option<
     let op = op.filter(|&op| remove_dead::removal(site, op).is_none())?;
     let mut values: Vec<_> = body.results(op).map(|value| (body.id, value)).collect();
     for region in body.regions_of(op) {
-        let (inner, region) = body.nested_body(region).map_or((body, region), |nested| (nested, Region::ROOT));
+        let (inner, region) = interior(body, region);
         let is_fixed = inner.id != body.id && site.dataflow.body(inner.id).callers() != Callers::Known;
         let arguments = inner.entry_block(region).filter(|_| !is_fixed).map(|entry| inner.arguments(entry));
         values.extend(arguments.into_iter().flatten().map(|value| (inner.id, value)));
@@ -52,8 +53,7 @@ fn of_values(site: &Site, mut values: Vec<(BodyId, Value)>, span: Span, offset: 
     let places = tied_to(site.dataflow, values.iter().map(|&(id, value)| (id, Item::Value(value))).collect());
     offer(site, places, "dead-value", span, |plan| {
         let dropped = values.iter().filter(|&&(id, value)| plan.drops(id, Item::Value(value)));
-        let names: Vec<String> = dropped.map(|&(id, value)| document.body(id).value_name(value)).collect();
-        (!names.is_empty()).then(|| names.join(", "))
+        listed(dropped.map(|&(id, value)| document.body(id).value_name(value)))
     })
 }
 
@@ -105,9 +105,7 @@ fn tied_to(dataflow: &Dataflow, mut pending: Vec<Place>) -> FxHashSet<Place> {
             match flow.role(operand) {
                 Role::Input => pending.push((id, Item::Operation(user))),
                 Role::Control => pending.push((id, Item::Operation(flow.steered_by(&body, operand)))),
-                Role::Forwarded => {
-                    pending.extend(flow.destinations(&body, operand).map(|(_, it)| (id, Item::Value(it))))
-                }
+                Role::Forwarded => pending.extend(flow.destinations(operand).map(|(_, it)| (id, Item::Value(it)))),
                 Role::Returned => pending.push((id, Item::Returned(place))),
                 Role::Argument => pending.extend(dataflow.callee(id, user).and_then(|callee| {
                     let inner = document.body(callee);

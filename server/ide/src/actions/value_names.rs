@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Action, ActionKind, Recipe};
 use crate::edit::{FreshNames, TextEdit};
 use crate::rename::respell;
-use crate::spelling::{tokens, value_scope};
+use crate::spelling::value_scope;
+use crate::text::tokens;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scheme {

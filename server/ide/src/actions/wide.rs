@@ -7,6 +7,8 @@ use ir_analyzer_syntax::Span;
 
 use super::{Action, ActionKind, Recipe, Site, foldable_operations};
 use crate::simplify::{Extent, Request, Rewrites, Steps, duplicate_constants, taken_edge};
+use crate::structure::owners;
+use crate::text::whole_span;
 
 const PARTS: [(&str, Steps); 3] = [
     ("Fold constants", Steps::FOLD.union(Steps::REWRITE)),
@@ -22,7 +24,7 @@ const MAX_SEARCHED_BYTES: u32 = 256 << 10;
 pub(super) fn actions(site: &Site, cursor: Span) -> Vec<Action> {
     let (body, document) = (site.body, site.body.document);
     let here = body.operation_at(cursor.start).map(|op| (body, op));
-    let mut around = here.into_iter().chain(std::iter::successors(body.owner(), |(outer, _)| outer.owner()));
+    let mut around = here.into_iter().chain(owners(body));
     let function = around.find(|(outer, op)| outer.signature(*op).has(Traits::FUNCTION));
     let selected = body.operations_in(cursor);
     let is_selection =
@@ -30,7 +32,7 @@ pub(super) fn actions(site: &Site, cursor: Span) -> Vec<Action> {
     let ranges = [
         is_selection.then_some(("selection", cursor, true)),
         function.map(|(outer, op)| ("function", outer.operation_span(op), !is_selection && outer.id == body.id)),
-        Some(("file", Span::new(0, document.text().len_bytes() as u32), !is_selection && function.is_none())),
+        Some(("file", whole_span(document), !is_selection && function.is_none())),
     ];
     let mut found = Vec::new();
     for (name, span, has_parts) in ranges.into_iter().flatten() {

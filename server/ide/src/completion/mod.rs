@@ -18,6 +18,8 @@ use rustc_hash::FxHashSet;
 pub use signature_help::{SignatureHelp, signature_help};
 use statement::Statement;
 
+use crate::text::has_letters;
+
 const MAX_ITEMS: usize = 500;
 
 #[derive(Clone, Debug, Default)]
@@ -111,7 +113,7 @@ impl List {
         label: &str,
         detail: impl FnOnce() -> Option<String>,
     ) -> Option<&mut Completion> {
-        if !matches(&self.typed, label) || self.labels.contains(label) {
+        if !has_letters(label, &self.typed) || self.labels.contains(label) {
             return None;
         }
         if self.items.len() >= MAX_ITEMS && label != self.typed {
@@ -123,12 +125,6 @@ impl List {
         self.items.push(Completion { label, kind, detail, documentation: None, snippet: None });
         self.items.last_mut()
     }
-}
-
-/// Whether `label` has the letters of `typed` in order, which is the least that editors ask of a match.
-fn matches(typed: &str, label: &str) -> bool {
-    let mut rest = label.bytes();
-    typed.bytes().all(|wanted| rest.any(|byte| byte.eq_ignore_ascii_case(&wanted)))
 }
 
 #[cfg(test)]

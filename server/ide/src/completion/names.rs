@@ -6,6 +6,7 @@ use ir_analyzer_syntax::{AliasTarget, Span, TokenKind};
 
 use super::statement::Statement;
 use super::{CompletionKind, List};
+use crate::structure::interior;
 
 /// Nothing may branch to an entry block.
 pub fn blocks(list: &mut List, statement: &Statement) {
@@ -42,7 +43,7 @@ pub fn symbols(list: &mut List, statement: &Statement) {
 
 fn symbols_within(list: &mut List, statement: &Statement, body: BodyRef, op: Operation) {
     for region in body.regions_of(op) {
-        let (body, region) = body.nested_body(region).map_or((body, region), |nested| (nested, Region::ROOT));
+        let (body, region) = interior(body, region);
         symbols_of(list, statement, body, region);
     }
 }

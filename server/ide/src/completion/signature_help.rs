@@ -48,7 +48,7 @@ pub fn signature_help(document: &Document, offset: u32) -> Option<SignatureHelp>
 }
 
 fn of_call(interner: &Interner, name: &str, function: &FunctionType, index: usize) -> SignatureHelp {
-    let mut help = in_parentheses(name, function.inputs.iter().map(|&ty| (interner.print_type(ty), None)));
+    let mut help = in_parentheses(name, function.inputs.iter().map(|&ty| (interner.brief_type(ty), None)));
     help.label += &format!(" -> {}", interner.print_types(&function.results));
     SignatureHelp { active: (index < function.inputs.len()).then_some(index), ..help }
 }

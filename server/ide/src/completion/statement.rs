@@ -5,10 +5,13 @@
 use std::sync::Arc;
 
 use ir_analyzer_dialects::{FunctionType, OpDef};
-use ir_analyzer_ir::{BodyRef, Document, Operation};
+use ir_analyzer_ir::{BodyRef, Document, Operation, Region};
 use ir_analyzer_syntax::{Span, Token, TokenKind, comments, lex, unescape};
 
-const REACH: usize = 8192;
+use crate::structure::{outward_from, owner_of};
+use crate::text::{character_start, line_start, tokens};
+
+const REACH: u32 = 8192;
 
 pub struct Statement<'a> {
     pub body: BodyRef<'a>,
@@ -25,10 +28,8 @@ pub struct Statement<'a> {
 impl<'a> Statement<'a> {
     /// `None` in a comment, in a string other than a generic operation's name, or far into a long line.
     pub fn at(document: &'a Document, offset: u32) -> Option<Statement<'a>> {
-        let rope = document.text();
-        let line_start = rope.line_to_byte(rope.byte_to_line(offset as usize));
-        let origin = rope.char_to_byte(rope.byte_to_char((offset as usize).saturating_sub(REACH)));
-        let line_start = line_start.checked_sub(origin)?;
+        let origin = character_start(document, offset.saturating_sub(REACH)) as usize;
+        let line_start = (line_start(document, offset) as usize).checked_sub(origin)?;
         let window = document.slice(Span::new(origin as u32, offset));
         let line = &window[line_start..];
         if comments(line).next().is_some() {
@@ -58,14 +59,12 @@ impl<'a> Statement<'a> {
     }
 
     fn read(document: &'a Document, start: u32, text: &str, word: usize) -> Statement<'a> {
-        let before = &text[..word];
-        let tokens = std::iter::successors(Some(lex(before, 0)), |token| Some(lex(before, token.span.end)));
         Statement {
             body: document.body_at(start),
             start,
             word: Span::new(word as u32, text.len() as u32).plus(start),
             text: text.to_owned(),
-            tokens: tokens.take_while(|token| token.kind != TokenKind::End).collect(),
+            tokens: tokens(&text[..word]).collect(),
         }
     }
 
@@ -131,9 +130,7 @@ impl<'a> Statement<'a> {
     /// The operations around the statement, the innermost first.
     pub fn parents(&self) -> impl Iterator<Item = (BodyRef<'a>, Operation)> + use<'a> {
         let body = self.body;
-        let or_owner = |body: BodyRef<'a>, op: Option<Operation>| op.map(|op| (body, op)).or_else(|| body.owner());
-        let parent = body.block_at(self.start).and_then(|block| body[body[block].region].owner.expand());
-        std::iter::successors(or_owner(body, parent), move |&(body, op)| or_owner(body, body.parent(op)))
+        outward_from(owner_of(body, body.block_at(self.start).map_or(Region::ROOT, |block| body[block].region)))
     }
 
     /// The places of the brackets that are still open, the outermost first.

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::Statement;
 use super::{CompletionKind, List, MAX_ITEMS};
+use crate::text::has_letters;
 
 pub fn complete(list: &mut List, statement: &Statement, def: Option<&OpDef>, steps: &[(usize, &Step)]) {
     let (body, interner) = (statement.body, statement.body.interner());
@@ -39,7 +40,7 @@ pub fn complete(list: &mut List, statement: &Statement, def: Option<&OpDef>, ste
     };
     let typed = statement.typed().trim_start_matches('%');
     let mut misfits: FxHashMap<Type, u8> = FxHashMap::default();
-    let named = body.values().filter(|&value| super::matches(typed, interner.text(body[value].name)));
+    let named = body.values().filter(|&value| has_letters(interner.text(body[value].name), typed));
     let rank = |value: Value| {
         let (is_later, ty) = (is_later(value)?, body[value].ty);
         let distance = body.value_span(value).start.abs_diff(statement.start);
@@ -56,7 +57,7 @@ pub fn complete(list: &mut List, statement: &Statement, def: Option<&OpDef>, ste
     let mut seen = FxHashSet::default();
     for (.., value) in ranked.into_iter().filter(|&(.., value)| seen.insert((body[value].name, body[value].number))) {
         let ty = Some(body[value].ty).filter(|&ty| ty != Type::UNKNOWN);
-        list.add(CompletionKind::Value, &body.value_name(value), || ty.map(|ty| interner.print_type(ty)));
+        list.add(CompletionKind::Value, &body.value_name(value), || ty.map(|ty| interner.brief_type(ty)));
     }
 }
 

@@ -125,7 +125,7 @@ pub fn used_types(list: &mut List, statement: &Statement) {
     let mut seen = FxHashSet::default();
     for ty in operands.filter_map(|operand| body.used_value(operand)).chain(above).map(|value| body[value].ty) {
         if seen.insert(ty) && !matches!(interner.type_data(ty), TypeData::Unknown) {
-            let text = interner.print_type(ty);
+            let text = interner.brief_type(ty);
             if text.len() <= MAX_TYPE_BYTES {
                 list.add(CompletionKind::Type, &text, || None);
             }

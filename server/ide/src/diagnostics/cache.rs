@@ -9,7 +9,7 @@ use ir_analyzer_analysis::{BodyFacts, Dataflow, PerBody};
 use ir_analyzer_ir::{BodyId, BodyRef};
 use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, HINTS, Hint, Scope, Site, Surroundings, dead_value};
+use super::{Anchor, Diagnostic, HINTS, Hint, Scope, Surroundings, dead_value};
 
 #[derive(Default)]
 pub struct HintCache {
@@ -28,7 +28,7 @@ struct Entry {
     facts: Arc<BodyFacts>,
     surroundings: Surroundings,
     /// In the order of the text.
-    found: Vec<(&'static Hint, Site)>,
+    found: Vec<(&'static Hint, Anchor)>,
     /// How far the first starts before the body does, as one on a function's argument may.
     lead: u32,
 }
@@ -54,7 +54,7 @@ impl HintCache {
         self.refresh(dataflow);
         let document = dataflow.document();
         let start = |id: BodyId, index: usize| {
-            self.entries[id.index()].found.get(index).map(|(_, site)| site.span(document.body(id)).start)
+            self.entries[id.index()].found.get(index).map(|(_, anchor)| anchor.span(document.body(id)).start)
         };
         let candidate = |id: BodyId, index: Option<usize>, rest: fn(usize) -> Rest| {
             Some(Reverse((start(id, index?)?.abs_diff(focus), id, rest(index?))))
@@ -72,14 +72,14 @@ impl HintCache {
             let (entry, body) = (&self.entries[id.index()], document.body(id));
             let (taken, down, up) = match rest {
                 Rest::All => {
-                    let middle = entry.found.partition_point(|(_, site)| site.span(body).start < focus);
+                    let middle = entry.found.partition_point(|(_, anchor)| anchor.span(body).start < focus);
                     (None, middle.checked_sub(1), Some(middle))
                 }
                 Rest::DownFrom(index) => (Some(entry.found[index]), index.checked_sub(1), None),
                 Rest::UpFrom(index) => (Some(entry.found[index]), None, Some(index + 1)),
             };
             queue.extend(candidate(id, down, Rest::DownFrom).into_iter().chain(candidate(id, up, Rest::UpFrom)));
-            hints.extend(taken.map(|(hint, site)| hint.at(entry.scope(dataflow, body), site)));
+            hints.extend(taken.map(|(hint, anchor)| hint.at(entry.scope(dataflow, body), anchor)));
         }
         hints.sort_unstable_by_key(|hint| (hint.span, hint.code));
         (hints, self.entries.iter().map(|entry| entry.found.len()).sum())
@@ -140,10 +140,10 @@ impl Entry {
         let (scope, mut found) = (Scope { body, dataflow, facts: &facts, surroundings: &surroundings }, Vec::new());
         if facts.is_analysed() {
             let wanted = HINTS.iter().filter(|hint| !left_out.contains(&hint.code));
-            wanted.for_each(|&hint| (hint.find)(scope, &mut |site| found.push((hint, site))));
+            wanted.for_each(|&hint| (hint.find)(scope, &mut |anchor| found.push((hint, anchor))));
         }
-        found.sort_by_cached_key(|(_, site)| site.span(body).start);
-        let lead = found.first().map_or(0, |(_, site)| body.span().start.saturating_sub(site.span(body).start));
+        found.sort_by_cached_key(|(_, anchor)| anchor.span(body).start);
+        let lead = found.first().map_or(0, |(_, anchor)| body.span().start.saturating_sub(anchor.span(body).start));
         Entry { facts, surroundings, found, lead }
     }
 

@@ -2,18 +2,18 @@
 
 use ir_analyzer_analysis::flow::Target;
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 use crate::simplify::is_choice;
 
 pub(super) const HINT: Hint = Hint { code: "constant-branch", is_unnecessary: false, find, message };
 
-fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Site)) {
+fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Anchor)) {
     let decided = facts.decided_operations().filter(|&op| is_choice(body, op));
-    decided.for_each(|op| report(Site::Header(op)));
+    decided.for_each(|op| report(Anchor::Header(op)));
 }
 
-fn message(Scope { body, facts, .. }: Scope, site: Site) -> String {
-    let Site::Header(op) = site else { unreachable!("`find` reports no other site") };
+fn message(Scope { body, facts, .. }: Scope, anchor: Anchor) -> String {
+    let Anchor::Header(op) = anchor else { unreachable!("`find` reports no other anchor") };
     match facts.only_target(op) {
         Some((_, Target::Block(block))) => match body[block].label.expand().filter(|_| body.successors(op).len() > 0) {
             Some(label) => format!("this always branches to `^{}`", body.interner().text(label)),

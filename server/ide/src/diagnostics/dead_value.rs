@@ -3,15 +3,19 @@
 //! A mistyped use may be all that a value lacks. So a body that uses an undefined value gets none of these hints, and its
 //! callers and callees get them only for values that have no use at all.
 
-use ir_analyzer_analysis::{Callers, Dataflow};
-use ir_analyzer_ir::{BodyId, BodyRef, Operation, Value};
+use std::cell::LazyCell;
 
-use super::{Hint, Scope, Site};
-use crate::references::{group, twins};
+use ir_analyzer_analysis::{Callers, Dataflow};
+use ir_analyzer_ir::{BodyId, BodyRef, Value};
+use ir_analyzer_syntax::Span;
+use rustc_hash::FxHashSet;
+
+use super::{Anchor, Hint, Scope};
+use crate::structure::{group, holder, twins};
 
 pub(super) const HINT: Hint = Hint { code: "dead-value", is_unnecessary: true, find, message };
 
-fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(Site)) {
+fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(Anchor)) {
     if body.values().all(|value| facts.is_live(value)) || has_undefined_use(body) {
         return;
     }
@@ -25,39 +29,34 @@ fn find(Scope { body, facts, surroundings, .. }: Scope, report: &mut dyn FnMut(S
             let index = op.as_u32() as usize;
             if !is_faded[index] && facts.is_reachable(body[op].block) {
                 is_faded[index..body.nested_operations(op).indices().end].fill(true);
-                report(Site::Operation(op));
+                report(Anchor::Operation(op));
             }
         }
     }
+    // An unknown operation's header may leave open whether a name binds an argument or uses an outer value.
+    let header_uses = LazyCell::new(|| -> FxHashSet<Span> {
+        let with_regions = body.operations().filter(|&op| body.regions_of(op).next().is_some());
+        with_regions.flat_map(|op| body.operands(op)).map(|operand| body.use_span(operand)).collect()
+    });
+    let may_be_use = |value| body.defining_operation(value).is_none() && header_uses.contains(&body.value_span(value));
     for value in
         body.values().filter(|&value| is_dead(value) && body[value].number == 0 && group(body, value).all(is_dead))
     {
         let is_covered = holder(body, value).is_some_and(|op| is_faded[op.as_u32() as usize]);
-        if !is_covered && facts.is_reachable(body.defining_block(value)) && !may_be_use(body, value) {
+        if !is_covered && facts.is_reachable(body.defining_block(value)) && !may_be_use(value) {
             let twins = twins(body, value);
             if twins[0] == value && twins.into_iter().all(is_dead) {
-                report(Site::Value(value));
+                report(Anchor::Value(value));
             }
         }
     }
 }
 
-/// Whether an unknown operation's header leaves open if this name binds an argument or uses an outer value.
-fn may_be_use(body: BodyRef, value: Value) -> bool {
-    let owner = holder(body, value).filter(|_| body.defining_operation(value).is_none());
-    owner.is_some_and(|op| body.operands(op).any(|operand| body.use_span(operand) == body.value_span(value)))
-}
-
-/// The innermost operation whose text defines `value`.
-fn holder(body: BodyRef, value: Value) -> Option<Operation> {
-    body.defining_operation(value).or_else(|| body[body[body.defining_block(value)].region].owner.expand())
-}
-
-fn message(Scope { body, .. }: Scope, site: Site) -> String {
-    let values: Vec<Value> = match site {
-        Site::Operation(op) => body.results(op).collect(),
-        Site::Value(first) => group(body, first).flat_map(|value| twins(body, value)).collect(),
-        _ => unreachable!("`find` reports no other site"),
+fn message(Scope { body, .. }: Scope, anchor: Anchor) -> String {
+    let values: Vec<Value> = match anchor {
+        Anchor::Operation(op) => body.results(op).collect(),
+        Anchor::Value(first) => group(body, first).flat_map(|value| twins(body, value)).collect(),
+        _ => unreachable!("`find` reports no other anchor"),
     };
     let is_used = values.iter().any(|&value| !body.uses_of(value).is_empty());
     let is_one =

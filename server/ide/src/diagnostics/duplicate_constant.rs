@@ -1,20 +1,25 @@
 //! Marks the constants that "Merge duplicate constants" would remove.
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 use crate::edit;
 use crate::simplify::duplicate_constants;
+use crate::text::shortened;
+
+/// Any number of hints may repeat one name.
+const MAX_NAME_CHARACTERS: usize = 80;
 
 pub(super) const HINT: Hint = Hint { code: "duplicate-constant", is_unnecessary: false, find, message };
 
-fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
+fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
     let duplicates = duplicate_constants(edit::Site::new(scope.body, scope.dataflow));
-    duplicates.for_each(|(op, first)| report(Site::Repetition(op, first)));
+    duplicates.for_each(|(op, first)| report(Anchor::Repetition(op, first)));
 }
 
-fn message(Scope { body, .. }: Scope, site: Site) -> String {
-    let Site::Repetition(_, first) = site else { unreachable!("`find` reports no other site") };
+fn message(Scope { body, .. }: Scope, anchor: Anchor) -> String {
+    let Anchor::Repetition(_, first) = anchor else { unreachable!("`find` reports no other anchor") };
     let first = body.results(first).next().expect("a constant has a result");
-    format!("the same constant as `{}` above", body.value_name(first))
+    let name = shortened(body.interner().text(body[first].name).chars(), MAX_NAME_CHARACTERS);
+    format!("the same constant as `%{name}` above")
 }
 
 #[cfg(test)]

@@ -11,6 +11,8 @@ use ir_analyzer_syntax::{Span, comments};
 use ropey::Rope;
 
 use super::{Diagnostic, Severity};
+use crate::structure::parent_of;
+use crate::text::line_span;
 
 pub(super) const CODE: &str = "expected";
 
@@ -36,17 +38,10 @@ fn places(document: &Document, error: &Diagnostic) -> impl Iterator<Item = Span>
     let body = document.body_at(error.span.start);
     let op = body.operation_at(error.span.start);
     let is_about_region = matches!(error.code, "type-mismatch" | "invalid-operation");
-    let parent = op
-        .and_then(|op| body.parent(op))
-        .map(|parent| (body, parent))
-        .or_else(|| body.owner())
-        .filter(|_| is_about_region);
+    let parent = op.map_or_else(|| body.owner(), |op| parent_of(body, op)).filter(|_| is_about_region);
     let headers = op.map(|op| (body, op)).into_iter().chain(parent).map(|(body, op)| body.header_span(op));
     // MLIR finds a missing token only on reading the next line.
-    let next_line = (error.code == "syntax").then(|| {
-        let text = document.text();
-        Span::empty_at(text.line_to_byte(text.byte_to_line(error.span.end as usize) + 1) as u32)
-    });
+    let next_line = (error.code == "syntax").then(|| Span::empty_at(line_span(document, error.span.end).end));
     headers.chain([error.span]).chain(error.related.as_ref().map(|(span, _)| *span)).chain(next_line)
 }
 

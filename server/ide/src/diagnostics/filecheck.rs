@@ -13,6 +13,8 @@ pub(super) const CODE: &str = "mistyped-directive";
 
 const HEAD_BYTES: usize = 4096;
 const MAX_FILE_BYTES: usize = 512 * 1024;
+/// Each comment is held against each prefix.
+const MAX_PREFIXES: usize = 64;
 const SUFFIXES: [&str; 7] = ["", "-NEXT", "-SAME", "-LABEL", "-NOT", "-DAG", "-EMPTY"];
 
 pub(super) fn mistyped_directives(document: &Document) -> Vec<Diagnostic> {
@@ -28,6 +30,9 @@ pub(super) fn mistyped_directives(document: &Document) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let prefixes = prefixes(&commands);
+    if prefixes.len() > MAX_PREFIXES {
+        return Vec::new();
+    }
     let examine = |comment: Span| {
         let content = text[comment.range()].trim_start_matches(['/', ' ', '\t']);
         let rest = content.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));

@@ -1,16 +1,16 @@
 //! Marks the operations that "Fold constant" is offered on.
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 use crate::actions::foldable_operations;
 
 pub(super) const HINT: Hint = Hint { code: "foldable", is_unnecessary: false, find, message };
 
-fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
-    foldable_operations(scope.body, scope.dataflow).for_each(|(_, value, _)| report(Site::Computation(value)));
+fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
+    foldable_operations(scope.body, scope.dataflow).for_each(|(_, value, _)| report(Anchor::Computation(value)));
 }
 
-fn message(Scope { body, facts, .. }: Scope, site: Site) -> String {
-    let Site::Computation(value) = site else { unreachable!("`find` reports no other site") };
+fn message(Scope { body, facts, .. }: Scope, anchor: Anchor) -> String {
+    let Anchor::Computation(value) = anchor else { unreachable!("`find` reports no other anchor") };
     let constant = facts.constant(value).expect("a foldable result is constant");
     format!("`{}` is always {}", body.value_name(value), constant.display(body.interner(), body[value].ty))
 }

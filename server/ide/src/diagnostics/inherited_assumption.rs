@@ -1,15 +1,15 @@
 //! Marks the name of a function that holds assumptions which are not written on it.
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 
 pub(super) const HINT: Hint = Hint { code: "inherited-assumption", is_unnecessary: false, find, message };
 
-fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
-    scope.surroundings.heirs.iter().for_each(|&op| report(Site::SymbolName(op)));
+fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
+    scope.surroundings.heirs.iter().for_each(|&op| report(Anchor::SymbolName(op)));
 }
 
-fn message(scope: Scope, site: Site) -> String {
-    let Site::SymbolName(op) = site else { unreachable!("only names are reported") };
+fn message(scope: Scope, anchor: Anchor) -> String {
+    let Anchor::SymbolName(op) = anchor else { unreachable!("only names are reported") };
     let held = scope.dataflow.assumptions().of(scope.dataflow, scope.body, op).unwrap_or_default();
     let strings: Vec<String> = held.inherited.iter().map(|assumption| format!("{assumption:?}")).collect();
     format!("every call of this function assumes {}", strings.join(", "))

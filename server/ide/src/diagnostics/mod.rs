@@ -1,6 +1,6 @@
 //! Errors from the IR, and hints from dataflow. A kind of hint is one file and one row of [`HINTS`].
 //!
-//! Finding a hint only notes its [`Site`]. Its message is written if it gets shown.
+//! Finding a hint only notes its [`Anchor`]. Its message is written if it gets shown.
 
 mod cache;
 mod constant_branch;
@@ -55,8 +55,8 @@ pub enum Severity {
 struct Hint {
     code: &'static str,
     is_unnecessary: bool,
-    find: fn(Scope, &mut dyn FnMut(Site)),
-    message: fn(Scope, Site) -> String,
+    find: fn(Scope, &mut dyn FnMut(Anchor)),
+    message: fn(Scope, Anchor) -> String,
 }
 
 /// A hint may depend only on its body, that body's facts and its surroundings: the cache compares nothing else.
@@ -80,7 +80,7 @@ struct Surroundings {
 
 /// The text that a hint marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Site {
+enum Anchor {
     Operation(Operation),
     /// The header of the operation that gives this result.
     Computation(Value),
@@ -139,27 +139,27 @@ impl Severity {
 }
 
 impl Hint {
-    fn at(&self, scope: Scope, site: Site) -> Diagnostic {
+    fn at(&self, scope: Scope, anchor: Anchor) -> Diagnostic {
         Diagnostic {
             code: self.code,
             severity: if self.code == undefined_behavior::HINT.code { Severity::Information } else { Severity::Hint },
-            span: site.span(scope.body),
-            message: (self.message)(scope, site),
+            span: anchor.span(scope.body),
+            message: (self.message)(scope, anchor),
             is_unnecessary: self.is_unnecessary,
             related: None,
         }
     }
 }
 
-impl Site {
+impl Anchor {
     fn span(self, body: BodyRef) -> Span {
         match self {
-            Site::Operation(op) | Site::Repetition(op, _) => body.operation_span(op),
-            Site::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
-            Site::Header(op) => body.header_span(op),
-            Site::SymbolName(op) => body.symbol_name_span(op),
-            Site::Value(value) => body.value_span(value),
-            Site::Block(block) => body.block_span(block),
+            Anchor::Operation(op) | Anchor::Repetition(op, _) => body.operation_span(op),
+            Anchor::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
+            Anchor::Header(op) => body.header_span(op),
+            Anchor::SymbolName(op) => body.symbol_name_span(op),
+            Anchor::Value(value) => body.value_span(value),
+            Anchor::Block(block) => body.block_span(block),
         }
     }
 }

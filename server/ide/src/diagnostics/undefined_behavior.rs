@@ -2,16 +2,16 @@
 
 use ir_analyzer_analysis::range::Undefined;
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 
 pub(super) const HINT: Hint = Hint { code: "undefined-behavior", is_unnecessary: false, find, message };
 
-fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
-    scope.facts.undefined_behavior().iter().for_each(|&(op, _)| report(Site::Header(op)));
+fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
+    scope.facts.undefined_behavior().iter().for_each(|&(op, _)| report(Anchor::Header(op)));
 }
 
-fn message(scope: Scope, site: Site) -> String {
-    let Site::Header(op) = site else { unreachable!("`find` reports no other site") };
+fn message(scope: Scope, anchor: Anchor) -> String {
+    let Anchor::Header(op) = anchor else { unreachable!("`find` reports no other anchor") };
     let all = scope.facts.undefined_behavior();
     match all[all.partition_point(|&(other, _)| other < op)].1 {
         Undefined::DivisionByZero => "the divisor is always zero".to_owned(),

@@ -1,11 +1,11 @@
 //! Fades a block that never runs, unless it lies in another such block.
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 
 pub(super) const HINT: Hint =
     Hint { code: "unreachable", is_unnecessary: true, find, message: |_, _| "this code never runs".to_owned() };
 
-fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Site)) {
+fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Anchor)) {
     // A mistyped label may be all that keeps control from a block.
     let has_undefined_block = || body.operations().any(|op| body.successors(op).any(|block| block.is_none()));
     if body.has_errors() && has_undefined_block() {
@@ -14,7 +14,7 @@ fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Site)) {
     for block in body.blocks().filter(|&block| !facts.is_reachable(block)) {
         let is_outermost = body[body[block].region].owner.expand().is_none_or(|op| facts.is_reachable(body[op].block));
         if is_outermost && !body.block_span(block).is_empty() {
-            report(Site::Block(block));
+            report(Anchor::Block(block));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Fades the name of a private function that nothing mentions.
 
-use super::{Hint, Scope, Site};
+use super::{Anchor, Hint, Scope};
 
 pub(super) const HINT: Hint = Hint {
     code: "unused-function",
@@ -9,8 +9,8 @@ pub(super) const HINT: Hint = Hint {
     message: |_, _| "this private function is never used".to_owned(),
 };
 
-fn find(scope: Scope, report: &mut dyn FnMut(Site)) {
-    scope.surroundings.unused_functions.iter().for_each(|&op| report(Site::SymbolName(op)));
+fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
+    scope.surroundings.unused_functions.iter().for_each(|&op| report(Anchor::SymbolName(op)));
 }
 
 #[cfg(test)]

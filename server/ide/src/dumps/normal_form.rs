@@ -7,6 +7,7 @@ use ir_analyzer_syntax::{Span, TokenKind, lex};
 use rustc_hash::FxHashMap;
 
 use crate::OutlineItem;
+use crate::text::line_start;
 
 /// A longer alias is named by a hash of its meaning, since aliases can double in size at each step.
 const MAX_EXPANSION_BYTES: usize = 1000;
@@ -70,8 +71,7 @@ impl Aliases {
 impl NormalForm {
     /// Each of `holes`, which are in order, is stood for by its name.
     pub fn of(document: &Document, span: Span, holes: &[&OutlineItem], aliases: &Aliases) -> NormalForm {
-        let text = document.text();
-        let indent = span.start as usize - text.line_to_byte(text.byte_to_line(span.start as usize));
+        let indent = (span.start - line_start(document, span.start)) as usize;
         let (mut form, mut start) = (NormalForm { span, ..NormalForm::default() }, span.start);
         for hole in holes {
             form.append(&document.slice(Span::new(start, hole.span.start.max(start))), start, indent, aliases);

@@ -1,9 +1,10 @@
-//! The white space around a piece of text.
+//! The line breaks and indentation that go with an edit.
 
 use ir_analyzer_ir::Document;
 use ir_analyzer_syntax::Span;
 
 use super::TextEdit;
+use crate::text::{blanks_after, blanks_before, line_start};
 
 /// Puts `text` on a line of its own above the one that holds `offset`, indented like it.
 pub(crate) fn line_above(document: &Document, offset: u32, text: &str) -> TextEdit {
@@ -37,20 +38,4 @@ pub(super) fn new_line(document: &Document, offset: u32) -> String {
         _ => "\n",
     };
     format!("{line_break}{}", document.slice(Span::new(start, blanks_after(document, start))))
-}
-
-pub(super) fn blanks_after(document: &Document, offset: u32) -> u32 {
-    offset + document.text().bytes_at(offset as usize).take_while(is_blank).count() as u32
-}
-
-fn blanks_before(document: &Document, offset: u32) -> u32 {
-    offset - document.text().bytes_at(offset as usize).reversed().take_while(is_blank).count() as u32
-}
-
-pub(super) fn line_start(document: &Document, offset: u32) -> u32 {
-    document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
-}
-
-fn is_blank(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t')
 }

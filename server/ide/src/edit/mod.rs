@@ -6,6 +6,7 @@ mod compose;
 mod lines;
 mod lists;
 mod names;
+mod notation;
 mod operations;
 mod outdent;
 mod site;
@@ -15,13 +16,14 @@ pub(crate) use compose::compose;
 use ir_analyzer_syntax::Span;
 pub(crate) use lines::line_above;
 pub(crate) use lists::{Lists, Slot};
-pub(crate) use names::FreshNames;
+pub(crate) use names::{FreshNames, OuterNames};
+pub(crate) use notation::Notation;
 pub(crate) use operations::{
     insert_before, insert_line, location_text, operation_text, remove_operations, remove_spans, rename_use,
-    replace_operation, type_text,
+    replace_operation,
 };
 pub(crate) use outdent::outdent;
-pub(crate) use site::{Site, dialect_of, may_be_empty, owner_of};
+pub(crate) use site::{Site, may_be_empty};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextEdit {

@@ -1,49 +1,58 @@
 //! Names for new values.
 
-use ir_analyzer_ir::BodyRef;
+use std::rc::Rc;
+
+use ir_analyzer_ir::{BodyId, BodyRef};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::structure::owners;
+
+type Names<'a> = FxHashSet<&'a str>;
 
 /// Hands out value names that clash with none in a body, around it or inside it.
 pub(crate) struct FreshNames<'a> {
-    own: FxHashSet<&'a str>,
-    others: FxHashSet<&'a str>,
+    own: Names<'a>,
+    /// MLIR's parser forbids shadowing even across most isolated operations.
+    outer: Vec<Rc<Names<'a>>>,
+    inner: Names<'a>,
     given: FxHashSet<String>,
     next_suffix: FxHashMap<String, u32>,
 }
 
+/// The names in the bodies that hold others, so that a module's are read once for all its functions.
+#[derive(Default)]
+pub(crate) struct OuterNames<'a>(FxHashMap<BodyId, Rc<Names<'a>>>);
+
 impl<'a> FreshNames<'a> {
     pub fn new(body: BodyRef<'a>) -> FreshNames<'a> {
-        // MLIR's parser forbids shadowing even across most isolated operations.
-        let mut bodies: Vec<BodyRef> = std::iter::successors(Some(body), |inner| Some(inner.owner()?.0)).collect();
-        let mut nested: Vec<_> = body.children().collect();
-        while let Some(id) = nested.pop() {
-            bodies.push(body.document.body(id));
-            nested.extend(body.document.body(id).children());
-        }
+        FreshNames::sharing(body, &mut OuterNames::default())
+    }
+
+    pub fn sharing(body: BodyRef<'a>, known: &mut OuterNames<'a>) -> FreshNames<'a> {
         let names = |body: BodyRef<'a>| body.values().map(move |value| body.interner().text(body[value].name));
-        let others = bodies.into_iter().skip(1).flat_map(names).collect();
-        FreshNames {
-            own: names(body).collect(),
-            others,
-            given: FxHashSet::default(),
-            next_suffix: FxHashMap::default(),
+        let around = owners(body).map(|(outer, _)| outer).filter(|outer| !outer.values().is_empty());
+        let outer = around.map(|it| known.0.entry(it.id).or_insert_with(|| Rc::new(names(it).collect())).clone());
+        let (mut inner, mut pending) = (Names::default(), Vec::from_iter(body.children()));
+        while let Some(nested) = pending.pop().map(|id| body.document.body(id)) {
+            inner.extend(names(nested));
+            pending.extend(nested.children());
         }
+        let (given, next_suffix) = Default::default();
+        FreshNames { own: names(body).collect(), outer: outer.collect(), inner, given, next_suffix }
     }
 
     pub fn is_in_other_body(&self, name: &str) -> bool {
-        self.others.contains(name)
+        self.inner.contains(name) || self.outer.iter().any(|names| names.contains(name))
     }
 
     /// `%stem`, or `%stem_1` and so on.
     pub fn take(&mut self, stem: &str) -> String {
-        let suffix = self.next_suffix.entry(stem.to_owned()).or_default();
+        let mut suffix = self.next_suffix.get(stem).copied().unwrap_or(0);
         loop {
-            let name = if *suffix == 0 { stem.to_owned() } else { format!("{stem}_{suffix}") };
-            *suffix += 1;
-            if !self.own.contains(name.as_str())
-                && !self.others.contains(name.as_str())
-                && self.given.insert(name.clone())
-            {
+            let name = if suffix == 0 { stem.to_owned() } else { format!("{stem}_{suffix}") };
+            suffix += 1;
+            if !self.own.contains(name.as_str()) && !self.is_in_other_body(&name) && self.given.insert(name.clone()) {
+                self.next_suffix.insert(stem.to_owned(), suffix);
                 return format!("%{name}");
             }
         }

@@ -1,10 +1,11 @@
 //! Edits that add, replace and remove operations. The caller has checked that their text is read in full and has no error.
 
 use ir_analyzer_ir::{BodyRef, Document, Operation, Use};
-use ir_analyzer_syntax::{MentionKind, Span, TokenKind, Type, comments, lex};
+use ir_analyzer_syntax::{Span, TokenKind, comments, lex};
 
 use super::TextEdit;
-use super::lines::{blanks_after, deletion, line_start, new_line};
+use super::lines::{deletion, new_line};
+use crate::text::{blanks_after, line_start, tokens};
 
 /// Deletes the operations, which may be nested in one another. A comment beside one stays.
 pub(crate) fn remove_operations(body: BodyRef, operations: &[Operation]) -> Vec<TextEdit> {
@@ -64,7 +65,7 @@ fn core_span(body: BodyRef, op: Operation) -> Span {
 pub(crate) fn rename_use(body: BodyRef, operand: Use, name: &str) -> TextEdit {
     let span = body.use_span(operand);
     let following = body.document.text().bytes_at(span.end as usize);
-    let length = following.take_while(|byte| matches!(byte, b' ' | b'\t' | b'#' | b'0'..=b'9')).count();
+    let length = following.take_while(|byte| byte.is_ascii_whitespace() || matches!(byte, b'#' | b'0'..=b'9')).count();
     let rest = body.document.slice(Span::new(span.end, span.end + length as u32));
     let next = lex(&rest, 0);
     let is_number = rest[next.span.range()].strip_prefix('#').is_some_and(|digits| digits.parse::<u32>().is_ok());
@@ -76,33 +77,24 @@ pub(crate) fn location_text(body: BodyRef, op: Operation) -> String {
     location(body, op).map(|(_, span)| format!(" {}", body.document.slice(span))).unwrap_or_default()
 }
 
-/// How the operation spells `ty`: by an alias if it names one.
-pub(crate) fn type_text(body: BodyRef, op: Operation, ty: Type) -> String {
-    let mut mentions = body.document.mentions_in(body.header_span(op));
-    let alias = mentions.find(|mention| {
-        mention.kind == MentionKind::TypeAlias && body.section().aliases().type_alias(mention.name) == Some(ty)
-    });
-    alias.map_or_else(|| body.interner().print_type(ty), |alias| format!("!{}", body.interner().text(alias.name)))
-}
-
 /// The end of the token before the operation's location, and the location's span.
 fn location(body: BodyRef, op: Operation) -> Option<(u32, Span)> {
     body[op].location.expand()?;
-    let span = body.operation_span(op);
+    let whole = body.operation_span(op);
+    let span = Span::new(body.regions_of(op).last().map_or(whole.start, |last| body.region_span(last).end), whole.end);
     let text = body.document.slice(span);
-    let (mut offset, mut depth, mut found) = (0, 0, None);
-    while offset < span.len() {
-        let token = lex(&text, offset);
+    let (mut previous_end, mut depth, mut found) = (0, 0u32, None);
+    for token in tokens(&text) {
         match token.kind {
-            TokenKind::End => break,
             TokenKind::LParen => depth += 1,
-            TokenKind::RParen => depth -= 1,
+            // It may close a list of regions.
+            TokenKind::RParen => depth = depth.saturating_sub(1),
             TokenKind::Word if depth == 0 && &text[token.span.range()] == "loc" => {
-                found = Some((offset, token.span.start))
+                found = Some((previous_end, token.span.start))
             }
             _ => {}
         }
-        offset = token.span.end;
+        previous_end = token.span.end;
     }
     found.map(|(before, start)| (span.start + before, Span::new(span.start + start, span.end)))
 }

@@ -3,7 +3,9 @@
 use ir_analyzer_analysis::constant::Constant;
 use ir_analyzer_analysis::{BodyFacts, Dataflow};
 use ir_analyzer_dialects::{Form, Traits};
-use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
+
+use crate::structure::{dialect_of, owner_of};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Site<'a> {
@@ -62,15 +64,6 @@ impl<'a> Site<'a> {
                     && dialect_of(outer, parent) == dialect_of(body, op)
             })
     }
-}
-
-/// The operation that `region` belongs to, which for the root is in another body.
-pub(crate) fn owner_of(body: BodyRef<'_>, region: Region) -> Option<(BodyRef<'_>, Operation)> {
-    body[region].owner.expand().map(|op| (body, op)).or_else(|| body.owner())
-}
-
-pub(crate) fn dialect_of(body: BodyRef<'_>, op: Operation) -> &str {
-    body.operation_name(op).split('.').next().unwrap_or_default()
 }
 
 /// Without a label or an operation a block vanishes, unless its owner's parser puts one back.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ir_analyzer_ir::{BodyRef, Document, Operation};
-use ir_analyzer_syntax::{Span, TokenKind, lex};
+use ir_analyzer_syntax::{Span, TokenKind};
 
 pub(super) struct Tokens<'a> {
     document: &'a Document,
@@ -28,9 +28,7 @@ impl<'a> Tokens<'a> {
         let mut tokens = Vec::new();
         for piece in pieces {
             let text = document.slice(*piece);
-            let all = std::iter::successors(Some(lex(&text, 0)), |token| Some(lex(&text, token.span.end)));
-            let all = all.take_while(|token| token.kind != TokenKind::End);
-            tokens.extend(all.map(|token| (token.kind, token.span.plus(piece.start))));
+            tokens.extend(crate::text::tokens(&text).map(|token| (token.kind, token.span.plus(piece.start))));
         }
         let (mut skips, mut open) = (Vec::from_iter(1..=tokens.len()), Vec::new());
         for (index, &(kind, span)) in tokens.iter().enumerate() {

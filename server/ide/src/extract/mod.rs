@@ -8,18 +8,20 @@ mod preamble;
 mod symbols;
 mod writer;
 
+use std::cell::LazyCell;
 use std::fmt;
 
 use ir_analyzer_analysis::slice::{Part, Root, Standalone, standalone};
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Document, Operation, Value};
-use ir_analyzer_syntax::Span;
+use ir_analyzer_syntax::{Span, Type};
 
 use self::names::Names;
 use self::symbols::Symbols;
 use self::writer::Writer;
-use crate::edit::{TextEdit, remove_operations};
+use crate::edit::{Notation, TextEdit, remove_operations};
 use crate::slice::root_at;
+use crate::structure::owners;
 
 const ENTRY: &str = "slice";
 
@@ -93,8 +95,7 @@ fn fits_in(body: BodyRef, op: Operation, parent: &str) -> bool {
 
 /// The text before and after the region of the nearest module, if that has attributes. A data layout or a target may matter.
 fn module_with_attributes(body: BodyRef) -> Option<(Span, Span)> {
-    let mut owners = std::iter::successors(body.owner(), |(outer, _)| outer.owner());
-    let (outer, op) = owners.find(|&(outer, op)| outer.operation_name(op) == "builtin.module")?;
+    let (outer, op) = owners(body).find(|&(outer, op)| outer.operation_name(op) == "builtin.module")?;
     let closer = outer.region_span(outer.regions_of(op).next()?).end - 1;
     let has_attributes = outer.signature(op).attributes.iter().any(|&(key, value)| {
         !outer.interner().text(key).starts_with("sym_") && !outer.interner().attr_contents(value).symbol
@@ -104,9 +105,18 @@ fn module_with_attributes(body: BodyRef) -> Option<(Span, Span)> {
 
 fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result<(), Refusal> {
     let mut names = Names::new(body, slice);
-    let declare = |&value: &Value| Ok(format!("{}: {}", names.value(value), type_of(body, value)?));
+    let notation = LazyCell::new(|| Notation::of_section(body));
+    // Only a long type goes by its alias, which may be shorter by far.
+    let type_text = |value: Value| {
+        let ty = type_of(body, value)?;
+        let brief = body.interner().brief_type(ty);
+        let text = if brief.ends_with('…') { notation.type_text(ty) } else { brief };
+        let refusal = || Refusal(format!("the type of {} is too long to write out", body.value_name(value)));
+        if text.ends_with('…') { Err(refusal()) } else { Ok(text) }
+    };
+    let declare = |&value: &Value| Ok(format!("{}: {}", names.value(value), type_text(value)?));
     let inputs: Vec<String> = slice.inputs.iter().map(declare).collect::<Result<_, _>>()?;
-    let types: Vec<String> = slice.results.iter().map(|&value| type_of(body, value)).collect::<Result<_, _>>()?;
+    let types: Vec<String> = slice.results.iter().map(|&value| type_text(value)).collect::<Result<_, _>>()?;
     let arrow = match &types[..] {
         [] => String::new(),
         [only] if !only.starts_with('(') => format!(" -> {only}"),
@@ -142,14 +152,13 @@ fn write_entry(body: BodyRef, slice: &Standalone, writer: &mut Writer) -> Result
 }
 
 /// An operation that we read by shape may not tell, but one that uses its result may.
-fn type_of(body: BodyRef, value: Value) -> Result<String, Refusal> {
+fn type_of(body: BodyRef, value: Value) -> Result<Type, Refusal> {
     let at_uses = body.uses_of(value).iter().filter_map(|&operand| {
         let user = body.user(operand);
         body.signature(user).operand_types.get(body.operands(user).index_of(operand)?).copied()
     });
     let known = [body[value].ty].into_iter().chain(at_uses).find(|&ty| !body.interner().type_contents(ty).unknown);
-    let ty = known.ok_or_else(|| Refusal(format!("the type of {} is not known", body.value_name(value))))?;
-    Ok(body.interner().print_type(ty))
+    known.ok_or_else(|| Refusal(format!("the type of {} is not known", body.value_name(value))))
 }
 
 /// Drops what the slice does not need from the regions of `op`, and mends the names that leaned on where it stood.

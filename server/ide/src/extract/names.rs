@@ -6,6 +6,7 @@ use ir_analyzer_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::{FreshNames, TextEdit, rename_use};
+use crate::structure::{first_of_group, holder};
 
 pub(super) struct Names<'a> {
     body: BodyRef<'a>,
@@ -67,24 +68,20 @@ impl<'a> Names<'a> {
                 Part::Return | Part::Missed => {}
             }
         }
-        let owner = |value: Value| {
-            body.defining_operation(value).or_else(|| body[body[body.defining_block(value)].region].owner.expand())
-        };
-        let inner = body.values().filter(|&value| owner(value).is_some_and(|op| slice.kept.contains(op)));
+        let inner = body.values().filter(|&value| holder(body, value).is_some_and(|op| slice.kept.contains(op)));
         let mut counts: FxHashMap<Name, usize> = FxHashMap::default();
         for value in inner.chain(outermost.iter().copied()).collect::<FxHashSet<_>>() {
             *counts.entry(body[value].name).or_default() += usize::from(body[value].number == 0);
         }
         for (index, value) in outermost.into_iter().enumerate() {
             let has_moved = index < slice.inputs.len() || body[body.defining_block(value)].region != Region::ROOT;
-            let new = if index < slice.inputs.len() && body.value_name(value).contains('#') {
+            let new = if index < slice.inputs.len() && body.is_in_group(value) {
                 self.ungrouped.insert(value);
                 self.fresh.take("input")
             } else if !has_moved || counts[&body[value].name] < 2 {
                 continue;
             } else {
-                let first = Value::from_u32(value.as_u32() - body[value].number);
-                self.values.get(&first).cloned().unwrap_or_else(|| self.fresh.take("inner"))
+                self.values.get(&first_of_group(body, value)).cloned().unwrap_or_else(|| self.fresh.take("inner"))
             };
             self.values.insert(value, new);
         }

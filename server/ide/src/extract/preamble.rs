@@ -1,8 +1,10 @@
 //! The aliases and resources that some text needs from its section.
 
 use ir_analyzer_ir::{Document, Section};
-use ir_analyzer_syntax::{Span, Token, TokenKind, lex};
+use ir_analyzer_syntax::{Span, TokenKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::text::tokens;
 
 /// `text` with its aliases above it, and its resources below.
 pub(super) fn complete(document: &Document, section: &Section, text: &str) -> String {
@@ -49,9 +51,4 @@ fn resources(document: &Document, section: Span, text: &str) -> String {
         return String::new();
     }
     format!("\n{{-#\n  dialect_resources: {{\n    builtin: {{\n{}\n    }}\n  }}\n#-}}\n", entries.join(",\n"))
-}
-
-fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
-    all.take_while(|token| token.kind != TokenKind::End)
 }

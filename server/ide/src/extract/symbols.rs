@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use ir_analyzer_dialects::Traits;
-use ir_analyzer_ir::{BodyRef, Operation, Region, Symbol};
+use ir_analyzer_ir::{BodyRef, Operation, Symbol};
 use ir_analyzer_syntax::{AttrData, Span};
 
 use super::writer::Writer;
 use super::{ENTRY, Refusal, fits_in};
 use crate::edit::{TextEdit, remove_operations};
+use crate::structure::interior;
 
 #[derive(Default)]
 pub(super) struct Symbols {
@@ -90,7 +91,7 @@ impl Symbols {
         while let Some(Needed { symbol, is_whole, .. }) = pending.pop() {
             let outer = holder.document.body(symbol.body);
             for region in outer.regions_of(symbol.op).filter(|_| !is_whole) {
-                let (body, region) = outer.nested_body(region).map_or((outer, region), |inner| (inner, Region::ROOT));
+                let (body, region) = interior(outer, region);
                 let mut dropped = Vec::new();
                 for op in body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block)) {
                     match self.needed.get(&body.operation_span(op).start) {

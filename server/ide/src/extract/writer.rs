@@ -4,6 +4,7 @@ use ir_analyzer_ir::Document;
 use ir_analyzer_syntax::Span;
 
 use crate::edit::TextEdit;
+use crate::text::{blanks_before, is_blank};
 
 pub(super) struct Writer<'a> {
     pub document: &'a Document,
@@ -27,8 +28,7 @@ impl<'a> Writer<'a> {
     pub fn copy(&mut self, span: Span, edits: &[TextEdit]) {
         let inside = |edit: &TextEdit| TextEdit::replace(edit.span.minus(span.start), &edit.text);
         let text = TextEdit::apply_all(&self.document.slice(span), &edits.iter().map(inside).collect::<Vec<_>>());
-        let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t');
-        let margin = self.document.text().bytes_at(span.start as usize).reversed().take_while(is_blank).count();
+        let margin = (span.start - blanks_before(self.document, span.start)) as usize;
         for line in text.lines() {
             self.line(&line[line.bytes().take(margin).take_while(is_blank).count()..]);
         }

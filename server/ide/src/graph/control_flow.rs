@@ -11,6 +11,7 @@ use ir_analyzer_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edge, EdgeKind, Graph, Line, NODE_LIMIT, NoGraph, Node, NodeKind};
+use crate::structure::{interior, outward_from};
 
 /// A longer run of operations is shown by its two ends.
 const SHOWN_OPERATIONS: usize = 8;
@@ -25,7 +26,7 @@ pub fn control_flow_graph(dataflow: &Dataflow, offset: u32) -> Result<Graph, NoG
     let title = format!("Control flow of {}", Line::quoting(document, name).text);
     let mut graph = Graph { title, span: outer.operation_span(function), nodes: Vec::new(), edges: Vec::new() };
     for region in outer.regions_of(function) {
-        let (body, region) = outer.nested_body(region).map_or((outer, region), |nested| (nested, Region::ROOT));
+        let (body, region) = interior(outer, region);
         Drawing::new(document, body, dataflow.body(body.id), region, graph.nodes.len()).add_to(&mut graph)?;
     }
     if graph.nodes.is_empty() { Err(NoGraph::NoFunction) } else { graph.within_limits() }
@@ -35,10 +36,7 @@ pub fn control_flow_graph(dataflow: &Dataflow, offset: u32) -> Result<Graph, NoG
 fn function_at(document: &Document, offset: u32) -> Option<(BodyRef<'_>, Operation)> {
     let body = document.body_at(offset);
     let innermost = body.operation_at(offset).map(|op| (body, op)).or_else(|| body.owner());
-    let around = std::iter::successors(innermost, |&(body, op)| {
-        body.parent(op).map(|parent| (body, parent)).or_else(|| body.owner())
-    });
-    let candidates = around
+    let candidates = outward_from(innermost)
         .filter(|&(body, op)| body.regions_of(op).next().is_some() && !body.signature(op).has(Traits::SYMBOL_TABLE));
     let is_named = |&(body, op): &(BodyRef, Operation)| body.symbol_name(op).is_some();
     candidates.clone().find(is_named).or_else(|| candidates.last())

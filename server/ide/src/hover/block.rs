@@ -7,8 +7,6 @@ use super::{link_operation, list, list_at_most};
 use crate::Markup;
 
 const MAX_LIVE_VALUES: usize = 16;
-/// Each value that leaves its block costs a walk over the blocks. Past this many steps, live values are not listed.
-const MAX_STEPS: usize = 2_000_000;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
     let region = body[block].region;
@@ -35,6 +33,7 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
     });
 }
 
+/// `None` if finding them would take too long.
 fn live_in(body: BodyRef, block: Block) -> Option<Vec<Value>> {
     let region = body[block].region;
     let leaves_home = |&value: &Value| {
@@ -42,10 +41,12 @@ fn live_in(body: BodyRef, block: Block) -> Option<Vec<Value>> {
         let is_away = |&operand| body.block_holding(region, body.user(operand)) != Some(home);
         home != block && body[home].region == region && body.uses_of(value).iter().any(is_away)
     };
-    let (mut values, ranges) = (body.values().filter(leaves_home).collect::<Vec<_>>(), LiveRanges::new(body));
-    if body.is_garbled() || values.len() * body.blocks_of(region).len() > MAX_STEPS {
-        return None;
+    let (mut live, ranges) = (Vec::new(), LiveRanges::new(body));
+    for value in body.values().filter(leaves_home) {
+        live.extend(ranges.of(value).live_in.binary_search(&block).ok().map(|_| value));
+        if ranges.is_over_budget() {
+            return None;
+        }
     }
-    values.retain(|&value| ranges.of(value).live_in.contains(&block));
-    Some(values)
+    (!body.is_garbled()).then_some(live)
 }

@@ -4,8 +4,9 @@ use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
 use ir_analyzer_ir::{BodyRef, Value};
 use ir_analyzer_syntax::Span;
 
-use super::{line_of, link_operation, list};
+use super::{link_operation, list};
 use crate::Markup;
+use crate::text::line_number;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, value: Value) {
     let range = LiveRanges::new(body).of(value);
@@ -15,7 +16,7 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, value: Value) {
     let end = if ends_at_use { body.header_span(end) } else { body.operation_span(end) };
     let blocks = range.live_in.iter().map(|&block| body.block_span(block).start);
     let covered = blocks.fold(body.value_span(value).union(end), |span, start| span.union(Span::empty_at(start)));
-    let (first, last) = (line_of(body, covered.start), line_of(body, covered.end));
+    let (first, last) = (line_number(body.document, covered.start), line_number(body.document, covered.end));
 
     out.paragraph_break().strong("Live range").text(if first == last { ": line " } else { ": lines " }).number(first);
     if first != last {

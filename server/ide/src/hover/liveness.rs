@@ -7,27 +7,21 @@ use ir_analyzer_ir::{BodyRef, Operation, Value};
 use super::{link_operation, list};
 use crate::Markup;
 use crate::diagnostics::has_undefined_use;
+use crate::structure::twins;
 
 /// A longer chain loses its middle.
 const MAX_CHAIN_VALUES: usize = 5;
 
 pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Value) {
     let facts = dataflow.body(body.id);
-    let liveliest = namesakes(body, value).max_by_key(|&other| (facts.is_live(other), body.uses_of(other).len()));
+    // One name in a loop's header may define an argument of each of its regions. It is dead only if all of them are.
+    let liveliest =
+        twins(body, value).into_iter().max_by_key(|&other| (facts.is_live(other), body.uses_of(other).len()));
     let value = liveliest.filter(|_| !facts.is_live(value) && body.uses_of(value).is_empty()).unwrap_or(value);
     match facts.dead_reason(&body, value) {
         Some(reason) => describe_dead(out, body, value, reason),
         None => describe_live(out, dataflow, body, value),
     }
-}
-
-/// One name in a loop's header may define an argument of each of its regions. It is dead only if all of them are.
-fn namesakes(body: BodyRef, value: Value) -> impl Iterator<Item = Value> {
-    let owner = body[body[body.defining_block(value)].region].owner.expand();
-    let entries =
-        owner.into_iter().flat_map(move |op| body.body.regions_of(op)).filter_map(move |at| body.entry_block(at));
-    let arguments = entries.flat_map(move |block| body.arguments(block));
-    arguments.filter(move |&other| body.value_span(other) == body.value_span(value))
 }
 
 fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Value) {

@@ -16,8 +16,9 @@ use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Operation, Target, Value};
 use ir_analyzer_syntax::{Span, Type};
 
-use crate::references::group;
 use crate::spelling::name_at;
+use crate::structure::group;
+use crate::text::line_number;
 use crate::{Markup, definition};
 
 /// How many things a list names before it only counts the rest.
@@ -110,13 +111,11 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     }
 }
 
-fn line_of(body: BodyRef, offset: u32) -> usize {
-    body.document.text().byte_to_line(offset as usize) + 1
-}
-
 fn link_operation<'a>(out: &'a mut Markup, body: BodyRef, op: Operation) -> &'a mut Markup {
     let start = body.operation_span(op).start;
-    out.link(start, |label| label.code(body.operation_name(op)).text(" on line ").number(line_of(body, start)))
+    out.link(start, |label| {
+        label.code(body.operation_name(op)).text(" on line ").number(line_number(body.document, start))
+    })
 }
 
 /// "a", "a and b", "a, b, c and 4 more"

@@ -15,7 +15,7 @@ const EFFECTS: [(Effects, &str); 5] = [
     (Effects::NESTED, "those of its regions"),
 ];
 /// More would be cut from the line anyway.
-const MAX_TYPES: usize = 64;
+const MAX_ITEMS: usize = 64;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, op: Operation) {
     let (name, signature) = (body.operation_name(op), body.signature(op));
@@ -70,7 +70,7 @@ fn describe_unknown(out: &mut Markup, body: BodyRef, dialect: Option<&str>) {
 /// `None` unless the types are all known, and in MLIR's order.
 fn types(body: BodyRef, op: Operation, signature: &Signature) -> Option<String> {
     let print = |types: &[Type]| {
-        let printed = types.iter().take(MAX_TYPES).map(|&ty| body.interner().print_type(ty).to_string());
+        let printed = types.iter().take(MAX_ITEMS).map(|&ty| body.interner().print_type(ty));
         (!types.contains(&Type::UNKNOWN)).then(|| printed.collect::<Vec<_>>().join(", "))
     };
     if !matches!(signature.form, Form::Generic | Form::Custom) {
@@ -88,7 +88,8 @@ fn types(body: BodyRef, op: Operation, signature: &Signature) -> Option<String> 
 /// Regions are left out, and so are keywords, for which each dialect has a generic spelling of its own.
 fn generic_form(body: BodyRef, op: Operation, signature: &Signature) -> Option<String> {
     let interner = body.interner();
-    let is_whole = body.operands(op).len().max(signature.result_types.len()) <= MAX_TYPES;
+    let is_whole =
+        body.operands(op).len().max(signature.result_types.len()).max(signature.attributes.len()) <= MAX_ITEMS;
     let types = types(body, op, signature).filter(|_| signature.form == Form::Custom && is_whole)?;
     let attribute = |&(key, value): &(Name, Attr)| {
         let key = interner.text(key);

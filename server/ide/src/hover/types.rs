@@ -3,20 +3,18 @@
 use ir_analyzer_ir::{BodyRef, Document};
 use ir_analyzer_syntax::{AliasTarget, Attr, Cursor, Span, Token, TokenKind, Type, lex};
 
-use super::line_of;
 use crate::Markup;
-use crate::spelling::tokens;
+use crate::text::{line_number, line_span, tokens};
 
 /// A longer line is a constant, and is not searched for a type.
-const MAX_LINE_BYTES: usize = 16 << 10;
+const MAX_LINE_BYTES: u32 = 16 << 10;
 /// How many words before the cursor a type may start.
 const MAX_WORDS: usize = 16;
 
 /// The innermost type that is written around `offset`.
 pub(super) fn type_at(document: &Document, offset: u32) -> Option<(Type, Span)> {
-    let line = document.text().byte_to_line(offset as usize);
-    let start = document.text().line_to_byte(line) as u32;
-    let text = Some(document.text().line(line)).filter(|line| line.len_bytes() <= MAX_LINE_BYTES)?.to_string();
+    let line = Some(line_span(document, offset)).filter(|line| line.len() <= MAX_LINE_BYTES)?;
+    let (start, text) = (line.start, document.slice(line));
     let before: Vec<Token> = tokens(&text).take_while(|token| token.span.start <= offset - start).collect();
     let words = before.iter().rev().filter(|token| matches!(token.kind, TokenKind::Word | TokenKind::BangName));
     let (ty, span) = words.take(MAX_WORDS).find_map(|word| {
@@ -51,7 +49,8 @@ pub(super) fn describe_alias(out: &mut Markup, body: BodyRef, name: Span) {
         Some(expanded) => out.block(&format!("{} = {expanded}", document.slice(name))),
         None => out.block(&document.slice(alias.span)),
     };
-    out.paragraph_break().link(name.start, |label| label.text("Defined on line ").number(line_of(body, name.start)));
+    out.paragraph_break()
+        .link(name.start, |label| label.text("Defined on line ").number(line_number(body.document, name.start)));
     if let Some(ty) = ty {
         describe_size(out, body, ty);
     }
@@ -60,8 +59,6 @@ pub(super) fn describe_alias(out: &mut Markup, body: BodyRef, name: Span) {
 fn describe_size(out: &mut Markup, body: BodyRef, ty: Type) {
     let interner = body.interner();
     let bits = interner.bit_width(interner.element_type(ty)).map(|bits| bits as usize);
-    let is_index = interner.print_type(interner.element_type(ty)) == "index";
-    let bits = bits.filter(|_| !is_index);
     let Some(shape) = interner.shape(ty) else {
         if let Some(bits) = bits.filter(|_| interner.element_type(ty) == ty) {
             out.line_break().number(bits).text(if bits == 1 { " bit" } else { " bits" });

@@ -9,6 +9,8 @@ use ir_analyzer_syntax::{Span, TokenKind, is_bare_identifier, lex, quote};
 
 use crate::edit::TextEdit;
 use crate::spelling::{bare_name, name_at, spelled, value_scope};
+use crate::structure::owner_of;
+use crate::text::line_number;
 use crate::{definition, references};
 
 /// A name of which every mention has been found.
@@ -45,7 +47,8 @@ impl<'a> Rename<'a> {
         let mut rename = Rename { span, document, target, sigil, name: bare_name(&written), mentions: Vec::new() };
         let own = identity(document, target);
         // Looking each use up by its position is far slower.
-        let linked = if sigil == '%' { references(document, defined.start, true) } else { Vec::new() };
+        let linked =
+            if body.is_some() && sigil != '@' { references(document, defined.start, true) } else { Vec::new() };
         for span in spelled(document, scope, sigil, &rename.name) {
             if linked.binary_search(&span).is_ok() {
                 rename.mentions.push(span);
@@ -154,7 +157,7 @@ impl<'a> Rename<'a> {
     }
 
     fn line(&self, span: Span) -> usize {
-        self.document.text().byte_to_line(span.start as usize) + 1
+        line_number(self.document, span.start)
     }
 }
 
@@ -189,7 +192,7 @@ fn reach(document: &Document, target: Target) -> Span {
             let region = body[body.defining_block(value)].region;
             let span = body.region_span(region);
             let is_in_header = !span.covers(body.value_span(value));
-            let owner = crate::edit::owner_of(body, region).filter(|_| is_in_header);
+            let owner = owner_of(body, region).filter(|_| is_in_header);
             owner.map_or(span, |(outer, op)| outer.operation_span(op))
         }
         Target::Block { body, block } => document.body(body).region_span(document.body(body)[block].region),

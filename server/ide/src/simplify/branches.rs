@@ -4,7 +4,8 @@ use ir_analyzer_analysis::flow::{EdgeId, Target};
 use ir_analyzer_dialects::{RegionFlow, Traits};
 use ir_analyzer_ir::{Block, BodyRef, Operation, Region};
 
-use crate::edit::{Site, dialect_of, may_be_empty, owner_of};
+use crate::edit::{Site, may_be_empty};
+use crate::structure::{dialect_of, owner_of};
 
 /// The only edge that `op` takes, if the text can be rewritten to say so.
 pub(crate) fn taken_edge(site: &Site, op: Operation) -> Option<EdgeId> {

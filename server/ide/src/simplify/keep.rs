@@ -192,11 +192,9 @@ impl Marker<'_, '_> {
         match own.site.facts.flow().role(operand) {
             Role::Input | Role::Control => {}
             Role::Forwarded => {
-                self.keep(
-                    own.edges(user)
-                        .filter_map(|edge| edge.inputs.get(edge.operands.index_of(operand)?))
-                        .map(Mark::Value),
-                );
+                let taken = own.taken.get(&user);
+                let stays = |(edge, _): &(_, Value)| taken.is_none_or(|taken| taken == edge);
+                self.keep(own.site.facts.flow().destinations(operand).filter(stays).map(|(_, it)| Mark::Value(it)));
             }
             Role::Returned => self.keep(body.operands(user).index_of(operand).map(Mark::Returned)),
             Role::Argument => {

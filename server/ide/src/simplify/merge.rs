@@ -1,9 +1,11 @@
 //! Keeps one constant for each value and type.
 
-use ir_analyzer_analysis::fold::{constant_operation, has_constant_operation};
+use std::cell::Cell;
+
+use ir_analyzer_analysis::fold::constant_operation;
 use ir_analyzer_dialects::{Effects, Form, Traits};
 use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
-use ir_analyzer_syntax::{Attr, AttrData, Interner};
+use ir_analyzer_syntax::{Attr, AttrData, Interner, Type};
 use rustc_hash::FxHashMap;
 
 use super::branches::has_free_blocks;
@@ -20,7 +22,7 @@ pub(crate) fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (O
     let is_sound = !site.body.has_errors();
     site.body.operations().filter(move |_| is_sound).filter_map(move |op| {
         let key = keys.of_operation(&site, op)?;
-        let first = *firsts.entry((home(site.body, site.body[op].block), key)).or_insert(op);
+        let first = *firsts.entry((keys.home(site.body, site.body[op].block), key)).or_insert(op);
         (first != op).then_some((op, first))
     })
 }
@@ -36,7 +38,7 @@ impl BodyPlan<'_> {
             let starts_block = body.operations_within(block).get(0) == Some(op);
             for value in body.arguments(block).filter(|_| starts_block).chain(body.results(op)) {
                 let Some(key) = self.key(&mut keys, value) else { continue };
-                let home = home(body, block);
+                let home = keys.home(body, block);
                 let (first, is_shared) = firsts.entry((home, key)).or_insert((value, false));
                 if *first == value {
                     continue;
@@ -44,7 +46,7 @@ impl BodyPlan<'_> {
                 if !std::mem::replace(is_shared, true) && body.defining_block(*first) != home {
                     self.hoisted.push((*first, home));
                 }
-                self.substitutes[value] = (*first).into();
+                self.substitutes[value] = Cell::new((*first).into());
                 if !self.written.remove(value) {
                     self.kept.operations.remove(op);
                     self.kept.values.remove(value);
@@ -61,19 +63,20 @@ impl BodyPlan<'_> {
         }
         let (interner, ty) = (site.body.interner(), site.body[value].ty);
         let is_movable = site.can_rename(value) && op.is_none_or(|op| !is_last(site.body, op));
-        let text =
-            constant_operation(self.family(value)?, interner, site.constant(value)?, ty, &interner.print_type(ty));
-        Some(keys.of_text(text.filter(|_| is_movable)?))
+        let text = constant_operation(self.family(value)?, interner, site.constant(value)?, ty, "");
+        Some(keys.of_text(text.filter(|_| is_movable)?, ty))
     }
 }
 
 /// Gives equal constants the same number.
 #[derive(Default)]
 struct Keys {
-    by_text: FxHashMap<String, usize>,
+    /// Where we spell the text, it lacks the type, which may be too long to print.
+    by_text: FxHashMap<(String, Type), usize>,
     /// Only for signatures that say all about their constant.
     by_signature: FxHashMap<u32, usize>,
     count: usize,
+    homes: FxHashMap<Block, Block>,
 }
 
 impl Keys {
@@ -92,24 +95,27 @@ impl Keys {
         // `1.0` and `1.000000e+00` get one spelling.
         let (interner, ty) = (body.interner(), body[value].ty);
         let constant = site.constant(value).filter(|_| signature.attributes.len() == 1);
-        let spelled = constant.filter(|_| has_constant_operation(signature, interner, ty));
-        let spelled = spelled.and_then(|it| constant_operation(signature, interner, it, ty, &interner.print_type(ty)));
+        let spelled = constant.and_then(|constant| constant_operation(signature, interner, constant, ty, ""));
         let spelled = spelled.filter(|text| text.starts_with(body.operation_name(op)));
         let is_complete = (constant.is_some() || signature.form == Form::Generic)
             && signature.attributes.iter().all(|&(_, attr)| is_kept_whole(interner, attr));
         let key = match spelled {
-            Some(text) => self.of_text(text),
+            Some(text) => self.of_text(text, ty),
             None if is_complete => self.fresh(),
             None if body.operation_span(op).len() > MAX_COMPARED_BYTES => return None,
-            None => self.of_text(operation_text(body, op)),
+            None => self.of_text(operation_text(body, op), ty),
         };
         self.by_signature.extend(is_complete.then_some((body.signature_key(op), key)));
         Some(key)
     }
 
-    fn of_text(&mut self, text: String) -> usize {
+    fn of_text(&mut self, text: String, ty: Type) -> usize {
         let next = self.fresh();
-        *self.by_text.entry(text).or_insert(next)
+        *self.by_text.entry((text, ty)).or_insert(next)
+    }
+
+    fn home(&mut self, body: BodyRef, block: Block) -> Block {
+        *self.homes.entry(block).or_insert_with(|| home(body, block))
     }
 
     fn fresh(&mut self) -> usize {

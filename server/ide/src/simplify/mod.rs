@@ -28,7 +28,11 @@ pub(crate) use self::replace::Rewrites;
 pub(crate) use self::request::{Extent, Item, Request, Steps};
 use crate::edit::{TextEdit, compose};
 
-/// The text of the document when nothing is left to simplify, or `None` if that is so already. Sections with errors stay.
+/// Real code settles in a few. Text can be made to yield one operation to each, and each round reads all of it.
+const MAX_ROUNDS: usize = 32;
+
+/// The text of the document when nothing is left to simplify, or after [`MAX_ROUNDS`]. `None` if nothing changes. Sections with
+/// errors stay.
 pub fn simplified(dataflow: &Dataflow) -> Option<String> {
     let allowed = damage(dataflow.document()).into_iter();
     let allowed = allowed.map(|damage| if damage.errors == 0 { Steps::all() } else { Steps::empty() });
@@ -51,7 +55,7 @@ fn repeat(
 ) -> Option<String> {
     let (mut latest, mut latest_text): (Option<Dataflow>, Option<String>) = (None, None);
     let mut old_damage = None;
-    loop {
+    for _ in 0..MAX_ROUNDS {
         let dataflow = latest.as_ref().unwrap_or(first);
         let document = dataflow.document();
         let edits = Plan::new(dataflow, &request, &allowed).edits();
@@ -80,6 +84,7 @@ fn repeat(
         latest = Dataflow::run(&next, None, first.options(), &AtomicBool::new(false));
         latest_text = Some(text);
     }
+    latest_text
 }
 
 #[derive(Clone, Copy, Default)]

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::EntitySet;
 use ir_analyzer_analysis::flow::Target;
 use ir_analyzer_ir::Value;
 use ir_analyzer_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use super::plan::BodyPlan;
-use crate::edit::FreshNames;
+use crate::edit::{FreshNames, OuterNames};
+use crate::structure::{first_of_group, group};
 
 #[derive(Default)]
 pub(super) struct Naming {
@@ -21,13 +22,14 @@ pub(super) struct Naming {
 
 struct Namer<'p, 'a> {
     plan: &'p BodyPlan<'a>,
+    outer_names: &'p mut OuterNames<'a>,
     fresh: Option<FreshNames<'a>>,
     naming: Naming,
 }
 
 impl Naming {
-    pub fn new(plan: &BodyPlan) -> Naming {
-        let mut namer = Namer { plan, fresh: None, naming: Naming::default() };
+    pub fn new<'a>(plan: &BodyPlan<'a>, outer_names: &mut OuterNames<'a>) -> Naming {
+        let mut namer = Namer { plan, outer_names, fresh: None, naming: Naming::default() };
         namer.name_constants();
         namer.avoid_clashes();
         namer.renumber();
@@ -57,7 +59,7 @@ impl<'a> Namer<'_, 'a> {
         if exposed.is_empty() {
             return;
         }
-        let first_of_group = |value: Value| Value::new(value.index() - body[value].number as usize);
+        let first_of_group = |value: Value| first_of_group(body, value);
         let stays = |&value: &Value| {
             plan.kept.values.contains(value) || plan.written.contains(value) && !body.is_in_group(value)
         };
@@ -94,7 +96,7 @@ impl<'a> Namer<'_, 'a> {
         }
         let stays_with_regions = |op| plan.kept.operations.contains(op) && body.regions_of(op).next().is_some();
         exposed.extend(plan.written.iter().filter(|&it| body.defining_operation(it).is_some_and(stays_with_regions)));
-        for (old, _) in plan.substitutes.iter().filter(|(_, new)| new.is_some()) {
+        for (old, _) in plan.substitutes.iter().filter(|(_, new)| new.get().is_some()) {
             let new = plan.resolve(old);
             let defined = body.value_span(new).start;
             if body.uses_of(old).iter().any(|&operand| body.use_span(operand).start < defined) {
@@ -107,10 +109,7 @@ impl<'a> Namer<'_, 'a> {
     fn renumber(&mut self) {
         let (plan, body) = (self.plan, self.plan.site.body);
         for first in body.values().filter(|&value| body[value].number == 0) {
-            let rest = body.values().slice(first.index() + 1..usize::MAX);
-            let group = body
-                .values()
-                .slice(first.index()..first.index() + 1 + rest.take_while(|&it| body[it].number > 0).count());
+            let group = group(body, first);
             let kept = group.filter(|&value| plan.kept.values.contains(value));
             let (count, new_name) = (kept.clone().count(), self.naming.definitions.get(&first));
             if count == 0 || count == group.len() && new_name.is_none() {
@@ -126,6 +125,6 @@ impl<'a> Namer<'_, 'a> {
     }
 
     fn fresh(&mut self) -> &mut FreshNames<'a> {
-        self.fresh.get_or_insert_with(|| FreshNames::new(self.plan.site.body))
+        self.fresh.get_or_insert_with(|| FreshNames::sharing(self.plan.site.body, self.outer_names))
     }
 }

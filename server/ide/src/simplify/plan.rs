@@ -1,17 +1,18 @@
 //! What one round does to each body.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap, packed_option::PackedOption};
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::flow::{Edge, EdgeId};
-use ir_analyzer_analysis::fold::constant_operation;
 use ir_analyzer_dialects::Signature;
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Definition, Operation, Use, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Extent, Item, Request, Rewrites, Steps, keep, section_number, signatures, write};
-use crate::edit::{Site, TextEdit, owner_of, type_text};
+use crate::edit::{Site, TextEdit};
+use crate::structure::owner_of;
 
 pub(crate) struct Plan<'a> {
     pub(super) dataflow: &'a Dataflow,
@@ -30,7 +31,7 @@ pub(super) struct BodyPlan<'a> {
     /// Operations that go because something else takes over all their results.
     pub replaced: EntitySet<Operation>,
     /// The value that takes over a value's uses.
-    pub substitutes: SecondaryMap<Value, PackedOption<Value>>,
+    pub substitutes: SecondaryMap<Value, Cell<PackedOption<Value>>>,
     /// Values whose uses a new constant takes over.
     pub folded: EntitySet<Value>,
     /// Those of `folded` whose constant is used.
@@ -139,11 +140,17 @@ impl<'a> BodyPlan<'a> {
     }
 
     /// The value that a use of `value` names afterwards.
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(next) = self.substitutes[value].expand() {
-            value = next;
+    pub fn resolve(&self, value: Value) -> Value {
+        let mut last = value;
+        while let Some(next) = self.substitutes[last].get().expand() {
+            last = next;
         }
-        value
+        // Where blocks run against the order of the text, a chain can be as long as the function. It is walked only once.
+        let mut link = Some(value);
+        while let Some(old) = link.filter(|&old| old != last) {
+            link = self.substitutes[old].replace(last.into()).expand();
+        }
+        last
     }
 
     /// The edges out of `op` that are still there afterwards.
@@ -163,19 +170,8 @@ impl<'a> BodyPlan<'a> {
         self.origin(value).map(|(body, op)| body.signature(op))
     }
 
-    /// The constant for a folded value, from the operation's name on.
-    pub fn constant_text(&self, value: Value) -> Option<String> {
-        let ((body, op), ty) = (self.origin(value)?, self.site.body[value].ty);
-        constant_operation(
-            body.signature(op),
-            body.interner(),
-            self.site.constant(value)?,
-            ty,
-            &type_text(body, op, ty),
-        )
-    }
-
-    fn origin(&self, value: Value) -> Option<(BodyRef<'a>, Operation)> {
+    /// The operation that gives `value`, or whose region takes it.
+    pub fn origin(&self, value: Value) -> Option<(BodyRef<'a>, Operation)> {
         let body = self.site.body;
         match body[value].definition {
             Definition::Result(op) => Some((body, op)),

@@ -1,5 +1,7 @@
 //! Decides what takes the place of what: a constant, a value that exists, or the one way that a branch goes.
 
+use std::cell::Cell;
+
 use ir_analyzer_analysis::flow::Target;
 use ir_analyzer_analysis::fold::{Folder, Rewrite, has_constant_operation};
 use ir_analyzer_dialects::Traits;
@@ -82,7 +84,7 @@ impl BodyPlan<'_> {
 
     fn substitute(&mut self, old: Option<Value>, new: Option<Value>) {
         if let Some((old, new)) = old.zip(new.map(|new| self.resolve(new))).filter(|(old, new)| old != new) {
-            self.substitutes[old] = new.into();
+            self.substitutes[old] = Cell::new(new.into());
         }
     }
 

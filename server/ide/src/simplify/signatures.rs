@@ -7,7 +7,8 @@ use ir_analyzer_ir::{BodyId, BodyRef, Operation, Region};
 
 use super::plan::{BodyPlan, Plan};
 use super::{Steps, section_number};
-use crate::edit::{Lists, dialect_of};
+use crate::edit::{Lists, Site};
+use crate::structure::dialect_of;
 
 /// One gives a function callers outside the text. The other ties an argument to the result.
 const FIXING_ATTRIBUTES: [&str; 2] = ["llvm.emit_c_interface", "llvm.returned"];
@@ -45,7 +46,7 @@ fn result_count(plan: &Plan, function: &BodyPlan) -> Option<usize> {
         && !ty.variadic
         && !FIXING_ATTRIBUTES.iter().any(|name| outer.document.slice(outer.header_span(op)).contains(name))
         && outer.regions_of(op).count() == 1
-        && crate::edit::Site::new(outer, plan.dataflow).is_editable(op)
+        && Site::new(outer, plan.dataflow).is_editable(op)
         && body.arguments(body.entry_block(Region::ROOT)?).len() == ty.inputs.len()
         && facts.flow().always_returns(ty.results.len())
         && !facts.flow().calls().iter().any(|call| ties_signatures(body, call.op))

@@ -1,19 +1,21 @@
 //! Writes a plan as text edits.
 
 use ir_analyzer_analysis::flow::Target;
+use ir_analyzer_analysis::fold::constant_operation;
 use ir_analyzer_dialects::Form;
-use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
+use ir_analyzer_ir::{Block, BodyId, BodyRef, Operation, Value};
 use ir_analyzer_syntax::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Item;
 use super::branches::{jump_name, yield_of};
 use super::naming::Naming;
 use super::plan::{BodyPlan, Plan};
 use crate::edit::{
-    Lists, Slot, TextEdit, insert_line, location_text, normalized, operation_text, outdent, remove_spans, rename_use,
-    replace_operation, type_text,
+    Lists, Notation, OuterNames, Slot, TextEdit, insert_line, location_text, normalized, operation_text, outdent,
+    remove_spans, rename_use, replace_operation,
 };
+use crate::structure::owners;
 
 #[derive(Default)]
 struct Output {
@@ -28,17 +30,20 @@ struct Writer<'p, 'a> {
     body: BodyRef<'a>,
     naming: Naming,
     hoisted: FxHashSet<Value>,
+    /// Both are kept, since one operation may give any number of constants.
+    notations: FxHashMap<(BodyId, Operation), Notation<'a>>,
+    locations: FxHashMap<Operation, String>,
     out: &'p mut Output,
 }
 
 pub(super) fn edits(plan: &Plan) -> Vec<TextEdit> {
-    let (document, mut out) = (plan.dataflow.document(), Output::default());
+    let (document, mut out, mut outer_names) = (plan.dataflow.document(), Output::default(), OuterNames::default());
     for own in plan.bodies.iter().flatten() {
         let body = own.site.body;
-        let mut owners = std::iter::successors(body.owner(), |(outer, _)| outer.owner());
-        if !owners.any(|(outer, op)| plan.drops(outer.id, Item::Operation(op))) {
+        if !owners(body).any(|(outer, op)| plan.drops(outer.id, Item::Operation(op))) {
             let hoisted = own.hoisted.iter().map(|&(value, _)| value).collect();
-            Writer { plan: own, body, naming: Naming::new(own), hoisted, out: &mut out }.write();
+            let (naming, (notations, locations)) = (Naming::new(own, &mut outer_names), Default::default());
+            Writer { plan: own, body, naming, hoisted, notations, locations, out: &mut out }.write();
         }
     }
     let Output { mut edits, removed, inlined } = out;
@@ -115,9 +120,11 @@ impl Writer<'_, '_> {
             if !stays && body.results(op).len() == 1 {
                 let renamed = self.naming.uses.get(&value).map(|name| TextEdit::replace(body.value_span(value), name));
                 self.out.edits.extend(renamed);
-                return self.out.edits.extend(replace_operation(body, op, self.constant(value)));
+                let constant = self.constant(value);
+                return self.out.edits.extend(replace_operation(body, op, constant));
             }
-            self.out.edits.push(insert_line(body, op, &self.definition(value)));
+            let definition = self.definition(value);
+            self.out.edits.push(insert_line(body, op, &definition));
         }
         if !stays {
             self.out.removed.push(body.operation_span(op));
@@ -178,7 +185,8 @@ impl Writer<'_, '_> {
         let label = body.label_span(block).map(|span| body.document.slice(span)).unwrap_or_default();
         let passed = edge.operands.filter(|&it| plan.kept.uses.contains(it)).filter_map(|it| body.used_value(it));
         let values = passed.clone().map(|value| self.name(plan.resolve(value))).collect::<Vec<_>>().join(", ");
-        let types = passed.map(|value| type_text(body, op, body[value].ty)).collect::<Vec<_>>().join(", ");
+        let notation = Notation::of_operation(body, op);
+        let types = passed.map(|value| notation.type_text(body[value].ty)).collect::<Vec<_>>().join(", ");
         let text = match body.signature(op).form {
             Form::Generic => format!("\"{name}\"({values})[{label}] : ({types}) -> ()"),
             _ if values.is_empty() => format!("{name} {label}"),
@@ -192,20 +200,27 @@ impl Writer<'_, '_> {
     }
 
     fn define_at_top(&mut self, block: Block, value: Value) {
-        let first = self.body.operations_within(block).get(0);
-        self.out.edits.extend(first.map(|first| insert_line(self.body, first, &self.definition(value))));
+        let (first, definition) = (self.body.operations_within(block).get(0), self.definition(value));
+        self.out.edits.extend(first.map(|first| insert_line(self.body, first, &definition)));
     }
 
     /// The whole operation for a constant that is new, or that moves.
-    fn definition(&self, value: Value) -> String {
-        let op = self.body.defining_operation(value);
-        let location = op.map(|op| location_text(self.body, op)).unwrap_or_default();
-        let written = op.filter(|_| !self.plan.written.contains(value)).map(|op| operation_text(self.body, op));
-        format!("{} = {}{location}", self.name(value), written.unwrap_or_else(|| self.constant(value)))
+    fn definition(&mut self, value: Value) -> String {
+        let (body, op) = (self.body, self.body.defining_operation(value));
+        let written = op.filter(|_| !self.plan.written.contains(value)).map(|op| operation_text(body, op));
+        let (name, text) = (self.name(value), written.unwrap_or_else(|| self.constant(value)));
+        let location = op.map_or("", |op| self.locations.entry(op).or_insert_with(|| location_text(body, op)));
+        format!("{name} = {text}{location}")
     }
 
-    fn constant(&self, value: Value) -> String {
-        self.plan.constant_text(value).expect("only a value with a spelling is folded")
+    /// The constant for a folded value, from the operation's name on.
+    fn constant(&mut self, value: Value) -> String {
+        let (site, ty) = (self.plan.site, self.body[value].ty);
+        let text = self.plan.origin(value).zip(site.constant(value)).and_then(|((body, op), constant)| {
+            let notation = self.notations.entry((body.id, op)).or_insert_with(|| Notation::of_operation(body, op));
+            constant_operation(body.signature(op), body.interner(), constant, ty, &notation.type_text(ty))
+        });
+        text.expect("only a value with a spelling is folded")
     }
 
     fn name(&self, value: Value) -> String {

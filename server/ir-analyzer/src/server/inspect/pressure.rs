@@ -1,6 +1,7 @@
 //! The lens with a function's peak of live values, and the live range of one value.
 
-use ir_analyzer_ide::pressure::{live_range_at, measurable_functions, peak};
+use ir_analyzer_ide::live_range_at;
+use ir_analyzer_ide::pressure::{measurable_functions, peak};
 use ir_analyzer_syntax::Span;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;

@@ -1,0 +1,94 @@
+//! The text in which one value is live.
+
+use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
+use ir_analyzer_ir::{Document, Target};
+use ir_analyzer_syntax::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValueRange {
+    pub definition: Span,
+    /// They may overlap.
+    pub covered: Vec<Span>,
+    pub uses: Vec<Span>,
+}
+
+/// The live range of the value whose name is at `offset`, if it has a use.
+pub fn live_range_at(document: &Document, offset: u32) -> Option<ValueRange> {
+    let (Target::Value { body, value, .. }, _) = document.target_at(offset)? else { return None };
+    let body = Some(document.body(body)).filter(|body| !body.is_garbled())?;
+    let (ranges, definition) = (LiveRanges::new(body), body.value_span(value));
+    let runs = ranges.covered(value).filter(|runs| !runs.is_empty())?;
+    let (range, operation) = (ranges.of(value), |index| body.operations().get(index));
+    let spans = runs.iter().filter_map(|run| {
+        Some(body.header_span(operation(run.start)?).union(body.header_span(operation(run.end - 1)?)))
+    });
+    let mut covered: Vec<Span> = spans.collect();
+    // Labels, headers and closing braces lie between the runs of operations.
+    let lead_in =
+        |block| body.operations_within(block).get(0).map(|first| Span::empty_at(body.operation_span(first).start));
+    covered.extend(match body.defining_operation(value) {
+        Some(op) => Some(body.operation_span(op)),
+        None => lead_in(body.defining_block(value)).map(|first| definition.union(first)),
+    });
+    covered.extend(range.live_in.iter().filter_map(|&block| Some(body.label_span(block)?.union(lead_in(block)?))));
+    let loops = range.last_uses.iter().filter(|last| matches!(last, LastUse::Loop(_)));
+    covered.extend(loops.map(|last| body.operation_span(last.operation())));
+    Some(ValueRange {
+        definition,
+        covered,
+        uses: body.uses_of(value).iter().map(|&operand| body.use_span(operand)).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::fixture::with_cursor;
+
+    fn covered_lines(text: &str) -> Vec<usize> {
+        let (document, offset) = with_cursor(text);
+        let line = |offset: u32| document.text().byte_to_line(offset as usize) + 1;
+        let covered = live_range_at(&document, offset).into_iter().flat_map(|range| range.covered);
+        Vec::from_iter(BTreeSet::from_iter(covered.flat_map(|span| line(span.start)..=line(span.end))))
+    }
+
+    #[test]
+    fn a_range_skips_blocks_that_lead_to_no_use() {
+        let text = r#"
+func.func @f(%v$0: i32, %c: i1) {
+  cf.cond_br %c, ^left, ^right
+^left:
+  return
+^right:
+  "t.use"(%v) : (i32) -> ()
+  return
+}"#;
+        assert_eq!(covered_lines(text), [1, 2, 5, 6]);
+    }
+
+    #[test]
+    fn a_range_covers_a_whole_loop_but_not_the_rest_of_a_branch() {
+        let text = r#"
+func.func @f(%c: i1, %n: index) {
+  %v = arith.constant 1 : i32
+  scf.if %c {
+    "t.use"(%v$0) : (i32) -> ()
+    "t.other"() : () -> ()
+  } else {
+    scf.for %i = %n to %n step %n {
+      "t.use"(%v) : (i32) -> ()
+      "t.other"() : () -> ()
+    }
+  }
+  return
+}"#;
+        assert_eq!(covered_lines(text), [2, 3, 4, 7, 8, 9, 10]);
+    }
+
+    #[test]
+    fn an_unused_value_has_no_range() {
+        assert_eq!(covered_lines("func.func @f(%v$0: i32) {\n  return\n}"), [0; 0]);
+    }
+}

@@ -1,0 +1,60 @@
+//! Lines, blanks and tokens: what can be told of text without the parser.
+
+use ir_analyzer_ir::Document;
+use ir_analyzer_syntax::{Span, Token, TokenKind, lex};
+
+pub(crate) fn whole_span(document: &Document) -> Span {
+    Span::new(0, document.text().len_bytes() as u32)
+}
+
+/// The line that holds `offset`, with its line break.
+pub(crate) fn line_span(document: &Document, offset: u32) -> Span {
+    let (text, line) = (document.text(), document.text().byte_to_line(offset as usize));
+    Span::new(text.line_to_byte(line) as u32, text.line_to_byte(line + 1) as u32)
+}
+
+pub(crate) fn line_start(document: &Document, offset: u32) -> u32 {
+    document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
+}
+
+/// Counted from 1, for people.
+pub(crate) fn line_number(document: &Document, offset: u32) -> usize {
+    document.text().byte_to_line(offset as usize) + 1
+}
+
+/// The start of the character that holds `offset`, or the end of the text.
+pub(crate) fn character_start(document: &Document, offset: u32) -> u32 {
+    let text = document.text();
+    text.char_to_byte(text.byte_to_char(text.len_bytes().min(offset as usize))) as u32
+}
+
+/// Where the blanks that start at `offset` end.
+pub(crate) fn blanks_after(document: &Document, offset: u32) -> u32 {
+    offset + document.text().bytes_at(offset as usize).take_while(is_blank).count() as u32
+}
+
+pub(crate) fn blanks_before(document: &Document, offset: u32) -> u32 {
+    offset - document.text().bytes_at(offset as usize).reversed().take_while(is_blank).count() as u32
+}
+
+pub(crate) fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
+    all.take_while(|token| token.kind != TokenKind::End)
+}
+
+/// The first `limit` characters, and `…` if there are more.
+pub(crate) fn shortened(mut characters: impl Iterator<Item = char>, limit: usize) -> String {
+    let mut shown: String = characters.by_ref().take(limit).collect();
+    shown.extend(characters.next().map(|_| '…'));
+    shown
+}
+
+/// Whether `name` has the letters of `typed` in order, which is the least that editors ask of a match.
+pub(crate) fn has_letters(name: &str, typed: &str) -> bool {
+    let mut rest = name.chars();
+    typed.chars().all(|wanted| rest.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+}
