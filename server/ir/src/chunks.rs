@@ -18,7 +18,7 @@ use crate::parse::{Census, Chunk, Frame, Input, NeedsMoreText, Row, parse_chunks
 
 /// Below this, a thread costs more than it saves.
 const MIN_BYTES_PER_THREAD: usize = 128 * 1024;
-const WINDOW_MARGIN: usize = 1024;
+const WINDOW_MARGIN: usize = if cfg!(fuzzing) { 32 } else { 1024 };
 const WINDOW_BYTES: usize = 96 * 1024;
 /// More changes than this are taken as one, since each costs a pass over the chunks.
 const MAX_SEPARATE_CHANGES: usize = 64;

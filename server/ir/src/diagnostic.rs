@@ -72,6 +72,6 @@ impl Code {
 }
 
 /// "1 operand", "2 operands"
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -31,7 +31,7 @@ pub use body::{
 };
 pub use body_ref::BodyRef;
 pub use damage::Change;
-pub use diagnostic::{Code, Diagnostic};
+pub use diagnostic::{Code, Diagnostic, counted};
 pub use document::{Document, MAX_FILE_BYTES, Work};
 pub use dominators::{Dominators, immediate_dominators};
 pub use ids::Ids;

@@ -16,7 +16,8 @@ const FORMATS: [Format; 4] = [
 ];
 
 impl Document {
-    pub(crate) fn other_format(&self) -> Option<&'static str> {
+    /// What the text is and what to do about it, if it is not MLIR.
+    pub fn other_format(&self) -> Option<&'static str> {
         // Valid text needs no excuse, and a log may hold anything before its first dump.
         if self.faulty_bodies().next().is_none() || self.sections().len() > 1 {
             return None;

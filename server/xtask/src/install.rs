@@ -30,7 +30,7 @@ impl Install {
         let workspace = Workspace::open()?;
         let sh = &workspace.sh;
         let server = workspace.server(self.server.as_deref(), "release")?;
-        let vsix = extension::package(&workspace, &server, "ir-analyzer.vsix")?;
+        let vsix = extension::package(&workspace, &server, "ir-analyzer.vsix", None)?;
 
         if let Some(editor) = editor {
             cmd!(sh, "{editor} --install-extension {vsix} --force").run()?;

@@ -8,7 +8,7 @@ use crate::workspace::Workspace;
 pub fn run() -> Result<()> {
     let workspace = Workspace::open()?;
     cmd!(workspace.sh, "cargo fmt --all --check").run()?;
-    cmd!(workspace.sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?;
+    cmd!(workspace.sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?;
     workspace.npm(&["run", "lint"])?.run()?;
     Ok(())
 }

@@ -44,7 +44,7 @@ impl Test {
     fn test_editors(&self, workspace: &Workspace) -> Result<()> {
         let tools::Editors { chromium, code_server, neovim } = tools::ensure_editors(workspace)?;
         let server = workspace.server(self.server.as_deref(), "dev")?;
-        let vsix = extension::package(workspace, &server, "ir-analyzer-test.vsix")?;
+        let vsix = extension::package(workspace, &server, "ir-analyzer-test.vsix", None)?;
 
         cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/plugin.lua {server}").run()?;
         let in_browser = workspace

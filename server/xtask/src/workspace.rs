@@ -27,18 +27,17 @@ impl Workspace {
         self.sh.current_dir().join(relative)
     }
 
+    /// The target triple of this machine.
+    pub fn host(&self) -> Result<String> {
+        Ok(cmd!(self.sh, "rustc --print host-tuple").read()?)
+    }
+
     /// The absolute path of `prebuilt`, or else of a server built now with the Cargo `profile`.
     pub fn server(&self, prebuilt: Option<&Path>, profile: &str) -> Result<PathBuf> {
         if let Some(path) = prebuilt {
             return which::which(path).with_context(|| format!("{} is not a program", path.display()));
         }
-        let format = "--message-format=json-render-diagnostics";
-        let messages = cmd!(self.sh, "cargo build --package ir-analyzer --profile {profile} {format}").read()?;
-        messages
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-            .find_map(|message| message["executable"].as_str().map(PathBuf::from))
-            .context("cargo built no server")
+        built_program(cmd!(self.sh, "cargo build --package ir-analyzer --profile {profile}"))
     }
 
     /// An `npm` command. The packages are installed first, unless they are newer than the lock file.
@@ -50,4 +49,14 @@ impl Workspace {
         }
         Ok(cmd!(self.sh, "{npm} {arguments...}"))
     }
+}
+
+/// Runs a `cargo build`, and returns the path of the program that it made.
+pub fn built_program(build: Cmd) -> Result<PathBuf> {
+    let messages = build.arg("--message-format=json-render-diagnostics").read()?;
+    messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .context("cargo built no program")
 }

@@ -25,7 +25,8 @@ use crate::context::Context;
 use crate::shape::{Item, Shape};
 use stack::Stack;
 
-const MAX_ROWS: usize = 256;
+/// A fuzzer's inputs are short, and must still cross from chunk to chunk.
+const MAX_ROWS: usize = if cfg!(fuzzing) { 3 } else { 256 };
 /// A longer statement gets a chunk of its own, so that an edit beside it does not read it again.
 const MAX_BYTES: u32 = 32 * 1024;
 

@@ -1,0 +1,38 @@
+//! `fix` and `fmt` end, add no error, and leave nothing for a second run. `fmt` changes no token.
+
+use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_ide::edit::TextEdit;
+use ir_analyzer_ide::format;
+use ir_analyzer_ide::simplify::simplified;
+use ir_analyzer_ir::Document;
+
+use crate::mlir::tokens;
+
+pub fn check(text: &str) {
+    let document = Document::parse(text);
+    if let Some(fixed) = simplified(&Dataflow::of(&document)) {
+        let after = Document::parse(&fixed);
+        assert!(errors(&after) <= errors(&document), "fix adds an error:\n{fixed}");
+        assert_eq!(after.sections().len(), document.sections().len(), "fix changes the sections:\n{fixed}");
+        assert_eq!(simplified(&Dataflow::of(&after)), None, "a second fix changes:\n{fixed}");
+        assert!(has_bare_line_feed(text) || !text.contains('\n') || !has_bare_line_feed(&fixed), "fix mixes line ends");
+    }
+
+    let formatted = TextEdit::apply_all(text, &format(&document));
+    assert_eq!(spellings(&formatted), spellings(text), "fmt changes a token");
+    let after = Document::parse(&formatted);
+    assert!(errors(&document) > 0 || errors(&after) == 0, "fmt adds an error:\n{formatted}");
+    assert_eq!(TextEdit::apply_all(&formatted, &format(&after)), formatted, "a second fmt changes it");
+}
+
+fn errors(document: &Document) -> usize {
+    document.diagnostics().iter().filter(|found| found.code.is_error()).count()
+}
+
+fn has_bare_line_feed(text: &str) -> bool {
+    text.matches('\n').count() > text.matches("\r\n").count()
+}
+
+fn spellings(text: &str) -> Vec<&str> {
+    tokens(text).map(|token| text[token.span.range()].trim_end()).collect()
+}

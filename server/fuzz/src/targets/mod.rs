@@ -1,0 +1,5 @@
+pub mod fix;
+pub mod importer;
+pub mod incremental;
+pub mod lexer;
+pub mod parser;

@@ -1,0 +1,42 @@
+//! Each target on a fixed series of inputs.
+
+use fastrand::Rng;
+
+fn run(name: &str, rounds: usize) {
+    let (target, rng) = (ir_analyzer_fuzz::target(name).unwrap(), &mut Rng::with_seed(1));
+    let seeds = (target.inputs.seeds)();
+    assert!(seeds.len() > 20, "only {} seeds", seeds.len());
+    for _ in 0..rounds {
+        let mut input = rng.choice(&seeds).unwrap().clone();
+        for _ in 0..rng.usize(..4) {
+            input = (target.inputs.mutate)(&input, rng.choice(&seeds).unwrap(), rng);
+        }
+        assert!(std::panic::catch_unwind(|| (target.check)(&input)).is_ok(), "the input was:\n{input}");
+    }
+}
+
+#[test]
+fn lexer() {
+    run("lexer", 3000);
+}
+
+#[test]
+fn parser() {
+    run("parser", 2000);
+}
+
+#[test]
+fn incremental() {
+    run("incremental", 400);
+}
+
+#[test]
+#[ignore = "needs MLIR 22"]
+fn importer() {
+    run("importer", 200);
+}
+
+#[test]
+fn fix() {
+    run("fix", 1000);
+}
