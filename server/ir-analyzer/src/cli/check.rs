@@ -1,17 +1,27 @@
 //! `ir-analyzer check`: the diagnostics of files and folders.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anstream::{AutoStream, ColorChoice};
 use clap::builder::PossibleValuesParser;
-use ir_analyzer_ide::{Severity, diagnostics};
+use ir_analyzer_ide::{Diagnostic, Severity, diagnostics};
+use ir_analyzer_ir::{Code, Document, counted};
+use ir_analyzer_syntax::Span;
 use rayon::prelude::*;
 
 use super::project::Project;
-use super::{COULD_NOT_RUN, FOUND_ERRORS, report, source};
+use super::{COULD_NOT_RUN, FOUND_ERRORS, report, sarif, source};
+
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer check test/                          every MLIR file in a folder
+  ir-analyzer check --deny dead-value a.mlir       fail on dead code too
+  ir-analyzer check --format sarif . > out.sarif   for code scanning";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Options {
     /// Files or folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
@@ -29,6 +39,8 @@ enum Format {
     Human,
     /// One array, with an object for each diagnostic
     Json,
+    /// A SARIF 2.1.0 log
+    Sarif,
 }
 
 /// One diagnostic, ready to print.
@@ -45,7 +57,7 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
         paths.into_par_iter().map(|path| source::alone(&path?, |path| check(path, options, project, is_only)));
     let outcomes: Vec<_> = outcomes.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
-    let (mut findings, mut files, mut status) = (Vec::new(), 0, 0);
+    let (mut findings, mut files, mut failures) = (Vec::new(), 0, Vec::new());
     for outcome in outcomes {
         match outcome {
             Ok(found) => {
@@ -53,15 +65,17 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
                 findings.extend(found);
             }
             Err(error) => {
-                status = COULD_NOT_RUN;
-                writeln!(io::stderr(), "error: {error:#}")?;
+                let _ = writeln!(io::stderr(), "error: {error:#}");
+                failures.push(format!("{error:#}"));
             }
         }
     }
-    if findings.iter().any(|finding| finding.severity == Severity::Error) {
-        status = status.max(FOUND_ERRORS);
-    }
-    match print(&findings, files, options.format) {
+    let status = match findings.iter().any(|finding| finding.severity == Severity::Error) {
+        _ if !failures.is_empty() => COULD_NOT_RUN,
+        true => FOUND_ERRORS,
+        false => 0,
+    };
+    match print(&findings, files, &failures, options.format) {
         // `check | head` must not turn a failure into a success.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::from(status)),
@@ -69,33 +83,49 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
 }
 
 fn check(path: &Path, options: &Options, project: &Project, is_only: bool) -> anyhow::Result<Vec<Finding>> {
-    let parsed = project.parse(path)?;
-    let (document, name) = (&parsed.document, source::name(path));
-    let is_styled = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    let finding = |mut diagnostic: diagnostics::Diagnostic| {
-        if options.deny.iter().any(|code| code == diagnostic.code) {
-            diagnostic.severity = Severity::Error;
-        }
-        let text = match options.format {
-            Format::Human => report::excerpt(document, &name, &diagnostic, is_styled),
-            Format::Json => serde_json::to_string(&report::Record::new(document, &name, &diagnostic))?,
-        };
-        Ok(Finding { severity: diagnostic.severity, text })
+    let parsed = match project.parse(path) {
+        Ok(parsed) => parsed,
+        Err(error) => return Ok(render(vec![as_limit(error)?], &Document::parse(""), path, options)),
     };
     // `--deny` outranks a setting that turns the code off.
     let mut settings = (*parsed.settings).clone();
     settings.severities.retain(|code, _| !options.deny.iter().any(|denied| denied == code));
     let dataflow = parsed.dataflow();
-    let findings = settings.grade(diagnostics::all(&dataflow)).into_par_iter().map(finding).collect();
+    let findings = render(settings.grade(diagnostics::all(&dataflow)), &parsed.document, path, options);
     if is_only {
         // The process is about to end, which frees a large file's tables far sooner than dropping them would.
         std::mem::forget(dataflow);
     }
-    findings
+    Ok(findings)
 }
 
-fn print(findings: &[Finding], files: usize, format: Format) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+/// A file that is too large to read is a finding, not a failure to run.
+fn as_limit(error: anyhow::Error) -> anyhow::Result<Diagnostic> {
+    let cause = error.downcast_ref::<io::Error>().filter(|cause| cause.kind() == io::ErrorKind::FileTooLarge);
+    let message = cause.map(io::Error::to_string).ok_or(error)?;
+    let (code, span) = (Code::Limit.name(), Span::empty_at(0));
+    Ok(Diagnostic { code, severity: Severity::Error, span, message, is_unnecessary: false, related: None })
+}
+
+fn render(found: Vec<Diagnostic>, document: &Document, path: &Path, options: &Options) -> Vec<Finding> {
+    let name = if options.format == Format::Sarif { sarif::uri(path) } else { source::name(path) };
+    let is_styled = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let finding = |mut diagnostic: Diagnostic| {
+        if options.deny.iter().any(|code| code == diagnostic.code) {
+            diagnostic.severity = Severity::Error;
+        }
+        let text = match options.format {
+            Format::Human => report::excerpt(document, &name, &diagnostic, is_styled),
+            Format::Json => report::Record::new(document, &name, &diagnostic).to_json(),
+            Format::Sarif => sarif::result(document, &name, &diagnostic).to_string(),
+        };
+        Finding { severity: diagnostic.severity, text }
+    };
+    found.into_par_iter().map(finding).collect()
+}
+
+fn print(findings: &[Finding], files: usize, failures: &[String], format: Format) -> io::Result<()> {
+    let mut out = BufWriter::new(AutoStream::always(io::stdout().lock()));
     match format {
         Format::Human => {
             findings.iter().try_for_each(|finding| writeln!(out, "{}\n", finding.text))?;
@@ -108,12 +138,16 @@ fn print(findings: &[Finding], files: usize, format: Format) -> io::Result<()> {
             }
             writeln!(out, "\n]")?;
         }
+        Format::Sarif => {
+            let results = findings.iter().map(|finding| serde_json::from_str(&finding.text));
+            serde_json::to_writer(&mut out, &sarif::log(results.collect::<Result<_, _>>()?, failures))?;
+            writeln!(out)?;
+        }
     }
     out.flush()
 }
 
 fn summary(findings: &[Finding], files: usize) -> String {
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let count = |severity: Severity| findings.iter().filter(|finding| finding.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     let hints = counted(findings.len() - errors - warnings, "hint");

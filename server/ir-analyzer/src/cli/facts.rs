@@ -17,7 +17,12 @@ use super::project::Project;
 use super::report::Record;
 use super::source;
 
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer facts a.mlir | jq '.values[] | select(.live | not)'   the dead values";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Options {
     /// `-` is standard input
     file: PathBuf,

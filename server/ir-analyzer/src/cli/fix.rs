@@ -6,11 +6,18 @@ use std::process::ExitCode;
 use ir_analyzer_ide::simplify::simplified;
 use ir_analyzer_ide::{Severity, diagnostics};
 
+use super::original::Original;
 use super::project::Project;
-use super::rewrite::{self, Original, Outcome};
+use super::rewrite::{self, Outcome};
 use super::source;
 
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer fix --diff a.mlir             show what would change
+  ir-analyzer fix - < a.mlir > small.mlir   leave the original as it is";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Options {
     /// Files or folders; `-` is standard input, and prints the result
     #[arg(required = true, value_name = "PATH")]
@@ -25,8 +32,7 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
 }
 
 fn fix(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Outcome> {
-    let original = Original::read(path)?;
-    let parsed = project.parse_text(path, &original.text)?;
+    let (original, parsed) = Original::read(path, project)?;
     let simplified = simplified(&parsed.dataflow());
     let text = simplified.as_deref().unwrap_or(&original.text);
     let patch = if options.diff { original.diff(text) } else { original.replace(text).map(|()| String::new())? };

@@ -6,11 +6,18 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use ir_analyzer_ide::edit::TextEdit;
 
-use super::project::Project;
-use super::rewrite::{self, Original, Outcome};
+use super::original::Original;
+use super::project::{Parsed, Project};
+use super::rewrite::{self, Outcome};
 use super::source;
 
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer fmt a.mlir          indent in place
+  ir-analyzer fmt --check test/   fail if a file would change";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Options {
     /// Files or folders; `-` is standard input, and prints the result
     #[arg(required = true, value_name = "PATH")]
@@ -25,8 +32,7 @@ pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
 }
 
 fn format(path: &Path, options: &Options, project: &Project) -> anyhow::Result<Outcome> {
-    let (original, name) = (Original::read(path)?, source::name(path));
-    let document = project.parse_text(path, &original.text)?.document;
+    let ((original, Parsed { document, .. }), name) = (Original::read(path, project)?, source::name(path));
     let edits = ir_analyzer_ide::format(&document);
     if options.check {
         let line = edits.first().map(|edit| source::position(&document, edit.span.start)[0]);

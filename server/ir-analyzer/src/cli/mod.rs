@@ -1,16 +1,20 @@
 //! The command line: one file per command. With no command, the program is the language server.
 
 mod check;
+mod completions;
 mod facts;
 mod fix;
 mod fmt;
+mod original;
 mod project;
 mod report;
 mod rewrite;
+mod sarif;
 mod slice;
 pub mod source;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -52,6 +56,8 @@ enum Command {
     Slice(slice::Options),
     /// Print all that is known about a file, as JSON
     Facts(facts::Options),
+    /// Print a completion script for a shell
+    Completions(completions::Options),
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
@@ -66,7 +72,17 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Fmt(options) => fmt::run(&options, &project),
         Command::Slice(options) => slice::run(&options, &project),
         Command::Facts(options) => facts::run(&options, &project),
+        Command::Completions(options) => completions::run(&options),
     })
+}
+
+/// A closed pipe is no error, so the exit status still tells what was found.
+fn print(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// LLVM's programs take long options with one dash too, and people's set-ups for `mlir-lsp-server` use that.

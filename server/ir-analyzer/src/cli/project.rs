@@ -48,7 +48,7 @@ impl Project {
 
     /// Standard input counts as a file in the current folder.
     pub fn parse(&self, path: &Path) -> anyhow::Result<Parsed> {
-        self.parse_text(path, &source::text(path)?)
+        self.parse_text(path, &source::decode(&source::read(path)?))
     }
 
     pub fn parse_text(&self, path: &Path, text: &str) -> anyhow::Result<Parsed> {

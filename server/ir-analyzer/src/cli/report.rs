@@ -44,6 +44,10 @@ impl<'a> Record<'a> {
             related: diagnostic.related.as_ref().map(|(span, message)| Related { at: position(span.start), message }),
         }
     }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a record holds only text and numbers")
+    }
 }
 
 pub fn excerpt(document: &Document, file: &str, diagnostic: &Diagnostic, is_styled: bool) -> String {

@@ -10,13 +10,20 @@ use ir_analyzer_analysis::slice::{Direction, Mode, NameFilter, SliceOptions};
 use ir_analyzer_ide::{extract_slice, slice_at};
 use ir_analyzer_ir::Document;
 
+use super::original::Original;
 use super::project::Project;
 use super::source;
 
 /// A longer operation is cut, since a constant may hold megabytes.
 const MAX_SHOWN_CHARACTERS: usize = 400;
 
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer slice a.mlir:12:3 --forward   what the value there affects
+  ir-analyzer slice a.mlir:12:3 --extract   a module that computes only that value";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 #[command(group = clap::ArgGroup::new("direction").required(true).multiple(true))]
 pub struct Options {
     /// A value, or any place on an operation
@@ -61,7 +68,9 @@ struct Place {
 
 pub fn run(options: &Options, project: &Project) -> anyhow::Result<ExitCode> {
     let Place { path, line, column } = &options.place;
-    let (document, name) = (project.parse(path)?.document, source::name(path));
+    // An extracted slice is a copy of the text, so none of it may be lost in decoding.
+    let parsed = if options.extract { Original::read(path, project)?.1 } else { project.parse(path)? };
+    let (document, name) = (parsed.document, source::name(path));
     let nothing_there = || format!("{name} has no value or operation at {line}:{column}");
     let offset = options.place.offset(&document).with_context(nothing_there)?;
     if options.extract {

@@ -1,10 +1,12 @@
 //! Finds and reads the files that the command line names.
 
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use ir_analyzer_ir::Document;
+use ir_analyzer_ir::{Document, MAX_FILE_BYTES};
 
 const EXTENSIONS: [&str; 4] = ["mlir", "ttir", "ttgir", "fir"];
 
@@ -26,16 +28,28 @@ pub fn alone<T>(path: &Path, work: impl FnOnce(&Path) -> anyhow::Result<T>) -> a
     outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in ir-analyzer stopped its work on {}", name(path))))
 }
 
-pub fn text(path: &Path) -> anyhow::Result<String> {
-    let bytes = read(path).with_context(|| format!("cannot read {}", name(path)))?;
-    // Plain UTF-8, the usual case, needs no copy.
-    match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => Ok(text),
-        other => {
-            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
-            Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-        }
+/// Fails with [`io::ErrorKind::FileTooLarge`] past the limit, without reading a file that is known to be.
+pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let bytes = || match is_stdin(path) {
+        true => read_within_limit(io::stdin(), 0),
+        false => read_within_limit(File::open(path)?, path.metadata()?.len()),
+    };
+    bytes().with_context(|| format!("cannot read {}", name(path)))
+}
+
+fn read_within_limit(source: impl Read, expected_bytes: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, "files are limited to 2 GiB");
+    if expected_bytes > MAX_FILE_BYTES as u64 {
+        return Err(too_large());
     }
+    let mut bytes = Vec::with_capacity(expected_bytes as usize);
+    source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Obeys a byte-order mark. Bytes that cannot be decoded become U+FFFD.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 pub fn name(path: &Path) -> String {
@@ -46,15 +60,6 @@ pub fn name(path: &Path) -> String {
 pub fn position(document: &Document, offset: u32) -> [usize; 2] {
     let line = document.text().byte_to_line(offset as usize);
     [line + 1, offset as usize - document.text().line_to_byte(line) + 1]
-}
-
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !is_stdin(path) {
-        return std::fs::read(path);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, ensure};
 use ir_analyzer_ide::elide_constants;
+use ir_analyzer_ir::MAX_FILE_BYTES;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::TextDocumentIdentifier;
@@ -11,17 +12,15 @@ use super::errors::refusal;
 use super::uri::file_path;
 use crate::cli::source;
 
-const MAX_FILE_BYTES: u64 = 2 << 30;
-
 pub async fn text(file: TextDocumentIdentifier) -> Result<Option<Value>> {
     let path = file_path(&file.uri).ok_or_else(|| Error::invalid_params("expected a file"))?;
     let elided = compute(move || {
         let metadata = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         ensure!(metadata.is_file(), "{} is not a file", path.display());
-        ensure!(metadata.len() <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
-        let text = source::text(&path)?;
+        let bytes = source::read(&path)?;
+        let text = source::decode(&bytes);
         // Bytes that are not UTF-8 grow as they are decoded.
-        ensure!(text.len() as u64 <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
+        ensure!(text.len() <= MAX_FILE_BYTES, "{} is past the limit of 2 GiB", path.display());
         Ok(elide_constants(&text))
     });
     Ok(Some(elided.await?.map_err(refusal)?.into()))

@@ -121,6 +121,50 @@ fn closed_pipe_ends_quietly() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn file_past_the_limit_gets_one_error() {
+    let sparse = tempfile::NamedTempFile::new().unwrap();
+    sparse.as_file().set_len(1 << 40).unwrap();
+    let path = sparse.path().to_str().unwrap();
+    let found = json_of(&run(&["check", "--format=json", path], ""));
+    assert_eq!((found.as_array().unwrap().len(), &found[0]["code"]), (1, &json!("limit")));
+    assert!(run(&["fix", path], "").stderr.contains("limited to 2 GiB"));
+}
+
+#[test]
+fn sarif_counts_characters_and_keeps_text_as_text() {
+    let text = "func.func private @\"{é](x)\"() func.func private @\"{é](x)\"()";
+    let outcome = run(&["check", "--format=sarif", "-", "missing.mlir"], text);
+    let log = &json_of(&outcome)["runs"][0];
+    expect![[r#"[{"level":"error","locations":[{"physicalLocation":{"artifactLocation":{"uri":"stdin"},"region":{"endColumn":58,"endLine":1,"startColumn":49,"startLine":1}}}],"message":{"text":"`@\"{{é] (x)\"` is already defined"},"relatedLocations":[{"message":{"text":"first defined here"},"physicalLocation":{"artifactLocation":{"uri":"stdin"},"region":{"endColumn":28,"endLine":1,"startColumn":19,"startLine":1}}}],"ruleId":"redefinition"}]"#]].assert_eq(&log["results"].to_string());
+    assert_eq!((outcome.status, &log["invocations"][0]["executionSuccessful"]), (2, &json!(false)));
+}
+
+#[test]
+fn sarif_names_files_from_the_current_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    fs::create_dir(root.join("a b")).unwrap();
+    fs::write(root.join("a b/é#.mlir"), "}").unwrap();
+    for path in [".".as_ref(), root.as_path()] {
+        let output = Command::new(PROGRAM).current_dir(&root).args(["check", "--format=sarif"]).arg(path).output();
+        let log: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        assert_eq!(place["artifactLocation"]["uri"], "a%20b/%C3%A9%23.mlir");
+    }
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let script = run(&["completions", "bash"], "").stdout;
+    for command in ["check", "fix", "fmt", "slice", "facts", "completions"] {
+        assert!(run(&[command, "--help"], "").stdout.contains(&format!("Examples:\n  ir-analyzer {command} ")));
+        assert!(script.contains(command));
+    }
+    assert_eq!(run(&["--version"], "").stdout, concat!("ir-analyzer ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
 #[test]
 fn facts_describe_each_value() {
     let facts = json_of(&run(&["facts", "--slices", "-"], SAMPLE));

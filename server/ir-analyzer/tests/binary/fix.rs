@@ -36,8 +36,50 @@ fn undecodable_bytes_are_not_rewritten() {
     let folder = tempfile::tempdir().unwrap();
     let (path, bytes) = (folder.path().join("a.mlir"), [b"// \xE9\n", BEFORE.as_bytes()].concat());
     fs::write(&path, &bytes).unwrap();
-    assert_eq!(fix(&path).status, 2);
-    assert_eq!(fs::read(&path).unwrap(), bytes);
+    for arguments in [&["fix"][..], &["fmt"]] {
+        let outcome = run(&[arguments, &[path.to_str().unwrap()]].concat(), "");
+        assert!(
+            outcome.status == 2 && outcome.stderr.contains("a.mlir:1: this line is not UTF-8"),
+            "{}",
+            outcome.stderr
+        );
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+    }
+    let extracted = run(&["slice", "--extract", "-:4:3"], &bytes);
+    assert_eq!((extracted.status, extracted.stdout.as_str()), (2, ""));
+}
+
+#[test]
+fn other_formats_get_one_message_and_are_not_rewritten() {
+    let llvm = b"define i32 @f() {\n      ret i32 0\n}\n";
+    for (bytes, cause) in [(&llvm[..], "LLVM IR"), (b"ML\xEFR\x0DMLIR22\0\x01 } ] \xFF", "bytecode")] {
+        for command in ["fix", "fmt"] {
+            let outcome = run(&[command, "-"], bytes);
+            assert_eq!((outcome.status, outcome.stdout.as_str(), outcome.stderr.lines().count()), (2, "", 1));
+            assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
+        }
+        let report = run(&["check", "-"], bytes).stdout;
+        assert!(report.contains(cause) && report.contains("1 error"), "{report}");
+    }
+}
+
+/// Past the shell's limit on a file's size, a write kills the program, or fails as on a full disk if the signal is ignored.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_or_a_kill_leaves_the_original_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("a.mlir"), "// padding\r\n".repeat(1000) + BEFORE);
+    fs::write(&path, &text).unwrap();
+    for (setup, status) in [("trap '' XFSZ", Some(2)), ("ulimit -c 0", None)] {
+        for command in ["fix", "fmt"] {
+            let script = format!("{setup}; ulimit -f 4; exec \"$0\" {command} \"$1\"");
+            let mut shell = std::process::Command::new("sh");
+            let outcome = shell.args(["-c", &script, crate::PROGRAM]).arg(&path).output().unwrap();
+            assert_eq!(outcome.status.code(), status);
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
 }
 
 #[cfg(unix)]

@@ -1,0 +1,27 @@
+//! `ir-analyzer completions`: a script that completes commands and options in a shell.
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Arguments, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  ir-analyzer completions bash > ~/.local/share/bash-completion/completions/ir-analyzer
+  ir-analyzer completions fish > ~/.config/fish/completions/ir-analyzer.fish";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    shell: Shell,
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(options.shell, &mut Arguments::command(), "ir-analyzer", &mut script);
+    print(&script)?;
+    Ok(ExitCode::SUCCESS)
+}

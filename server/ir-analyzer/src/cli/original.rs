@@ -1,0 +1,119 @@
+//! A file whose text is to be replaced, and nothing else about it.
+//!
+//! Invariant: the file is either as it was or wholly new. Its encoding, byte-order mark, permissions and symlinks stay.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use ir_analyzer_ir::Document;
+
+use super::project::{Parsed, Project};
+use super::{print, source};
+
+/// Past this, a patch is still right, only longer.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+pub struct Original<'a> {
+    path: &'a Path,
+    pub text: String,
+    encoding: &'static Encoding,
+    has_mark: bool,
+}
+
+impl<'a> Original<'a> {
+    /// Fails on what is not MLIR, and on bytes that cannot be decoded, since they could not be written back.
+    pub fn read(path: &'a Path, project: &Project) -> anyhow::Result<(Original<'a>, Parsed)> {
+        let bytes = source::read(path)?;
+        let (text, encoding, has_errors) = UTF_8.decode(&bytes);
+        let (text, has_mark) = (text.into_owned(), Encoding::for_bom(&bytes).is_some());
+        drop(bytes);
+        let parsed = project.parse_text(path, &text)?;
+        if let Some(cause) = parsed.document.other_format() {
+            bail!("{}: {cause}", source::name(path));
+        }
+        if has_errors {
+            return Err(undecodable(path, &parsed.document, encoding));
+        }
+        Ok((Original { path, text, encoding, has_mark }, parsed))
+    }
+
+    /// Standard input is printed, changed or not. A file is written only if it changes.
+    pub fn replace(&self, text: &str) -> anyhow::Result<()> {
+        if source::is_stdin(self.path) {
+            return print(&self.encode(text));
+        }
+        if text == self.text {
+            return Ok(());
+        }
+        self.write(text).with_context(|| format!("cannot write {}", source::name(self.path)))
+    }
+
+    /// A unified diff from this text to `text`. Empty if they are the same.
+    pub fn diff(&self, text: &str) -> String {
+        let name = source::name(self.path);
+        let [old, new] =
+            [&self.text, text].map(|text| format!("{}{text}", if self.encoding == UTF_8 { self.mark() } else { "" }));
+        let mut config = similar::TextDiff::configure();
+        config.algorithm(similar::Algorithm::Patience).timeout(DIFF_TIME);
+        config.diff_lines(&old, &new).unified_diff().header(&name, &name).to_string()
+    }
+
+    fn write(&self, text: &str) -> anyhow::Result<()> {
+        let target = self.path.canonicalize()?;
+        let metadata = target.metadata()?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(!metadata.permissions().readonly(), "it is read-only");
+        // Renaming needs only a writable folder, so it could replace a file that this user may not change.
+        File::options().write(true).open(&target)?;
+        let mut file = AtomicWriteFile::open(&target)?;
+        file.write_all(&self.encode(text))?;
+        // It holds the new text already if it was named twice.
+        let now = fs::read(&target)?;
+        let (now, _, has_errors) = UTF_8.decode(&now);
+        ensure!(!has_errors && (now == self.text || now == text), "another program changed it meanwhile");
+        Ok(file.commit()?)
+    }
+
+    fn mark(&self) -> &'static str {
+        if self.has_mark { "\u{feff}" } else { "" }
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        let units = self.mark().encode_utf16().chain(text.encode_utf16());
+        match self.encoding {
+            encoding if encoding == UTF_8 => [self.mark(), text].concat().into_bytes(),
+            encoding if encoding == UTF_16LE => units.flat_map(u16::to_le_bytes).collect(),
+            _ => units.flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+fn undecodable(path: &Path, document: &Document, encoding: &'static Encoding) -> anyhow::Error {
+    let first = document.text().chars().position(|character| character == char::REPLACEMENT_CHARACTER);
+    let (name, line) = (source::name(path), document.text().char_to_line(first.unwrap_or_default()) + 1);
+    anyhow!(
+        "{name}:{line}: this line is not {} text, so it could not be written back: save the file as UTF-8",
+        encoding.name()
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_saved_meanwhile_is_not_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.mlir");
+        fs::write(&path, "// first").unwrap();
+        let (original, _) = Original::read(&path, &Project::new(false)).unwrap();
+        fs::write(&path, "// saved").unwrap();
+        assert!(original.replace("// fixed").is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "// saved");
+    }
+}
