@@ -103,6 +103,7 @@ fn hangs(body: BodyRef, operation: u32, region: Span) -> bool {
     let (first, open, close) = (line_of(operation), line_of(region.start), line_of(region.end - 1));
     open.len() as usize == first.len() as usize + STEP
         && close.len() == open.len()
+        && close.end == region.end - 1
         && text.byte(open.end as usize) == b'('
 }
 
@@ -195,6 +196,12 @@ return
     fn a_region_that_mlir_prints_one_step_in_stays_there() {
         let text = "acme.reduce\n  (%a: f32) {\n    acme.give %a\n  }\n";
         assert_eq!(formatted(text), text);
+        assert_eq!(formatted(&text.replace("%a\n  }", "%a }")), "acme.reduce\n  (%a: f32) {\n  acme.give %a }\n");
+    }
+
+    #[test]
+    fn trailing_space_makes_no_comment_a_header() {
+        assert_eq!(formatted("// *** IR Dump \nacme.a\n acme.b"), "// *** IR Dump\nacme.a\nacme.b");
     }
 
     #[test]

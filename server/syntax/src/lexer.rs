@@ -151,10 +151,11 @@ pub fn comments(text: &str) -> impl Iterator<Item = Span> {
 
 /// A longer run of dashes is a banner: `mlir-opt --split-input-file` could not read a file that had one.
 fn section_break(comment: &str) -> Option<TokenKind> {
+    let comment = comment.trim_ascii_end();
     if comment.starts_with("// -----// IR Dump ") || comment.starts_with("// *** IR Dump ") {
         Some(TokenKind::DumpHeader)
     } else {
-        comment.trim_ascii_end().ends_with("// -----").then_some(TokenKind::SplitMarker)
+        comment.ends_with("// -----").then_some(TokenKind::SplitMarker)
     }
 }
 
