@@ -5,8 +5,8 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
-use crate::extension;
 use crate::workspace::{Workspace, built_program};
+use crate::{extension, notices};
 
 const MAX_PROGRAM_BYTES: u64 = 15_000_000;
 
@@ -39,6 +39,8 @@ pub fn run() -> Result<()> {
     sh.copy_file(&program, folder.join(format!("ir-analyzer{EXE_SUFFIX}")))?;
     sh.copy_file("LICENSE", &folder)?;
     sh.copy_file("README.md", &folder)?;
+    sh.write_file(folder.join(notices::FILE_NAME), notices::text(&workspace)?)?;
+    sh.copy_file(folder.join(notices::FILE_NAME), "editors/vscode")?;
     extension::package(&workspace, &program, &format!("dist/{name}.vsix"), Some(platform))?;
 
     sh.change_dir(&dist);

@@ -20,11 +20,7 @@ fn messages(text: &str) -> Vec<String> {
 /// A function with this body is valid, and has an error with `words` after the replacement `edit`.
 #[track_caller]
 pub fn check_edit(arguments: &str, body: &str, edit: (&str, &str), words: &str) {
-    let errors = |body: &str| -> Vec<String> {
-        let document = ir_analyzer_ir::Document::parse(&format!("func.func @f({arguments}) {{\n{body}\nreturn\n}}"));
-        document.diagnostics().iter().map(|error| error.message.to_string()).collect()
-    };
-    assert_eq!(errors(body), [""; 0]);
-    let found = errors(&body.replace(edit.0, edit.1));
-    assert!(found.iter().any(|message| message.contains(words)), "no error has {words:?}: {found:?}");
+    let function = |body: &str| format!("func.func @f({arguments}) {{\n{body}\nreturn\n}}");
+    accepts(&function(body));
+    rejects(&function(&body.replace(edit.0, edit.1)), words);
 }
