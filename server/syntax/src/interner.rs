@@ -70,8 +70,11 @@ impl Interner {
     #[inline]
     pub fn name(&self, text: &str) -> Name {
         let make = || {
-            self.name_bytes.fetch_add(text.len(), Ordering::Relaxed);
-            text.into()
+            let name = CompactString::new(text);
+            if name.is_heap_allocated() {
+                self.name_bytes.fetch_add(text.len(), Ordering::Relaxed);
+            }
+            name
         };
         let (run, place) = match text.as_bytes() {
             [run @ .., digit @ b'0'..=b'9'] => (run, *digit),

@@ -27,7 +27,7 @@ pub fn run() -> Result<()> {
     let (sh, host) = (&workspace.sh, workspace.host()?);
 
     // With a `--target`, the flag does not reach procedural macros, which cannot be static. macOS ignores it.
-    let build = cmd!(sh, "cargo build --locked --release --package ir-analyzer --target {host}");
+    let build = cmd!(sh, "cargo build --locked --profile dist --package ir-analyzer --target {host}");
     let program = built_program(build.env("RUSTFLAGS", "-Ctarget-feature=+crt-static"))?;
     let bytes = program.metadata()?.len();
     ensure!(bytes <= MAX_PROGRAM_BYTES, "the program has grown to {bytes} bytes");
