@@ -22,6 +22,7 @@ pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut Arguments::command(), "ir-analyzer", &mut script);
-    print(&script)?;
+    // For Bash, it spells the hyphen of our name in two ways, and then completes nothing after a command.
+    print(String::from_utf8(script)?.replace("ir__subcmd__analyzer", "ir__analyzer").as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

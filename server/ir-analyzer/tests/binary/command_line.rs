@@ -82,12 +82,12 @@ fn folder_means_its_mlir_files_that_git_does_not_ignore() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join(".git")).unwrap();
     fs::write(folder.path().join(".gitignore"), "ignored.mlir").unwrap();
-    for name in ["b é.ttir", "a.mlir", "ignored.mlir", "notes.txt"] {
+    for name in ["b é.TTIR", "a.mlir", "ignored.mlir", "notes.txt"] {
         fs::write(folder.path().join(name), "}").unwrap();
     }
     let found = json_of(&run(&["check", "--format", "json", folder.path().to_str().unwrap()], ""));
     let files: Vec<&str> = found.as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap()).collect();
-    assert_eq!(files, ["a.mlir", "b é.ttir"].map(|name| folder.path().join(name).display().to_string()));
+    assert_eq!(files, ["a.mlir", "b é.TTIR"].map(|name| folder.path().join(name).display().to_string()));
 }
 
 #[test]
