@@ -15,7 +15,8 @@ pub fn expand(path: &Path) -> Vec<anyhow::Result<PathBuf>> {
     if is_stdin(path) || !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let is_mlir = |path: &Path| path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
+    let is_mlir =
+        |path: &Path| path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
     let mut walk = ignore::WalkBuilder::new(path);
     walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
     let paths = walk.build().map(|entry| anyhow::Ok(entry?.into_path()));
