@@ -57,6 +57,8 @@ scenario("tour", { files: { "tour.mlir": tour } }, async (code, step) => {
 
   await step("the hover links to what keeps the value alive", async () => {
     const { line } = placeOf(tour, "return %sum");
+    // The hover of the step before may have closed.
+    await code.hover(placeOf(tour, "%total ="), /%total/);
     await code.find(".monaco-hover:visible a", `line ${line}`).click();
     await screen.statusItem(`Ln ${line},`).waitFor();
   });
