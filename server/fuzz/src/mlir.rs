@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::Range;
 
 use fastrand::Rng;
-use ir_analyzer_syntax::{Token, TokenKind, lex};
+use ir_analyzer_syntax::{Token, TokenKind, tokens};
 use syn::buffer::{Cursor, TokenBuffer};
 
 use crate::{CRATES, Inputs};
@@ -74,11 +74,6 @@ pub fn edit(text: &str, donor: &str, rng: &mut Rng) -> (Range<usize>, String) {
     };
     let (range, replacement) = planned().unwrap_or_else(|| (at..at, PIECES[rng.usize(..PIECES.len())]));
     (range, replacement.to_owned())
-}
-
-pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    std::iter::successors(Some(lex(text, 0)), |last| Some(lex(text, last.span.end)))
-        .take_while(|token| token.kind != TokenKind::End)
 }
 
 fn of_kind(tokens: &[Token], kind: TokenKind, rng: &mut Rng) -> Option<Range<usize>> {

@@ -1,9 +1,7 @@
 //! Finds names by their spelling, whatever the parser made of them.
 
 use ir_analyzer_ir::{BodyRef, Document, Operation, Symbol, Target};
-use ir_analyzer_syntax::{Span, Token, TokenKind, lex, unescape};
-
-use crate::text::tokens;
+use ir_analyzer_syntax::{Span, Token, TokenKind, lex, tokens, unescape};
 
 /// Like [`Document::target_at`], but the string in `sym_name = "..."` is a symbol's name too.
 pub(crate) fn name_at(document: &Document, offset: u32) -> Option<(Target, Span)> {

@@ -1,7 +1,7 @@
-//! Lines, blanks and tokens: what can be told of text without the parser.
+//! Lines and blanks: what can be told of text without the parser.
 
 use ir_analyzer_ir::Document;
-use ir_analyzer_syntax::{Span, Token, TokenKind, lex};
+use ir_analyzer_syntax::Span;
 
 pub(crate) fn whole_span(document: &Document) -> Span {
     Span::new(0, document.text().len_bytes() as u32)
@@ -39,11 +39,6 @@ pub(crate) fn blanks_before(document: &Document, offset: u32) -> u32 {
 
 pub(crate) fn is_blank(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t')
-}
-
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
-    all.take_while(|token| token.kind != TokenKind::End)
 }
 
 /// The first `limit` characters, and `…` if there are more.

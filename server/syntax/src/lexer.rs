@@ -131,6 +131,11 @@ pub fn lex(text: &str, offset: u32) -> Token {
     token(kind, start, start + length, starts_line)
 }
 
+pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
+    all.take_while(|token| token.kind != TokenKind::End)
+}
+
 /// The comments of `text`, each from its `//` to the end of its line. Section markers count.
 pub fn comments(text: &str) -> impl Iterator<Item = Span> {
     let (bytes, mut offset) = (text.as_bytes(), 0);

@@ -23,7 +23,7 @@ pub use affine::{AffineExpr, AffineMap, AffineTerm, IntegerSet};
 pub use aliases::{AliasResolver, AliasTarget};
 pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location};
 pub use interner::{Contents, Interner, Name};
-pub use lexer::{Token, TokenKind, comments, lex};
+pub use lexer::{Token, TokenKind, comments, lex, tokens};
 pub use lookalikes::Lookalike;
 pub use parse::{AffineOperands, Checkpoint, Cursor, Mention, MentionKind, Parsed, SyntaxError, SyntaxErrorKind};
 pub use print::MAX_BRIEF_BYTES;

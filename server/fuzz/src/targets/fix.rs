@@ -5,8 +5,7 @@ use ir_analyzer_ide::edit::TextEdit;
 use ir_analyzer_ide::format;
 use ir_analyzer_ide::simplify::simplified;
 use ir_analyzer_ir::{Document, SectionKind};
-
-use crate::mlir::tokens;
+use ir_analyzer_syntax::tokens;
 
 pub fn check(text: &str) {
     let document = Document::parse(text);

@@ -1,8 +1,6 @@
 //! Tokens lie in order on character boundaries, and lexing can start at any of them.
 
-use ir_analyzer_syntax::{TokenKind, comments, lex, quote, unescape};
-
-use crate::mlir::tokens;
+use ir_analyzer_syntax::{TokenKind, comments, lex, quote, tokens, unescape};
 
 pub fn check(text: &str) {
     let (mut end, mut comments) = (0, comments(text).peekable());

@@ -5,11 +5,10 @@
 use ir_analyzer_analysis::assumptions::{ATTRIBUTE, KEY};
 use ir_analyzer_dialects::Form;
 use ir_analyzer_ir::Operation;
-use ir_analyzer_syntax::{Span, Token, TokenKind, quote};
+use ir_analyzer_syntax::{Span, Token, TokenKind, quote, tokens};
 
 use super::{ActionKind, Provider, Site};
 use crate::edit::TextEdit;
-use crate::text::tokens;
 
 pub(super) const PROVIDER: Provider = Provider {
     kind: ActionKind::QuickFix,

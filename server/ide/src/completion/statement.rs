@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use ir_analyzer_dialects::{FunctionType, OpDef};
 use ir_analyzer_ir::{BodyRef, Document, Operation, Region};
-use ir_analyzer_syntax::{Span, Token, TokenKind, comments, lex, unescape};
+use ir_analyzer_syntax::{Span, Token, TokenKind, comments, lex, tokens, unescape};
 
 use crate::structure::{outward_from, owner_of};
-use crate::text::{character_start, line_start, tokens};
+use crate::text::{character_start, line_start};
 
 const REACH: u32 = 8192;
 

@@ -1,11 +1,11 @@
 //! Edits that add, replace and remove operations. The caller has checked that their text is read in full and has no error.
 
 use ir_analyzer_ir::{BodyRef, Document, Operation, Use};
-use ir_analyzer_syntax::{Span, TokenKind, comments, lex};
+use ir_analyzer_syntax::{Span, TokenKind, comments, lex, tokens};
 
 use super::TextEdit;
 use super::lines::{deletion, new_line};
-use crate::text::{blanks_after, line_start, tokens};
+use crate::text::{blanks_after, line_start};
 
 /// Deletes the operations, which may be nested in one another. A comment beside one stays.
 pub(crate) fn remove_operations(body: BodyRef, operations: &[Operation]) -> Vec<TextEdit> {

@@ -28,7 +28,7 @@ impl<'a> Tokens<'a> {
         let mut tokens = Vec::new();
         for piece in pieces {
             let text = document.slice(*piece);
-            tokens.extend(crate::text::tokens(&text).map(|token| (token.kind, token.span.plus(piece.start))));
+            tokens.extend(ir_analyzer_syntax::tokens(&text).map(|token| (token.kind, token.span.plus(piece.start))));
         }
         let (mut skips, mut open) = (Vec::from_iter(1..=tokens.len()), Vec::new());
         for (index, &(kind, span)) in tokens.iter().enumerate() {

@@ -1,10 +1,8 @@
 //! The aliases and resources that some text needs from its section.
 
 use ir_analyzer_ir::{Document, Section};
-use ir_analyzer_syntax::{Span, TokenKind};
+use ir_analyzer_syntax::{Span, TokenKind, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::text::tokens;
 
 /// `text` with its aliases above it, and its resources below.
 pub(super) fn complete(document: &Document, section: &Section, text: &str) -> String {
