@@ -1,11 +1,11 @@
 //! Tells the members that a slice certainly has from those that it only may have.
 //!
-//! The slice is taken again with each kind of doubtful dependence left out. A member's doubt is the least that reaches it.
+//! One graph is walked again with each kind of doubtful dependence left out. A member's doubt is the least that reaches it.
 
 use ir_analyzer_ir::{BodyId, Value};
 use rustc_hash::FxHashSet;
 
-use super::dependence::{Reach, reach};
+use super::dependence::{Dependences, Reach};
 use super::{Member, Mode, Root, SliceOptions, inputs, order, use_def};
 use crate::Dataflow;
 
@@ -45,9 +45,9 @@ pub fn graded_slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> 
         let inputs = inputs::used_by(dataflow, root, &members, options).into_iter().collect();
         walks.push((None, Found { members: members.into_iter().collect(), inputs }));
     } else {
-        let mut allowed = ALL;
+        let (mut dependences, mut allowed) = (Dependences::around(dataflow, root, options), ALL);
         loop {
-            let reached = reach(dataflow, root, options, allowed);
+            let reached = dependences.reach(root, allowed);
             walks.push((reached.doubt, Found::new(dataflow, &reached, own)));
             allowed = match reached.doubt {
                 Some(Doubt::UnknownEffects) => Some(Doubt::Aliasing),

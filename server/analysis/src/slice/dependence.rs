@@ -1,7 +1,8 @@
 //! Dependence slices, which follow single values through block arguments, regions, calls and memory, and the conditions under
 //! which operations run.
 //!
-//! Each kind of dependence is one function that adds edges to the graph.
+//! Each kind of dependence is one function that adds edges to the graph. The edges that no [`Doubt`] bears on are added once. The
+//! others come after them, and are replaced for each walk.
 
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Use};
@@ -21,13 +22,14 @@ use crate::flow::{Flow, Handover, Role, Target};
 /// Without the root.
 pub(super) fn members(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> Vec<Member> {
     let own = root.operation(dataflow.document());
-    reach(dataflow, root, options, ALL).members().filter(|&member| Some(member) != own).collect()
+    let mut dependences = Dependences::around(dataflow, root, options);
+    dependences.reach(root, ALL).members().filter(|&member| Some(member) != own).collect()
 }
 
 /// A dependence graph, and the vertices that a slice reaches in it.
-pub(super) struct Reach {
-    pub graph: GraphBuilder,
-    pub calls: Calls,
+pub(super) struct Reach<'a> {
+    pub graph: &'a GraphBuilder,
+    pub calls: &'a Calls,
     pub vertices: Vec<Vertex>,
     /// How many of the vertices were reached without entering a callee. They come first.
     pub outside_callees: usize,
@@ -35,77 +37,104 @@ pub(super) struct Reach {
     pub doubt: Option<Doubt>,
 }
 
-impl Reach {
+impl Reach<'_> {
     /// With repeats.
     pub fn members(&self) -> impl Iterator<Item = Member> {
         self.vertices.iter().filter_map(|&vertex| self.graph.owners[vertex as usize].member())
     }
 }
 
-pub(super) fn reach(dataflow: &Dataflow, root: Root, options: &SliceOptions, allowed: Allowed) -> Reach {
-    let document = dataflow.document();
-    let body = document.body(root.body());
-    let aliasing = Aliasing::new(dataflow, body, allowed);
-    let mut dependences = Dependences::new(dataflow, &aliasing, options);
-    if !options.stay_in_function {
-        for other in bodies_around(body).filter(|other| other.id != body.id) {
-            dependences.add_body(other);
-        }
-    }
-    let ports = dependences.add_body(body);
-    let Dependences { mut graph, calls, has_opaque_regions, .. } = dependences;
-    let doubt = allowed.min(if has_opaque_regions && allowed == ALL || aliasing.has_any(Access::GUESSED) {
-        Some(Doubt::UnknownEffects)
-    } else {
-        aliasing.has_any(Access::WRITE).then_some(Doubt::Aliasing)
-    });
-    if options.is_cancelled() {
-        return Reach { graph, calls, vertices: Vec::new(), outside_callees: 0, doubt: None };
-    }
-
-    let roots = match root {
-        Root::Value(_, value) => body.namesakes(value).into_iter().map(Node::Value).collect(),
-        Root::Operation(_, op) if options.direction == Direction::Forward => vec![Node::Operation(op)],
-        Root::Operation(_, op) => {
-            let parts = body.operands(op).map(Node::Handover).chain(body.results(op).map(Node::Value));
-            let memory = ports.get(&op).into_iter().flat_map(|ports| [ports.read, ports.written]);
-            parts.chain(memory).chain([Node::Operation(op), Node::Inside(op)]).collect()
-        }
-    };
-    let own = root.operation(document);
-    let is_open = |&owner: &Owner| match owner {
-        Owner::Operation(id, op) => Some((id, op)) == own || options.filter.admits(document.body(id), op),
-        Owner::BlockArgument => !options.skip_block_arguments,
-        Owner::Nobody => true,
-    };
-    let is_open: Vec<bool> = graph.owners.iter().map(is_open).collect();
-    let roots = roots.into_iter().map(|node| graph.vertex(node)).collect();
-    let (vertices, outside_callees) = calls.reach(roots, &mut graph.edges, &is_open, options.direction);
-    Reach { graph, calls, vertices, outside_callees, doubt }
-}
-
 pub(super) struct Dependences<'a> {
     dataflow: &'a Dataflow,
-    aliasing: &'a Aliasing<'a>,
     options: &'a SliceOptions,
     pub graph: GraphBuilder,
     calls: Calls,
-    has_opaque_regions: bool,
+    /// In the order in which the graph has them.
+    bodies: Vec<AddedBody<'a>>,
+    /// How many of the graph's vertices and edges every walk has.
+    shared: (usize, usize),
+}
+
+/// What it takes to add a body's doubtful edges.
+struct AddedBody<'a> {
+    body: BodyRef<'a>,
+    own: Ports,
+    /// Of the calls that are followed.
+    calls: FxHashMap<Operation, Ports>,
+    /// The operations of which we do not know how they run their regions.
+    opaque: Vec<Operation>,
 }
 
 impl<'a> Dependences<'a> {
-    pub fn new(dataflow: &'a Dataflow, aliasing: &'a Aliasing<'a>, options: &'a SliceOptions) -> Dependences<'a> {
-        let (graph, calls) = Default::default();
-        Dependences { dataflow, aliasing, options, graph, calls, has_opaque_regions: false }
+    /// Of all bodies that a slice from `root` may come to. The root's own is the last.
+    pub fn around(dataflow: &'a Dataflow, root: Root, options: &'a SliceOptions) -> Dependences<'a> {
+        let (graph, calls, bodies, shared) = Default::default();
+        let mut dependences = Dependences { dataflow, options, graph, calls, bodies, shared };
+        let body = dataflow.document().body(root.body());
+        if !options.stay_in_function {
+            bodies_around(body).filter(|other| other.id != body.id).for_each(|other| dependences.add_body(other));
+        }
+        dependences.add_body(body);
+        dependences.shared = (dependences.graph.owners.len(), dependences.graph.edges.len());
+        dependences
     }
 
-    /// Returns the ports of the calls that are followed.
-    pub fn add_body(&mut self, body: BodyRef) -> FxHashMap<Operation, Ports> {
-        let (flow, mut ports) = (self.dataflow.body(body.id).flow(), FxHashMap::default());
+    pub fn reach(&mut self, root: Root, allowed: Allowed) -> Reach<'_> {
+        let (document, options) = (self.dataflow.document(), self.options);
+        let doubt = self.allow(allowed);
+        let Dependences { graph, calls, bodies, .. } = self;
+        let Some(AddedBody { body, calls: ports, .. }) = bodies.last().filter(|_| !options.is_cancelled()) else {
+            return Reach { graph, calls, vertices: Vec::new(), outside_callees: 0, doubt: None };
+        };
+        let roots = match root {
+            Root::Value(_, value) => body.namesakes(value).into_iter().map(Node::Value).collect(),
+            Root::Operation(_, op) if options.direction == Direction::Forward => vec![Node::Operation(op)],
+            Root::Operation(_, op) => {
+                let parts = body.operands(op).map(Node::Handover).chain(body.results(op).map(Node::Value));
+                let memory = ports.get(&op).into_iter().flat_map(|ports| [ports.read, ports.written]);
+                parts.chain(memory).chain([Node::Operation(op), Node::Inside(op)]).collect()
+            }
+        };
+        let own = root.operation(document);
+        let is_open = |&owner: &Owner| match owner {
+            Owner::Operation(id, op) => Some((id, op)) == own || options.filter.admits(document.body(id), op),
+            Owner::BlockArgument => !options.skip_block_arguments,
+            Owner::Nobody => true,
+        };
+        let is_open: Vec<bool> = graph.owners.iter().map(is_open).collect();
+        let roots = roots.into_iter().map(|node| graph.vertex(node)).collect();
+        let (vertices, outside_callees) = calls.reach(roots, &mut graph.edges, &is_open, options.direction);
+        Reach { graph, calls, vertices, outside_callees, doubt }
+    }
+
+    /// Gives the graph the edges through memory and opaque regions that are `allowed`, and tells the greatest doubt among them.
+    pub fn allow(&mut self, allowed: Allowed) -> Option<Doubt> {
+        let (dataflow, graph) = (self.dataflow, &mut self.graph);
+        graph.owners.truncate(self.shared.0);
+        graph.edges.truncate(self.shared.1);
+        let aliasing = Aliasing::new(dataflow, self.bodies.last()?.body, allowed);
+        let mut has_guess = aliasing.has_any(Access::GUESSED);
+        for (index, &AddedBody { body, own, ref calls, ref opaque }) in self.bodies.iter().enumerate() {
+            if self.options.is_cancelled() {
+                return None;
+            }
+            graph.resume(index);
+            for &op in opaque {
+                add_opaque_regions(body, op, allowed, graph);
+                let may_do_more = body.signature(op).def.is_none() || dataflow.body(body.id).flow().has_effects(op);
+                has_guess |= may_do_more && allowed == ALL;
+            }
+            memory::add_edges(body, dataflow, &aliasing, own, calls, graph);
+        }
+        allowed.min(if has_guess { ALL } else { aliasing.has_any(Access::WRITE).then_some(Doubt::Aliasing) })
+    }
+
+    fn add_body(&mut self, body: BodyRef<'a>) {
+        let (flow, mut ports, mut opaque) = (self.dataflow.body(body.id).flow(), FxHashMap::default(), Vec::new());
         self.graph.begin(body);
         for op in body.operations() {
             if self.options.is_cancelled() {
-                return ports;
+                return;
             }
             let call = if self.options.stay_in_function { None } else { followed_call(self.dataflow, body, op) };
             if let Some((callee, arguments)) = call {
@@ -119,15 +148,12 @@ impl<'a> Dependences<'a> {
             add_nested_effects(body, flow, op, &mut self.graph);
             if blocks_in(body, op).next().is_some() && !is_definition(self.dataflow, body, op) {
                 add_execution(body, flow, op, &mut self.graph);
-                if !flow.is_structured(op) {
-                    self.add_opaque_regions(body, flow, op);
-                }
+                opaque.extend((!flow.is_structured(op)).then_some(op));
             }
         }
         body.regions().for_each(|region| control::add_edges(body, region, &mut self.graph));
         let own = self.add_boundary(body);
-        memory::add_edges(body, self.dataflow, self.aliasing, own, &ports, &mut self.graph);
-        ports
+        self.bodies.push(AddedBody { body, own, calls: ports, opaque });
     }
 
     fn add_call(&mut self, body: BodyRef, op: Operation, arguments: Ids<Use>) -> (Boundary, Ports) {
@@ -168,29 +194,6 @@ impl<'a> Dependences<'a> {
         Boundary { inputs: inputs.map(vertex).collect(), outputs: outputs.map(vertex).collect(), other_outputs: None }
     }
 
-    /// If we do not know how an operation runs its regions, all that they hand back or do may reach all its values.
-    fn add_opaque_regions(&mut self, body: BodyRef, flow: &Flow, op: Operation) {
-        let (graph, allows_all) = (&mut self.graph, self.aliasing.allowed == ALL);
-        let handed_back = graph.junction();
-        let exits = blocks_in(body, op).filter_map(|block| body.last_operation(block));
-        for exit in exits.filter(|&last| body.successors(last).len() == 0) {
-            graph.edge(Node::Operation(exit), handed_back);
-        }
-        graph.edge(handed_back, Node::Inside(op));
-        let is_known = body.signature(op).def.is_some();
-        self.has_opaque_regions |= !is_known || flow.has_effects(op);
-        let arguments =
-            body.regions_of(op).filter_map(|region| body.entry_block(region)).flat_map(|entry| body.arguments(entry));
-        for value in arguments.chain(body.results(op)) {
-            graph.edge(Node::Operation(op), Node::Value(value));
-            if allows_all {
-                graph.edge(Node::Inside(op), Node::Value(value));
-            } else if is_known || body.defining_operation(value).is_some() {
-                graph.edge(handed_back, Node::Value(value));
-            }
-        }
-    }
-
     /// From values to the operation that uses them. `arguments` go to a callee that is followed.
     fn add_operands(&mut self, body: BodyRef, op: Operation, arguments: Option<Ids<Use>>) {
         let flow = self.dataflow.body(body.id).flow();
@@ -210,6 +213,27 @@ impl<'a> Dependences<'a> {
                 || matches!(flow.role(operand), Role::Forwarded | Role::Returned)
                 || arguments.is_some_and(|arguments| arguments.contains(operand));
             self.graph.edge(Node::Value(value), if is_handed_on { handover } else { Node::Operation(op) });
+        }
+    }
+}
+
+/// If we do not know how an operation runs its regions, all that they hand back or do may reach all its values.
+fn add_opaque_regions(body: BodyRef, op: Operation, allowed: Allowed, graph: &mut GraphBuilder) {
+    let handed_back = graph.junction();
+    let exits = blocks_in(body, op).filter_map(|block| body.last_operation(block));
+    for exit in exits.filter(|&last| body.successors(last).len() == 0) {
+        graph.edge(Node::Operation(exit), handed_back);
+    }
+    graph.edge(handed_back, Node::Inside(op));
+    let is_known = body.signature(op).def.is_some();
+    let arguments =
+        body.regions_of(op).filter_map(|region| body.entry_block(region)).flat_map(|entry| body.arguments(entry));
+    for value in arguments.chain(body.results(op)) {
+        graph.edge(Node::Operation(op), Node::Value(value));
+        if allowed == ALL {
+            graph.edge(Node::Inside(op), Node::Value(value));
+        } else if is_known || body.defining_operation(value).is_some() {
+            graph.edge(handed_back, Node::Value(value));
         }
     }
 }

@@ -33,7 +33,7 @@ pub(super) enum Owner {
     Nobody,
 }
 
-/// Takes one body after another. A [`Node`] is one of the body that was begun last.
+/// Takes one body after another. A [`Node`] is one of the body that was begun or resumed last.
 #[derive(Default)]
 pub(super) struct GraphBuilder {
     /// The first vertex of each kind of node.
@@ -72,6 +72,11 @@ impl GraphBuilder {
         self.owners.extend(body.operations().map(owner));
         self.owners.extend(body.uses().map(|operand| owner(body.user(operand))));
         self.owners.extend(std::iter::repeat_n(Owner::Nobody, body.blocks().len() + body.operations().len()));
+    }
+
+    /// Goes back to the body that was begun as number `index`.
+    pub fn resume(&mut self, index: usize) {
+        self.starts = self.bodies[index].1;
     }
 
     pub fn edge(&mut self, source: Node, dependent: Node) {

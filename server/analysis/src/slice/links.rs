@@ -4,7 +4,7 @@ use ir_analyzer_ir::{BodyId, Document, Operation, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certainty::ALL;
-use super::dependence::{self, Reach};
+use super::dependence::{Dependences, Reach};
 use super::graph::{Graph, Node, Owner, Vertex};
 use super::{Direction, Mode, Root, SliceOptions, use_def};
 use crate::Dataflow;
@@ -56,7 +56,8 @@ pub fn linked(dataflow: &Dataflow, root: Root, options: &SliceOptions, limit: us
         items = sorted(members.map(|(body, op)| LinkEnd::Operation(body, op)).collect())?;
         links = use_def_links(document, &items, options);
     } else {
-        let reach = dependence::reach(dataflow, root, options, if options.certain { None } else { ALL });
+        let mut dependences = Dependences::around(dataflow, root, options);
+        let reach = dependences.reach(root, if options.certain { None } else { ALL });
         items = sorted(reach.vertices.iter().filter_map(|&vertex| item_at(&reach, vertex)).collect())?;
         links = dependence_links(&reach, &items);
     }

@@ -8,7 +8,6 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Value};
 use rustc_hash::FxHashSet;
 
-use super::aliasing::Aliasing;
 use super::certainty::ALL;
 use super::definitions::is_definition;
 use super::dependence::Dependences;
@@ -68,9 +67,8 @@ pub fn standalone(
         roots.extend((body.successors(op).len() > 0).then_some(Node::Operation(op)));
     }
     let options = SliceOptions { stay_in_function: true, ..SliceOptions::default() };
-    let aliasing = Aliasing::new(dataflow, body, ALL);
-    let mut dependences = Dependences::new(dataflow, &aliasing, &options);
-    dependences.add_body(body);
+    let mut dependences = Dependences::around(dataflow, root, &options);
+    dependences.allow(ALL);
     let mut graph = dependences.graph;
     add_wholes(body, dataflow.body(body.id).flow(), &mut graph);
     let may_stay = |&owner: &Owner| !matches!(owner, Owner::Operation(_, op) if !is_candidate.contains(op));
