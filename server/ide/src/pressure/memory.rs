@@ -81,11 +81,12 @@ fn measure<'a>(
     ranges: &LiveRanges<'a>,
     cancel: &AtomicBool,
 ) -> Option<FunctionMemory<'a>> {
-    let mut sweep = Sweep::new(body, operations, ranges, cancel)?;
-    let totals = sweep.totals()?;
+    let mut held = Vec::new();
+    let totals =
+        Sweep::new(body, operations, ranges, cancel)?.totals(|owner, bytes, run| held.push((owner, bytes, run)))?;
     let index = most_bytes(&totals)?;
-    let owners = sweep.owners_at(index)?.into_iter().filter(|&(_, bytes)| bytes > 0);
-    let mut values = Vec::from_iter(owners.map(|(value, bytes)| LiveValue {
+    let owners = held.into_iter().filter(|(_, bytes, run)| *bytes > 0 && run.contains(&index));
+    let mut values = Vec::from_iter(owners.map(|(value, bytes, _)| LiveValue {
         name: body.value_name(value),
         span: body.value_span(value),
         ty: body.interner().print_type(body[value].ty),

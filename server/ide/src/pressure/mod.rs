@@ -44,7 +44,7 @@ pub fn peak(document: &Document, offset: u32) -> Option<Peak> {
 /// Also `None` once `cancel` is set.
 pub fn peak_until(document: &Document, offset: u32, cancel: &AtomicBool) -> Option<Peak> {
     let (body, operations) = function_named_at(document, offset)?;
-    let totals = Sweep::new(body, operations, &LiveRanges::new(body), cancel)?.totals()?;
+    let totals = Sweep::new(body, operations, &LiveRanges::new(body), cancel)?.totals(|_, _, _| {})?;
     let load = |index: usize| {
         let Total { values, bytes, without_size } = totals[index];
         let span = body.name_span(operations.get(index)?);

@@ -44,15 +44,19 @@ impl<'a, 'r> Sweep<'a, 'r> {
     }
 
     /// One for each operation. `None` if they have no order, if that takes too long, or once it is cancelled.
-    pub fn totals(&mut self) -> Option<Vec<Total>> {
+    /// It also tells `note` each run of operations in which an owner's memory is in use, if the size of that is known.
+    pub fn totals(&mut self, mut note: impl FnMut(Value, u64, Range<usize>)) -> Option<Vec<Total>> {
         let mut totals = vec![Total::default(); self.operations.len() + 1];
-        self.visit(LiveRanges::is_over_budget, |live, run| {
+        self.visit(|live, run| {
             for (index, sign) in [(run.start, 1), (run.end, -1)] {
                 match live {
                     Live::Value => totals[index].values += sign,
                     Live::Memory(_, Some(bytes)) => totals[index].bytes += i128::from(sign) * i128::from(bytes),
                     Live::Memory(_, None) => totals[index].without_size += sign,
                 }
+            }
+            if let Live::Memory(owner, Some(bytes)) = live {
+                note(owner, bytes, run);
             }
         })?;
         totals.pop();
@@ -66,26 +70,8 @@ impl<'a, 'r> Sweep<'a, 'r> {
         Some(totals)
     }
 
-    /// The values whose memory is in use at the function's operation `index`, with their sizes, if those are known.
-    pub fn owners_at(&mut self, index: usize) -> Option<Vec<(Value, u64)>> {
-        let mut found = Vec::new();
-        // It takes as many steps as `totals`, which has kept to the budget.
-        self.visit(
-            |_| false,
-            |live, run| match live {
-                Live::Memory(owner, Some(bytes)) if run.contains(&index) => found.push((owner, bytes)),
-                _ => {}
-            },
-        )?;
-        Some(found)
-    }
-
     /// Tells each run of operations in which a value or an owner's memory is live. They count from the function's first.
-    fn visit(
-        &mut self,
-        gives_up: fn(&LiveRanges<'a>) -> bool,
-        mut visit: impl FnMut(Live, Range<usize>),
-    ) -> Option<()> {
+    fn visit(&mut self, mut visit: impl FnMut(Live, Range<usize>)) -> Option<()> {
         let (body, within) = (self.body, self.body.positions(self.operations));
         let local = |run: &Range<usize>| run.start - within.start..run.end - within.start;
         let (ranges, values) = (self.ranges, Vec::from_iter(values_of(body, self.operations)));
@@ -101,7 +87,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
                     shared.entry(owner).or_default().extend(runs.iter().cloned());
                 }
             }
-            if gives_up(ranges) || self.cancel.load(Ordering::Relaxed) {
+            if ranges.is_over_budget() || self.cancel.load(Ordering::Relaxed) {
                 return None;
             }
         }
