@@ -128,9 +128,10 @@ impl HintCache {
 impl<'a> Outward<'a> {
     fn from(focus: u32, cache: &'a mut HintCache, dataflow: &'a Dataflow) -> Outward<'a> {
         let document = dataflow.document();
-        let levels: Vec<_> = document.levels().collect();
-        let mut outward = Outward { cache, dataflow, focus, levels: levels.clone(), queue: BinaryHeap::new() };
-        for (level, ids) in levels.into_iter().enumerate() {
+        let levels = document.levels().collect();
+        let mut outward = Outward { cache, dataflow, focus, levels, queue: BinaryHeap::new() };
+        for level in 0..outward.levels.len() {
+            let ids = outward.levels[level];
             let middle = ids.partition_point(|id| outer_span(document, id).start < focus);
             outward.queue_body(level, ids.slice(0..middle), Side::Before);
             outward.queue_body(level, ids.slice(middle..ids.len()), Side::After);
