@@ -10,8 +10,10 @@ mod definition;
 mod flow;
 pub mod format;
 mod import;
+mod intrinsics;
 mod origin;
 mod plain;
+mod promises;
 mod registry;
 mod rows;
 mod rules;
@@ -30,9 +32,11 @@ pub use definition::{
     RegionOutline, RegionTypes, Slot, SuccessorDef, ValueGroup,
 };
 pub use flow::{Call, RegionFlow, Selector};
-pub use import::import;
+pub use import::{import, import_intrinsics};
+pub use intrinsics::Intrinsic;
 pub use origin::is_downstream;
 pub use plain::is_plain_value;
+pub use promises::{Promises, StatedRange};
 pub use registry::{ImportedRow, Registry};
 pub use rows::{matches, write_rows};
 pub use shaped::ShapedView;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ir_analyzer_syntax::{Attr, Interner, Name, Type};
 use smallvec::SmallVec;
 
-use crate::{Computation, Effects, OpDef, Slot, Traits};
+use crate::{Computation, Effects, OpDef, Promises, Slot, StatedRange, Traits};
 
 #[derive(Clone, Debug)]
 pub struct Signature {
@@ -19,6 +19,9 @@ pub struct Signature {
     pub traits: Traits,
     /// All of them, those on single operands and results included.
     pub effects: Effects,
+    /// Of a function, or of a call without regard to its callee.
+    pub promises: Promises,
+    pub stated_ranges: Box<[StatedRange]>,
     /// The type that the text gives each operand, in MLIR's order of operands. [`Type::UNKNOWN`] if it gives none.
     pub operand_types: SmallVec<[Type; 4]>,
     pub result_types: SmallVec<[Type; 4]>,

@@ -1,4 +1,4 @@
-//! Regenerates the built-in catalog from the `.td` files of MLIR 22, or of a project that builds on it.
+//! Regenerates the built-in catalog from the `.td` files of MLIR and LLVM 22, or of a project that builds on them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ir_analyzer_dialects::{OpDef, import, write_rows};
+use ir_analyzer_dialects::{OpDef, import, import_intrinsics, write_rows};
 
 const TABLEGEN: &str = "llvm-tblgen-22";
 const INCLUDE: &str = "/usr/lib/llvm-22/include";
@@ -27,6 +27,10 @@ pub struct Catalog {
 }
 
 pub fn run(options: Catalog) -> Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dialects/catalog/generated");
+    if options.files.is_empty() && (options.dialects.is_empty() || options.dialects.iter().any(|name| name == "llvm")) {
+        write_intrinsics(&folder)?;
+    }
     let files = if options.files.is_empty() {
         root_files().context("cannot read MLIR's .td files; install libmlir-22-dev")?
     } else {
@@ -41,12 +45,18 @@ pub fn run(options: Catalog) -> Result<()> {
         }
     }
     dialects.retain(|dialect, _| options.dialects.is_empty() || options.dialects.contains(dialect));
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dialects/catalog/generated");
     for (dialect, defs) in &dialects {
         fs::write(folder.join(format!("{dialect}.rows")), HEADER.to_owned() + &write_rows(defs.values()))?;
     }
     println!("{} operations in {} dialects", dialects.values().map(BTreeMap::len).sum::<usize>(), dialects.len());
     Ok(())
+}
+
+fn write_intrinsics(folder: &Path) -> Result<()> {
+    let records = dump(&Path::new(INCLUDE).join("llvm/IR/Intrinsics.td"), &[])?;
+    let table = import_intrinsics(&records).map_err(|problem| anyhow!("Intrinsics.td: {problem}"))?;
+    let header = "# Written by `cargo xtask catalog` from LLVM's Intrinsics.td. src/intrinsics.rs describes the format.\n";
+    Ok(fs::write(folder.join("llvm.intrinsics"), header.to_owned() + &table)?)
 }
 
 /// The `.td` files that no other includes. The others need not make sense alone.

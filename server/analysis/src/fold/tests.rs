@@ -23,6 +23,8 @@ fn signature(interner: &Interner, name: &str, attributes: &str, types: &str) -> 
         form: Form::Generic,
         traits: if operands.is_empty() { Traits::CONSTANT } else { Traits::empty() },
         effects: Effects::empty(),
+        promises: Default::default(),
+        stated_ranges: Default::default(),
         operand_types: parse(operands),
         result_types: parse(results),
         operand_ends: None,

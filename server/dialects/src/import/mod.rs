@@ -4,6 +4,7 @@
 
 mod attributes;
 mod cpp;
+mod intrinsics;
 mod predicates;
 mod record;
 mod traits;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::{Arity, Documentation, Effects, OpDef, RegionDef, SuccessorDef, ValueGroup};
+pub use intrinsics::import_intrinsics;
 use record::Record;
 
 /// Every operation that `json` defines, sorted by name.

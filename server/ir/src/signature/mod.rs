@@ -148,6 +148,8 @@ fn outline(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> 
         form,
         traits,
         effects,
+        promises: Default::default(),
+        stated_ranges: Default::default(),
         operand_types: Default::default(),
         result_types: Default::default(),
         operand_ends: None,
