@@ -1,8 +1,11 @@
 //! The attributes whose meaning we know. Any other may mean anything: callers outside the text, a body that is not what runs,
 //! or a count of places in a list.
 
+use std::sync::LazyLock;
+
 use ir_analyzer_dialects::Signature;
 use ir_analyzer_syntax::{Attr, Interner};
+use rustc_hash::FxHashSet;
 
 /// What an attribute of a function says about it, from the least doubt to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +28,20 @@ const HARMLESS_ON_FUNCTIONS: &str = "
     uwtable uwtable_kind frame_pointer noredzone ssp sspreq sspstrong stack_protector_buffer_size probe_stack nonlazybind
     target_cpu tune_cpu target_features min_legal_vector_width prefer_vector_width vscale_range
     no_trapping_math no_infs_fp_math no_nans_fp_math no_signed_zeros_fp_math approx_func_fp_math unsafe_fp_math fp_contract
-    denormal_fp_math denormal_fp_math_f32 denormal_fpenv strictfp";
+    denormal_fp_math denormal_fp_math_f32 denormal_fpenv strictfp
+    builtin noimplicitfloat norealign nocf_check noprofile skipprofile nooutline nodivergencesource nocreateundeforpoison optdebug
+    null_pointer_is_valid returns_twice alignstack align gc inaccessiblememonly inaccessiblemem_or_argmemonly optforfuzzing
+    safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern disable_sanitizer_instrumentation
+    sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread sanitize_type sanitize_alloc_token
+    nosanitize_bounds nosanitize_coverage stackrealign no_realign_stack stack_probe_size no_stack_arg_probe split_stack
+    no_frame_pointer_elim no_frame_pointer_elim_non_leaf disable_tail_calls no_jump_tables no_inline_line_tables
+    less_precise_fpmad use_soft_float correctly_rounded_divide_sqrt_fp_math reciprocal_estimates target_abi
+    sign_return_address sign_return_address_key branch_target_enforcement guarded_control_stack zero_call_used_regs
+    uniform_work_group_size sycl_module_id use_sample_profile warn_stack_size trap_func_name
+    amdgpu_waves_per_eu amdgpu_flat_work_group_size amdgpu_agpr_alloc amdgpu_memory_bound amdgpu_wave_limiter";
+
+/// Families of attributes that are harmless too.
+const HARMLESS_PREFIXES: [&str; 3] = ["no-builtin-", "amdgpu-no-", "ptrauth-"];
 
 const EXPOSING: &str = "
     llvm.emit_c_interface section comdat allocsize allockind alloc_family exported entry_point
@@ -69,7 +85,7 @@ impl FunctionAttribute {
             "naked" => FunctionAttribute::Naked,
             "CConv" => exposes_unless(PLAIN_CALLING_CONVENTIONS),
             "specifiers" => exposes_unless("static inline"),
-            _ if is_listed(HARMLESS_ON_FUNCTIONS, name) => FunctionAttribute::Harmless,
+            _ if is_harmless(name) => FunctionAttribute::Harmless,
             _ if is_listed(EXPOSING, name) => FunctionAttribute::Exposes,
             _ => FunctionAttribute::Unknown,
         }
@@ -78,8 +94,7 @@ impl FunctionAttribute {
 
 /// Whether the attributes of a call, branch, loop or terminator stay true when it loses operands or results.
 pub fn ignore_positions(signature: &Signature, interner: &Interner) -> bool {
-    flattened(signature, interner)
-        .all(|(name, _)| is_listed(POSITION_FREE_ON_OPERATIONS, name) || is_listed(HARMLESS_ON_FUNCTIONS, name))
+    flattened(signature, interner).all(|(name, _)| is_harmless(name) || is_listed(POSITION_FREE_ON_OPERATIONS, name))
 }
 
 /// Whether the attribute `name` of an argument or result stays true when others go from the same signature.
@@ -102,6 +117,17 @@ pub(crate) fn flattened<'a>(signature: &'a Signature, interner: &'a Interner) ->
         let itself = entries.is_none().then_some((name, value));
         entries.unwrap_or_default().iter().map(entry).chain(itself)
     })
+}
+
+/// Every function asks this of each of its attributes, so the list is not searched.
+fn is_harmless(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        HARMLESS_ON_FUNCTIONS
+            .split_ascii_whitespace()
+            .flat_map(|name| [name.to_owned(), name.replace('_', "-")])
+            .collect()
+    });
+    NAMES.contains(name) || HARMLESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 fn is_listed(list: &str, name: &str) -> bool {

@@ -113,9 +113,9 @@ impl Dataflow {
         let old_facts = |id: BodyId| Some(previous?.body(unchanged.old_id(id)?));
 
         let build = |id| (!cancel.load(Ordering::Relaxed)).then(|| Arc::new(Flow::new(document.body(id))));
-        let built = solver::map_bodies(document, &unchanged.new, build)?;
-        let flow =
-            |id| old_facts(id).map_or_else(|| &built[unchanged.new.partition_point(|&new| new < id)], |old| &old.flow);
+        let mut built = solver::map_bodies(document, &unchanged.new, build)?;
+        let place = |id: BodyId| unchanged.new.partition_point(|&new| new < id);
+        let flow = |id| old_facts(id).map_or_else(|| &built[place(id)], |old| &old.flow);
 
         let survives = |old: &Dataflow, id| old.graph.survives(old.document.body(id), document.body(id), flow(id));
         let kept = previous.filter(|old| {
@@ -132,6 +132,20 @@ impl Dataflow {
             Arc::new(CallGraph::new(document, &flows, options))
         };
         let graph = kept.map_or_else(fresh_graph, |old| old.graph.clone());
+
+        // An edit of a function's attributes changes the flows of its body and of its callers, though not their text.
+        let is_outdated = |&id: &BodyId| old_facts(id).is_some_and(|old| !old.flow.rests_on(graph.declared(id)));
+        let outdated: Vec<BodyId> =
+            if kept.is_some() { Vec::new() } else { document.body_ids().filter(is_outdated).collect() };
+        let mut rebuilt = solver::map_bodies(document, &outdated, build)?;
+        for (&id, flow) in unchanged.new.iter().zip(&mut built).chain(outdated.iter().zip(&mut rebuilt)) {
+            Arc::get_mut(flow).expect("nothing keeps a new flow yet").declare(document.body(id), graph.declared(id));
+        }
+        let flow = |id| match outdated.binary_search(&id) {
+            Ok(found) => &rebuilt[found],
+            Err(_) => old_facts(id).map_or_else(|| &built[place(id)], |old| &old.flow),
+        };
+
         let maybe_changed = kept.map(|_| &unchanged.new[..]);
         let program = Program { document, graph: &graph, cancel, maybe_changed, may_spread };
         let scope = |id: BodyId| Scope {
@@ -140,7 +154,7 @@ impl Dataflow {
             environment: graph.interface(id).environment,
         };
         let old_id = |id: BodyId| {
-            let (old, old_id) = previous.zip(unchanged.old_id(id))?;
+            let (old, old_id) = previous.zip(unchanged.old_id(id)).filter(|_| outdated.binary_search(&id).is_err())?;
             (kept.is_some() || old.graph.interface(old_id) == graph.interface(id)).then_some(old_id)
         };
 
@@ -190,7 +204,7 @@ impl Dataflow {
             None => document.body_ids().map(assemble).collect(),
         };
         let work = Work {
-            flows_built: built.len(),
+            flows_built: built.len() + rebuilt.len(),
             solved_forward: constants.solved.len(),
             solved_backward: liveness.solved.len(),
         };

@@ -158,6 +158,10 @@ impl Backward for Liveness {
         Need::Live(Reason::FixedCall(operand))
     }
 
+    fn erasable_call(&self, _: Scope<'_>, operand: Use, result: Value) -> Need {
+        Need::Live(Reason::Computes(operand, result))
+    }
+
     fn summarize(&self, _: &Need) -> Need {
         Need::LiveElsewhere
     }

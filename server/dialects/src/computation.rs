@@ -57,6 +57,7 @@ computations! {
     ResizeSigned "resize-signed",
     ResizeUnsigned "resize-unsigned",
     Truncate "truncate",
+    /// This and the next two may have a second operand, which makes the result poison for the least value or for zero.
     Abs "abs",
     LeadingZeros "leading-zeros",
     TrailingZeros "trailing-zeros",
@@ -67,6 +68,26 @@ computations! {
     /// Two results: the low half and the high half.
     WideMulSigned "wide-mul-signed",
     WideMulUnsigned "wide-mul-unsigned",
+    SwapBytes "swap-bytes",
+    ReverseBits "reverse-bits",
+    /// The operands are the high half, the low half and an amount, which counts modulo the width.
+    FunnelLeft "funnel-left",
+    FunnelRight "funnel-right",
+    /// This and the next three give the nearest value that the type holds.
+    AddSaturatingSigned "add-saturating-signed",
+    AddSaturatingUnsigned "add-saturating-unsigned",
+    SubSaturatingSigned "sub-saturating-signed",
+    SubSaturatingUnsigned "sub-saturating-unsigned",
+    /// -1, 0 or 1.
+    OrderSigned "order-signed",
+    OrderUnsigned "order-unsigned",
+    /// This and the next five give a structure: the wrapped result, and whether it has wrapped.
+    AddOverflowSigned "add-overflow-signed",
+    AddOverflowUnsigned "add-overflow-unsigned",
+    SubOverflowSigned "sub-overflow-signed",
+    SubOverflowUnsigned "sub-overflow-unsigned",
+    MulOverflowSigned "mul-overflow-signed",
+    MulOverflowUnsigned "mul-overflow-unsigned",
 
     // Integers as hardware has them.
     /// This and the next four take any number of operands.
@@ -182,6 +203,13 @@ computations! {
     ZeroBits "zero-bits",
     /// The operand if that has the result's type. Nothing else is known.
     OpaqueCast "opaque-cast",
+    /// The operand if that is defined, or else any one value.
+    Freeze "freeze",
+
+    // Structures and arrays. The attribute `position` leads to the member.
+    ExtractMember "extract-member",
+    /// The operands are the whole and the member.
+    InsertMember "insert-member",
 
     // Vectors, tensors and shapes.
     /// The operands are the whole and the indices. The attribute `static_position` may give some of those.

@@ -59,7 +59,10 @@ impl Table {
         let lists = paragraphs.next().unwrap_or_default().lines();
         let lists = lists.map(|line| line.split_once(' ').map_or("", |(_, list)| list)).collect();
         let targets = paragraphs.filter_map(|paragraph| paragraph.split_once('\n'));
-        Table { lists, targets: targets.map(|(name, lines)| (name, Target { lines, entries: OnceLock::new() })).collect() }
+        Table {
+            lists,
+            targets: targets.map(|(name, lines)| (name, Target { lines, entries: OnceLock::new() })).collect(),
+        }
     }
 }
 

@@ -76,6 +76,10 @@ bitflags::bitflags! {
         const HANDS_ON = 1 << 35;
         /// It stands for the function of its name in another symbol table.
         const ENTRY_POINT = 1 << 46;
+        /// Its condition holds wherever it leads, since an undefined one is undefined behaviour. With no successor, it is true.
+        const NARROWS = 1 << 56;
+        /// A terminator that leaves its function by an exception, if it has no successor.
+        const UNWINDS = 1 << 57;
     }
 }
 

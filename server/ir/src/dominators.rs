@@ -37,6 +37,11 @@ impl Dominators {
         self.nodes[block].end > 0
     }
 
+    /// In a walk of the tree, the number of a reachable block and then those of all that it dominates.
+    pub fn subtree(&self, block: Block) -> std::ops::Range<u32> {
+        self.nodes[block].first..self.nodes[block].end
+    }
+
     /// For two reachable blocks of one region. A block dominates itself.
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         self.is_reachable(below) && (self.nodes[above].first..self.nodes[above].end).contains(&self.nodes[below].first)

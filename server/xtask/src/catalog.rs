@@ -55,7 +55,8 @@ pub fn run(options: Catalog) -> Result<()> {
 fn write_intrinsics(folder: &Path) -> Result<()> {
     let records = dump(&Path::new(INCLUDE).join("llvm/IR/Intrinsics.td"), &[])?;
     let table = import_intrinsics(&records).map_err(|problem| anyhow!("Intrinsics.td: {problem}"))?;
-    let header = "# Written by `cargo xtask catalog` from LLVM's Intrinsics.td. src/intrinsics.rs describes the format.\n";
+    let header =
+        "# Written by `cargo xtask catalog` from LLVM's Intrinsics.td. src/intrinsics.rs describes the format.\n";
     Ok(fs::write(folder.join("llvm.intrinsics"), header.to_owned() + &table)?)
 }
 

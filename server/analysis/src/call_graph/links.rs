@@ -12,8 +12,8 @@ use crate::{Environment, Flow};
 /// Holds no id of the body's own operations, so most edits leave it equal.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Links {
-    /// For each call, the function that it certainly calls, by its name and with the right types.
-    pub callees: SmallVec<[Option<Symbol>; 1]>,
+    /// For each call, the function that it certainly calls by its name.
+    pub callees: SmallVec<[Option<Callee>; 1]>,
     /// For each other operation that certainly names one symbol, that symbol.
     pub taken: Vec<Symbol>,
     /// It has text that we could not read, or names an undefined symbol.
@@ -23,6 +23,13 @@ pub(super) struct Links {
     pub has_assumptions: bool,
     pub stated_environment: Environment,
     pub constants_in_use: ConstantsInUse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Callee {
+    pub symbol: Symbol,
+    /// The call has just the arguments and results of the function, with their types.
+    pub fits: bool,
 }
 
 impl Links {
@@ -58,7 +65,7 @@ fn named_by(body: BodyRef<'_>, op: Operation, reference: Attr) -> Option<Symbol>
     body.spells_symbol(op, body.document.body(symbol.body).symbol_name(symbol.op)?).then_some(symbol)
 }
 
-fn callee_of(body: BodyRef<'_>, call: &Call) -> Option<Symbol> {
+fn callee_of(body: BodyRef<'_>, call: &Call) -> Option<Callee> {
     let symbol = named_by(body, call.op, call.callee?)?;
     let function = body.document.body(symbol.body).signature(symbol.op).function.as_ref()?;
     let Signature { operand_types, result_types, .. } = body.signature(call.op);
@@ -68,5 +75,6 @@ fn callee_of(body: BodyRef<'_>, call: &Call) -> Option<Symbol> {
             && given.iter().zip(wanted).all(|(&a, &b)| a == b || !body.interner().types_differ(a, b))
     };
     let given = operand_types.get(first..first + call.arguments.len())?;
-    (!function.variadic && agree(given, &function.inputs) && agree(result_types, &function.results)).then_some(symbol)
+    let fits = !function.variadic && agree(given, &function.inputs) && agree(result_types, &function.results);
+    Some(Callee { symbol, fits })
 }

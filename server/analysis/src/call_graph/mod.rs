@@ -16,6 +16,7 @@ use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Region, SectionKind, 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use crate::flow::Declared;
 use crate::fold::ConstantsInUse;
 use crate::{DataflowOptions, Environment, Flow};
 use linkage::Linkage;
@@ -89,6 +90,7 @@ struct Node {
     sites: Sites,
     callers: Callers,
     interface: Interface,
+    declared: Declared,
     /// For a section: those of all its bodies.
     constants_in_use: ConstantsInUse,
 }
@@ -121,6 +123,7 @@ impl CallGraph {
             let calls = graph.nodes[body.id.index()].callees.iter().map(sharing).collect();
             graph.nodes[body.id.index()].interface.calls = calls;
             graph.add_surroundings(body);
+            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows);
         }
         graph
     }
@@ -153,6 +156,10 @@ impl CallGraph {
         &self.nodes[body.index()].interface
     }
 
+    pub(crate) fn declared(&self, body: BodyId) -> &Declared {
+        &self.nodes[body.index()].declared
+    }
+
     /// The constant operations that stand anywhere in the section of `body`.
     pub(crate) fn constants_in_section(&self, body: BodyRef<'_>) -> ConstantsInUse {
         self.nodes[body.section().body.index()].constants_in_use
@@ -175,8 +182,8 @@ impl CallGraph {
         let mut sites: FxHashMap<Symbol, Sites> = FxHashMap::default();
         for (body, node) in document.body_ids().zip(&self.nodes) {
             for (index, callee) in (0..).zip(&node.links.callees) {
-                if let Some(callee) = callee {
-                    sites.entry(*callee).or_default().push(CallSite { body, index });
+                if let Some(callee) = callee.filter(|callee| callee.fits) {
+                    sites.entry(callee.symbol).or_default().push(CallSite { body, index });
                 }
             }
         }
@@ -235,6 +242,26 @@ impl CallGraph {
         node.interface.own = Sharing { callers: node.callers == Callers::Known, results };
         node.interface.is_naked = linkage == Linkage::Naked;
         node.sites = sites;
+    }
+
+    /// Attributes bind every definition that the linker may pick, so linkage does not matter here.
+    fn gather_declared(&self, body: BodyRef<'_>, flows: &[Arc<Flow>]) -> Declared {
+        let sound = |Symbol { body: holder, op }: Symbol| {
+            flows[holder.index()].is_understood(op).then(|| body.document.body(holder).signature(op))
+        };
+        let mut declared = Declared::default();
+        if let Some(function) = body.owner().and_then(|(outer, op)| sound(Symbol { body: outer.id, op })) {
+            declared.arguments.extend(function.stated_ranges.iter().filter(|range| range.argument.is_some()));
+        }
+        for (index, callee) in (0..).zip(&self.nodes[body.id.index()].links.callees) {
+            let Some((callee, function)) = callee.and_then(|it| Some((it, sound(it.symbol)?))) else { continue };
+            if !function.promises.is_empty() {
+                declared.promises.push((index, function.promises));
+            }
+            let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());
+            declared.results.extend(ranges.map(|&range| (index, range)));
+        }
+        declared
     }
 
     /// The body that holds `body` must have been given already.

@@ -9,6 +9,7 @@ use super::edges::EdgesBuilder;
 use super::{Call, Faults, Flow, Guard, Handover, Marks, Returns, Role, Source, Target};
 use crate::BySignature;
 use crate::grouped::Grouped;
+use crate::range::{Bounds, narrowed_uses};
 
 pub(super) struct Builder<'a> {
     pub body: BodyRef<'a>,
@@ -16,6 +17,8 @@ pub(super) struct Builder<'a> {
     edges: EdgesBuilder,
     controls: Vec<(Operation, Use)>,
     counters: Vec<(Operation, Value)>,
+    /// The operations with [`Traits::NARROWS`].
+    narrowing: Vec<Operation>,
 }
 
 /// What the signature of an operation says of it.
@@ -25,6 +28,8 @@ struct Nature {
     is_function: bool,
     is_constant: bool,
     is_call: bool,
+    narrows: bool,
+    states_range: bool,
     /// A pattern that declares a whole dialect pure does not say which of its operations are terminators.
     may_be_terminator: bool,
 }
@@ -56,10 +61,16 @@ impl PlannedEdge {
 
 pub(super) fn build(body: BodyRef<'_>, faults: Faults) -> Flow {
     let flow = Flow { roles: vec![Role::Input; body.uses().len()], faults, ..Flow::default() };
-    let mut builder =
-        Builder { body, flow, edges: EdgesBuilder::default(), controls: Vec::new(), counters: Vec::new() };
+    let mut builder = Builder {
+        body,
+        flow,
+        edges: EdgesBuilder::default(),
+        controls: Vec::new(),
+        counters: Vec::new(),
+        narrowing: Vec::new(),
+    };
     let control_operations = builder.mark_operations();
-    builder.mark_nested_effects(&control_operations);
+    mark_nested_effects(body, &mut builder.flow.marks, control_operations.iter().copied());
     if builder.flow.is_garbled() {
         builder.flow.returns = Returns::Unknown;
     } else {
@@ -75,7 +86,7 @@ impl Builder<'_> {
     fn mark_operations(&mut self) -> Vec<Operation> {
         const BROKEN: Marks = Marks::FAULTY.union(Marks::HOLDS_FAULT).union(Marks::EFFECT);
         let (body, mut control_operations, mut natures) = (self.body, Vec::new(), BySignature::default());
-        let mut all = Vec::with_capacity(body.operations().len());
+        let (mut all, mut stated) = (Vec::with_capacity(body.operations().len()), Vec::new());
         for op in body.operations() {
             let nature = natures.get(body, op, || self.note(body.signature(op)));
             let (is_branch, has_regions) = (body.successors(op).len() > 0, body.regions_of(op).next().is_some());
@@ -91,6 +102,16 @@ impl Builder<'_> {
             }
             if nature.is_constant {
                 self.flow.constants.push(op);
+            }
+            if nature.narrows {
+                self.narrowing.push(op);
+            }
+            if nature.states_range
+                && let Some(result) = body.results(op).get(0)
+            {
+                let bounds =
+                    body.signature(op).stated_ranges.iter().filter_map(|&range| Bounds::stated(body, result, range));
+                stated.extend(bounds.map(|bounds| (result.index(), bounds)));
             }
             if is_branch || nature.is_call || has_regions {
                 marks |= if is_branch { Marks::PINNED } else { Marks::empty() };
@@ -108,6 +129,7 @@ impl Builder<'_> {
             all[op.index()] |= BROKEN;
         }
         self.flow.marks = all;
+        self.flow.stated.extend(stated);
         control_operations
     }
 
@@ -126,6 +148,8 @@ impl Builder<'_> {
             is_function: signature.has(Traits::FUNCTION),
             is_constant: signature.has(Traits::CONSTANT),
             is_call: def.is_some_and(|def| def.call.is_some()),
+            narrows: signature.has(Traits::NARROWS),
+            states_range: !signature.stated_ranges.is_empty() && !is_faulty,
             may_be_terminator: def.is_some_and(|def| !def.is_described) && !signature.has(Traits::TERMINATOR),
         };
         if nature.is_constant {
@@ -135,29 +159,6 @@ impl Builder<'_> {
             self.flow.has_assumptions |= crate::assumptions::written(signature, self.body.interner()).next().is_some();
         }
         nature
-    }
-
-    fn mark_nested_effects(&mut self, control_operations: &[Operation]) {
-        let (body, marks) = (self.body, &mut self.flow.marks);
-        for &op in control_operations.iter().rev() {
-            if !marks[op.index()].contains(Marks::HAS_REGIONS) {
-                continue;
-            }
-            let mut inner = Marks::empty();
-            for region in body.regions_of(op) {
-                let children = body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block));
-                children.for_each(|child| inner |= marks[child.index()]);
-                // What another body does is not known here.
-                if body.nested_body(region).is_some() {
-                    marks[op.index()] |= Marks::EFFECT;
-                }
-            }
-            let has_effect = inner.intersects(Marks::EFFECT | Marks::NESTED_EFFECT);
-            let inherits =
-                || inner.contains(Marks::HOLDS_FAULT) || body.signature(op).effects.contains(Effects::NESTED);
-            marks[op.index()].set(Marks::NESTED_EFFECT, has_effect && inherits());
-            marks[op.index()] |= inner & Marks::HOLDS_FAULT;
-        }
     }
 
     /// A cycle of uses would wait on itself for ever. Each has a use above its definition, so cut there.
@@ -235,7 +236,8 @@ impl Builder<'_> {
             (Form::ByShape, &[only]) => Some(only),
             _ => signature.attribute(body.interner(), &call.callee),
         };
-        self.flow.calls.push(Call { op, callee, arguments: operands.slice(range.unwrap_or(0..0)) });
+        let arguments = operands.slice(range.unwrap_or(0..0));
+        self.flow.calls.push(Call { op, callee, arguments, promises: signature.promises });
         self.flow.marks[op.index()] |= Marks::CALL;
         self.assign(operands, Role::Argument);
     }
@@ -277,7 +279,7 @@ impl Builder<'_> {
     }
 
     fn finish(self) -> Flow {
-        let Builder { body, mut flow, edges, mut controls, counters } = self;
+        let Builder { body, mut flow, edges, mut controls, counters, narrowing } = self;
         flow.edges = edges.finish(body.operations().len());
         controls.sort_unstable();
         flow.controls = Grouped::new(controls, |(op, _)| op.index());
@@ -286,6 +288,9 @@ impl Builder<'_> {
         let any = flow.marks.iter().fold(Marks::empty(), |any, &marks| any | marks);
         flow.is_all_understood =
             flow.marks.is_empty() || !flow.is_garbled() && !any.intersects(Marks::FAULTY | Marks::UNREAD);
+        if !narrowing.is_empty() && flow.is_all_understood && body.regions().len() == 1 && !body.has_errors() {
+            flow.narrowed = narrowed_uses(body, &flow, &narrowing);
+        }
         flow
     }
 }
@@ -313,7 +318,8 @@ impl<'a> Builder<'a> {
     pub fn is_dead_end(&self, op: Operation) -> bool {
         let signature = self.body.signature(op);
         let fits_any_parent = signature.def.as_ref().is_some_and(|def| def.parents.is_empty());
-        signature.has(Traits::TERMINATOR) && fits_any_parent && self.body.operands(op).is_empty()
+        signature.has(Traits::UNWINDS)
+            || signature.has(Traits::TERMINATOR) && fits_any_parent && self.body.operands(op).is_empty()
     }
 
     pub fn add_edge(&mut self, edge: &PlannedEdge) {
@@ -361,6 +367,32 @@ impl<'a> Builder<'a> {
                 self.flow.marks[self.body.user(operand).index()] |= Marks::HAS_ROLES;
             }
         }
+    }
+}
+
+/// `operations` must have all those with regions, in order.
+pub(super) fn mark_nested_effects(
+    body: BodyRef<'_>,
+    marks: &mut [Marks],
+    operations: impl DoubleEndedIterator<Item = Operation>,
+) {
+    for op in operations.rev() {
+        if !marks[op.index()].contains(Marks::HAS_REGIONS) {
+            continue;
+        }
+        let mut inner = Marks::empty();
+        for region in body.regions_of(op) {
+            let children = body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block));
+            children.for_each(|child| inner |= marks[child.index()]);
+            // What another body does is not known here.
+            if body.nested_body(region).is_some() {
+                marks[op.index()] |= Marks::EFFECT;
+            }
+        }
+        let has_effect = inner.intersects(Marks::EFFECT | Marks::NESTED_EFFECT);
+        let inherits = || inner.contains(Marks::HOLDS_FAULT) || body.signature(op).effects.contains(Effects::NESTED);
+        marks[op.index()].set(Marks::NESTED_EFFECT, has_effect && inherits());
+        marks[op.index()] |= inner & Marks::HOLDS_FAULT;
     }
 }
 

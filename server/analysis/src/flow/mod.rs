@@ -3,10 +3,11 @@
 //! Invariant: branches and structured operations have an edge for each step that control can take, and no other. Any other
 //! operation with regions has only edges into them, and may run them in any order and any number of times.
 //!
-//! Invariant: a flow depends only on its body and on where that has errors. Whatever is not understood forwards nothing, so its
-//! operands count as used and the values that it reaches as unknown.
+//! Invariant: a flow depends only on its body, on where that has errors, and on what is declared about it elsewhere. Whatever is
+//! not understood forwards nothing, so its operands count as used and the values that it reaches as unknown.
 
 mod build;
+mod declared;
 mod edges;
 mod faults;
 mod guard;
@@ -16,11 +17,14 @@ mod regions;
 mod tests;
 
 use cranelift_entity::EntityRef;
+use ir_analyzer_dialects::Promises;
 use ir_analyzer_ir::{Block, Body, BodyRef, Ids, Operation, Use, Value};
 use ir_analyzer_syntax::Attr;
 
 use crate::fold::ConstantsInUse;
 use crate::grouped::{Grouped, Places};
+use crate::range::{Bounds, Limits};
+pub(crate) use declared::Declared;
 use edges::Edges;
 pub use edges::{Edge, EdgeId, Handover, Source, Target};
 use faults::Faults;
@@ -47,6 +51,11 @@ pub struct Flow {
     has_assumptions: bool,
     constants_in_use: ConstantsInUse,
     is_all_understood: bool,
+    declared: Declared,
+    /// By value: what attributes say.
+    stated: Limits,
+    /// By use: what the conditions on the way to it say.
+    narrowed: Limits,
 }
 
 /// What an operand is to its operation.
@@ -72,6 +81,8 @@ pub struct Call {
     pub callee: Option<Attr>,
     /// The operands that become the callee's arguments.
     pub arguments: Ids<Use>,
+    /// Its own, and those of its callee.
+    pub promises: Promises,
 }
 
 /// What the edges to [`Target::Caller`] say of a body's results.
@@ -300,6 +311,23 @@ impl Flow {
     #[inline]
     pub fn is_garbled(&self) -> bool {
         self.faults.is_garbled
+    }
+
+    /// The bounds outside which `value` is poison.
+    #[inline]
+    pub(crate) fn stated_bounds(&self, value: Value) -> Option<Bounds> {
+        self.stated.get(value.index())
+    }
+
+    /// The bounds outside which control does not get to `operand`.
+    #[inline]
+    pub(crate) fn narrowed_bounds(&self, operand: Use) -> Option<Bounds> {
+        self.narrowed.get(operand.index())
+    }
+
+    #[inline]
+    pub(crate) fn narrows_any(&self) -> bool {
+        !self.narrowed.is_empty()
     }
 
     /// Whether `op` is erasable, and gives its results by computing with all its operands and in no other way.

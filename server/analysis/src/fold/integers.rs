@@ -111,6 +111,9 @@ pub(super) fn pick(first: bool, a: &Int, b: &Int) -> Option<Int> {
 
 pub(super) fn compare(a: &Int, b: &Int, modifiers: Modifiers) -> Option<Int> {
     let predicate = modifiers.predicate?;
+    if modifiers.same_sign && a.is_negative() != b.is_negative() {
+        return None;
+    }
     Some(predicate.holds(Some(if predicate.unsigned { a.cmp_unsigned(b) } else { a.cmp_signed(b) })).into())
 }
 

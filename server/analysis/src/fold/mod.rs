@@ -7,6 +7,7 @@
 
 mod affine;
 mod basis;
+mod bits;
 mod complex;
 mod constant_style;
 mod elements;

@@ -13,6 +13,7 @@ pub(crate) struct Modifiers {
     pub exact: bool,
     pub disjoint: bool,
     pub non_negative: bool,
+    pub same_sign: bool,
     /// An attribute says whether zero, or the least integer, gives poison.
     pub may_poison_one_input: bool,
     pub no_nans: bool,
@@ -51,6 +52,7 @@ impl Modifiers {
                 "isExact" => modifiers.exact = true,
                 "isDisjoint" => modifiers.disjoint = true,
                 "nonNeg" => modifiers.non_negative = true,
+                "samesign" => modifiers.same_sign = true,
                 "is_zero_poison" | "is_int_min_poison" => modifiers.may_poison_one_input = true,
                 "roundingmode" => modifiers.rounding = rounding(interner.keywords(value).last()?)?,
                 "predicate" | "pred" => {
@@ -65,6 +67,13 @@ impl Modifiers {
             }
         }
         Some(modifiers)
+    }
+
+    /// Whether some flag makes the result poison for some operands.
+    pub fn may_poison(self) -> bool {
+        let Modifiers { no_signed_wrap, no_unsigned_wrap, exact, disjoint, non_negative, same_sign, .. } = self;
+        let of_integers = [no_signed_wrap, no_unsigned_wrap, exact, disjoint, non_negative, same_sign];
+        of_integers.contains(&true) || self.may_poison_one_input || self.no_nans || self.no_infinities
     }
 
     /// Whether the fast-math flags make `constant` poison, as an operand or as a result.

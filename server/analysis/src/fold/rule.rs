@@ -13,6 +13,8 @@ pub(super) type Operands<'a> = [Option<&'a Constant>];
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Rule {
     Int1(fn(&Int) -> Int),
+    /// A second operand, if it has one that is true, makes the result poison for the input that the test picks.
+    Guarded(fn(&Int) -> Int, fn(&Int) -> bool),
     Int2(fn(&Int, &Int, Modifiers) -> Option<Int>),
     /// Over one or more operands.
     Chain(fn(&Int, &Int) -> Int),
@@ -38,14 +40,20 @@ impl Rule {
     }
 
     pub fn is_for_integers(self) -> bool {
-        matches!(self, Rule::Int1(_) | Rule::Int2(_) | Rule::Chain(_) | Rule::IntPair(_) | Rule::Resize(_))
+        matches!(
+            self,
+            Rule::Int1(_) | Rule::Guarded(..) | Rule::Int2(_) | Rule::Chain(_) | Rule::IntPair(_) | Rule::Resize(_)
+        )
     }
 
     /// Result number `result`, of type `ty`.
     pub fn evaluate(self, operands: &[&Constant], result: usize, ty: Scalar, modifiers: Modifiers) -> Option<Constant> {
         use Constant::{Float, Int};
         let value: Constant = match (self, operands) {
-            (Rule::Int1(compute), [Int(a)]) => compute(a).into(),
+            (Rule::Int1(compute) | Rule::Guarded(compute, _), [Int(a)]) => compute(a).into(),
+            (Rule::Guarded(compute, is_poisoned), [Int(a), Int(flag)]) if flag.is_zero() || !is_poisoned(a) => {
+                compute(a).into()
+            }
             (Rule::Int2(compute), [Int(a), Int(b)]) if a.width() == b.width() => compute(a, b, modifiers)?.into(),
             (Rule::Chain(compute), [Int(first), rest @ ..]) => {
                 let mut rest = rest.iter().map(|next| next.as_int().filter(|next| next.width() == first.width()));

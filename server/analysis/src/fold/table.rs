@@ -9,7 +9,8 @@ use super::laws::Special::*;
 use super::modifiers::Modifiers;
 use super::rule::Rule::{self, *};
 use super::{
-    Folded, affine, basis, complex, elements, floats, hardware, integers, literals, math, rearrange, shapes, typed,
+    Folded, affine, basis, bits, complex, elements, floats, hardware, integers, literals, math, rearrange, shapes,
+    typed,
 };
 use crate::constant::{Constant, Float, Int, Rounding};
 
@@ -64,14 +65,34 @@ pub(super) fn fold_of(computation: Computation, modifiers: Modifiers) -> Option<
         C::ResizeSigned => (Resize(|a, width, _| Some(a.resize_signed(width))), &[]),
         C::ResizeUnsigned => (Resize(integers::resize_unsigned), &[]),
         C::Truncate => (Resize(integers::checked_truncate), &[]),
-        C::Abs => (Int1(Int::abs), &[]),
-        C::LeadingZeros => (Int1(|a| Int::new(a.width(), a.leading_zeros().into())), &[]),
-        C::TrailingZeros => (Int1(|a| Int::new(a.width(), a.trailing_zeros().into())), &[]),
+        C::Abs => (Guarded(Int::abs, |a| *a == Int::signed_min(a.width())), &[]),
+        C::LeadingZeros => (Guarded(|a| Int::new(a.width(), a.leading_zeros().into()), Int::is_zero), &[]),
+        C::TrailingZeros => (Guarded(|a| Int::new(a.width(), a.trailing_zeros().into()), Int::is_zero), &[]),
         C::CountOnes => (Int1(|a| Int::new(a.width(), a.count_ones().into())), &[]),
         C::Power => (Int2(math::integer_power), &[]),
         C::AddWithCarry => (IntPair(|a, b| [a.add(b), a.add(b).cmp_unsigned(a).is_lt().into()]), &[]),
         C::WideMulSigned => (IntPair(|a, b| [a.mul(b), a.mul_high_signed(b)]), &[Absorbing(Zero)]),
         C::WideMulUnsigned => (IntPair(|a, b| [a.mul(b), a.mul_high_unsigned(b)]), &[Absorbing(Zero)]),
+        C::SwapBytes => (Int1(bits::swap_bytes), &[]),
+        C::ReverseBits => (Int1(bits::reverse), &[]),
+        C::FunnelLeft => (Scalars(bits::funnel::<true>), &[]),
+        C::FunnelRight => (Scalars(bits::funnel::<false>), &[]),
+        C::AddSaturatingSigned => {
+            (Int2(|a, b, _| bits::saturate::<true>(a.width(), a.signed() + b.signed())), &[Neutral(Zero)])
+        }
+        C::SubSaturatingSigned => {
+            (Int2(|a, b, _| bits::saturate::<true>(a.width(), a.signed() - b.signed())), &[RightNeutral(Zero), Cancels])
+        }
+        C::AddSaturatingUnsigned => (
+            Int2(|a, b, _| bits::saturate::<false>(a.width(), bits::unsigned(a) + bits::unsigned(b))),
+            &[Neutral(Zero)],
+        ),
+        C::SubSaturatingUnsigned => (
+            Int2(|a, b, _| bits::saturate::<false>(a.width(), bits::unsigned(a) - bits::unsigned(b))),
+            &[RightNeutral(Zero), Cancels],
+        ),
+        C::OrderSigned => (Scalars(|operands, to, _| bits::order(operands, to, Int::cmp_signed)), &[Cancels]),
+        C::OrderUnsigned => (Scalars(|operands, to, _| bits::order(operands, to, Int::cmp_unsigned)), &[Cancels]),
 
         C::AddAll => (Chain(Int::add), &[Neutral(Zero)]),
         C::MulAll => (Chain(Int::mul), &[Absorbing(Zero), Neutral(One)]),

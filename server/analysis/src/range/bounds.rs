@@ -80,6 +80,17 @@ impl Bounds {
         Bounds { width: self.width, signed, unsigned }.halves().reduce(Bounds::join)
     }
 
+    /// Leaves out `value` if it is at an end of its half. `None` if nothing else is left.
+    pub(super) fn without(self, value: i128) -> Option<Bounds> {
+        let value = Bounds::exactly(self.width, value).as_signed().0;
+        let trimmed = |half: Bounds| {
+            let (low, high) = half.as_signed();
+            let (low, high) = (low + i128::from(low == value), high - i128::from(high == value));
+            (low <= high).then(|| Bounds::wrapping(self.width, (low, high)))
+        };
+        self.halves().filter_map(trimmed).reduce(Bounds::join)
+    }
+
     /// The values from zero up, then the negative ones. Within a half, both readings order the values alike.
     pub(super) fn halves(self) -> impl Iterator<Item = Bounds> {
         let ((least, most), (low, high), span) = (self.as_signed(), self.as_unsigned(), 1 << self.width);

@@ -5,10 +5,13 @@
 
 mod affine;
 mod bounds;
+mod conditions;
 mod gpu;
 mod integers;
 mod iteration;
+mod limits;
 mod loops;
+mod overflow;
 mod site;
 mod table;
 #[cfg(test)]
@@ -17,7 +20,10 @@ mod transfer;
 mod undefined;
 
 pub use bounds::Bounds;
+pub(crate) use conditions::narrowed_uses;
 pub(crate) use gpu::has_same_known_sizes;
+pub(crate) use limits::Limits;
+pub(crate) use overflow::WithOverflow;
 pub(crate) use transfer::RangeTransfer;
 pub use undefined::Undefined;
 
@@ -55,6 +61,12 @@ impl Range {
         let (width, value) = (int.width(), int.to_u64()?.into());
         let narrow = if width == 64 { Bounds::exactly(32, value) } else { Bounds::full(32) };
         Some(Range::new(Bounds::exactly(width, value), narrow))
+    }
+
+    /// What is within `bounds` of an integer that is no `index`, and has the range `known` if any. `None` if nothing is.
+    pub fn within(known: Option<Range>, bounds: Bounds) -> Option<Range> {
+        let known = known.map(|range| range.wide()).filter(|known| known.width == bounds.width);
+        Some(Range::portable(known.map_or(Some(bounds), |known| known.meet(bounds))?))
     }
 
     pub fn wide(&self) -> Bounds {

@@ -11,7 +11,13 @@ use super::loops::LoopBounds;
 #[derive(Clone, Copy)]
 pub(super) enum Rule {
     Unary(fn(Bounds) -> Option<Bounds>),
+    /// A second operand, if it has one that is true, makes the result poison for one input. The function gives that by the width.
+    Guarded(fn(Bounds) -> Option<Bounds>, fn(u32) -> i128),
     Binary(fn(Bounds, Bounds) -> Option<Bounds>),
+    Saturating {
+        signed: bool,
+        apply: Exact,
+    },
     Wrapping(Exact),
     Divide {
         signed: bool,
@@ -80,10 +86,14 @@ pub(super) fn rule(signature: &Signature, interner: &Interner) -> Option<Rule> {
         C::ResizeUnsigned => Resize { signed: false },
         C::Compare | C::Equal | C::Unequal | C::Less | C::LessOrEqual | C::Greater | C::GreaterOrEqual => Compare,
         C::Select => Select,
-        C::Abs => Unary(int::abs),
-        C::LeadingZeros => Unary(int::leading_zeros),
-        C::TrailingZeros => Unary(int::trailing_zeros),
+        C::Abs => Guarded(int::abs, |width| 1 << (width - 1)),
+        C::LeadingZeros => Guarded(int::leading_zeros, |_| 0),
+        C::TrailingZeros => Guarded(int::trailing_zeros, |_| 0),
         C::CountOnes => Unary(int::count_ones),
+        C::AddSaturatingSigned => Saturating { signed: true, apply: int::add },
+        C::AddSaturatingUnsigned => Saturating { signed: false, apply: int::add },
+        C::SubSaturatingSigned => Saturating { signed: true, apply: int::sub },
+        C::SubSaturatingUnsigned => Saturating { signed: false, apply: int::sub },
 
         C::Dimension => Dimension,
         C::IterationIndex => IterationIndex,

@@ -140,6 +140,17 @@ impl RangeTransfer {
         let mut may_be_undefined = exact || disjoint || non_negative || may_poison_one_input;
         let bounds = match self.rule {
             Rule::Unary(apply) => apply(same(0)?),
+            Rule::Guarded(apply, poisoned) => {
+                let (a, poisoned) = (same(0)?, poisoned(width));
+                let flag = site.operand(1).map_or(Some(0), Bounds::single);
+                may_be_undefined |= flag != Some(0) && a.contains(poisoned);
+                apply(if flag.is_some_and(|flag| flag != 0) { a.without(poisoned)? } else { a })
+            }
+            Rule::Saturating { signed, apply } => {
+                let (low, high) = apply(same(0)?.read(signed), same(1)?.read(signed))?;
+                let (least, most) = Bounds::full(width).read(signed);
+                Some(Bounds::wrapping(width, (low.clamp(least, most), high.clamp(least, most))))
+            }
             Rule::Binary(apply) => apply(same(0)?, same(1)?),
             Rule::Wrapping(apply) => {
                 let (a, b) = (same(0)?, same(1)?);
@@ -173,6 +184,7 @@ impl RangeTransfer {
             }
             Rule::Compare => {
                 let (a, b) = site.operand(0).zip(site.operand(1)).filter(|(a, b)| a.width == b.width)?;
+                may_be_undefined |= self.modifiers.same_sign && a.join(b).halves().count() > 1;
                 Some(Bounds::exactly(width, integers::compare(self.modifiers.predicate?, a, b)?.into()))
             }
             Rule::Select => match site.operand(0)?.single() {

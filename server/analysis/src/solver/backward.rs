@@ -144,6 +144,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
         for operand in body.operands(op) {
             let state = match flow.role(operand) {
                 Role::Control if flow.steered_by(&body, operand) == op => analysis.branch_operand(scope, operand),
+                Role::Argument if A::IGNORES_UNUSED && flow.is_erasable(op) => continue,
                 Role::Argument if !self.reaches_callee(op, operand) => analysis.external_call(scope, operand),
                 Role::Returned if !self.interface.own.callers => analysis.exit(scope, operand),
                 _ => continue,
@@ -163,6 +164,9 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             Definition::Result(op) => {
                 if !self.transferred.put(op.index()) {
                     self.transfer(op);
+                    if A::IGNORES_UNUSED && flow.call_index(op).is_some() && flow.is_erasable(op) {
+                        self.demand_for_call(op, value);
+                    }
                 }
                 let call = flow.call_index(op).filter(|&call| self.interface.calls[call].callers);
                 if let Some((call, index)) = call.zip(body.results(op).index_of(value)) {
@@ -201,6 +205,16 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             #[inline(always)]
             |operand, state| self.demand(operand, &state),
         );
+    }
+
+    /// Demands the operands of an erasable call that do not go by the callee's own demands.
+    #[inline(never)]
+    fn demand_for_call(&mut self, op: Operation, result: Value) {
+        for operand in self.scope.body.operands(op) {
+            if !self.reaches_callee(op, operand) {
+                self.demand(operand, &self.analysis.erasable_call(self.scope, operand, result));
+            }
+        }
     }
 
     /// Passes the demand on a block argument or region result to the uses that become it.

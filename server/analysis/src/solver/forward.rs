@@ -8,19 +8,22 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, Ids, Operation, Region, Use, Value};
 use ir_analyzer_syntax::Type;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::cells::Cells;
 use super::program::{BodySolver, Message, Port};
 use super::worklist::Worklist;
 use super::{Forward, Lattice, Operands, Scope};
 use crate::call_graph::Interface;
-use crate::flow::{Edge, EdgeId, Handover, Known, Target};
+use crate::flow::{Edge, EdgeId, Handover, Known, Role, Target};
 
 /// Each rise of an operand makes its operation read all operands again. One with more than this many has its visits counted.
 const MAX_UNCOUNTED_OPERANDS: usize = 64;
 /// It is given up on once it is past both of these.
 const MAX_VISITS: usize = 16;
 const MAX_OPERAND_READS: usize = 1 << 16;
+/// Conditions narrow no more operands of one operation that computes.
+const MAX_NARROWED_OPERANDS: usize = 4;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reachability {
@@ -166,9 +169,11 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
             self.count_visit(op);
         }
         let mut is_ready = true;
-        for value in body.operands(op).filter_map(|operand| body.used_value(operand)) {
+        for operand in body.operands(op) {
+            let Some(value) = body.used_value(operand) else { continue };
             self.seen.insert(value.index());
-            is_ready &= !self.values.states[value.index()].is_bottom();
+            // An `invoke` may pass its own result to a successor.
+            is_ready &= !self.values.states[value.index()].is_bottom() || flow.role(operand) == Role::Forwarded;
         }
         if let Some(index) = flow.call_index(op) {
             self.visit_call(op, index, is_ready);
@@ -217,19 +222,29 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         if values.is_empty() {
             return;
         }
+        let mut narrowed = SmallVec::<[(Use, A::State); MAX_NARROWED_OPERANDS]>::new();
+        if self.scope.flow.narrows_any() {
+            let operands = self.scope.body.operands(op).filter(|&it| self.scope.flow.narrowed_bounds(it).is_some());
+            narrowed.extend(operands.take(MAX_NARROWED_OPERANDS).map(|operand| (operand, self.state(operand))));
+            if narrowed.iter().any(|(_, state)| state.is_bottom()) {
+                return;
+            }
+        }
+        let operands = Operands { narrowed: &narrowed, ..self.operands(op) };
         if let (1, Some(value)) = (values.len(), values.get(0)) {
             let mut result = [A::State::default()];
-            self.analysis.transfer(self.scope, op, self.operands(op), &mut result);
+            self.analysis.transfer(self.scope, op, operands, &mut result);
             let [state] = result;
             return self.update(value, state);
         }
         let mut results = vec![A::State::default(); values.len()];
-        self.analysis.transfer(self.scope, op, self.operands(op), &mut results);
+        self.analysis.transfer(self.scope, op, operands, &mut results);
         values.zip(results).for_each(|(value, state)| self.update(value, state));
     }
 
     #[inline(always)]
     fn update(&mut self, value: Value, state: A::State) {
+        let state = self.confined(value, &state).unwrap_or(state);
         if self.values.update(value.index(), state) {
             self.wake_readers(value);
         }
@@ -263,7 +278,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
                 continue;
             }
             self.seen.insert(used.index());
-            self.merge(value, &self.values.states[used.index()].clone());
+            self.merge(value, &self.state(operand));
         }
         match edge.to {
             Target::Block(block) => {
@@ -305,7 +320,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
 
     fn known(&self, operand: Use) -> Known {
         let Some(value) = self.scope.body.used_value(operand) else { return Known::Anything };
-        let state = &self.values.states[value.index()];
+        let state = &self.state(operand);
         // An `index` decides only what also holds at 32 bits.
         let is_portable = |bound: i64| self.scope.body[value].ty != Type::INDEX || i32::try_from(bound).is_ok();
         match self.analysis.bounds(state) {
@@ -316,12 +331,21 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
     }
 
     fn operands(&self, op: Operation) -> Operands<'_, A::State> {
-        Operands { body: &self.scope.body, uses: self.scope.body.operands(op), states: &self.values.states }
+        Operands {
+            body: &self.scope.body,
+            uses: self.scope.body.operands(op),
+            states: &self.values.states,
+            narrowed: &[],
+        }
     }
 
     fn state(&self, operand: Use) -> A::State {
-        let value = self.scope.body.used_value(operand);
-        value.map(|value| self.values.states[value.index()].clone()).unwrap_or_default()
+        let Some(value) = self.scope.body.used_value(operand) else { return A::State::default() };
+        let state = &self.values.states[value.index()];
+        match self.scope.flow.narrowed_bounds(operand) {
+            Some(bounds) if !state.is_bottom() => self.analysis.narrow(state, bounds),
+            _ => state.clone(),
+        }
     }
 
     fn give_up(&mut self, value: Value) {
@@ -329,9 +353,17 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
     }
 
     fn merge(&mut self, value: Value, state: &A::State) {
-        if self.values.merge(value.index(), state) {
+        let confined = self.confined(value, state);
+        if self.values.merge(value.index(), confined.as_ref().unwrap_or(state)) {
             self.wake_readers(value);
         }
+    }
+
+    /// What is left of `state`, if an attribute states the range of `value`.
+    #[inline(always)]
+    fn confined(&self, value: Value, state: &A::State) -> Option<A::State> {
+        let bounds = self.scope.flow.stated_bounds(value)?;
+        (!state.is_bottom()).then(|| self.analysis.confine(state, bounds))
     }
 
     #[inline(always)]

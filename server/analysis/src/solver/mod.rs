@@ -80,6 +80,7 @@ mod worklist;
 use cranelift_entity::EntityRef;
 use ir_analyzer_ir::{Body, BodyId, BodyRef, Ids, Operation, Use, Value};
 
+use crate::range::Bounds;
 use crate::{Environment, Flow};
 pub(crate) use backward::BackwardSolver;
 pub(crate) use forward::{ForwardSolver, Reachability};
@@ -126,6 +127,16 @@ pub trait Forward: Sync {
     /// The signed, inclusive bounds of an integer. They decide which edges are taken.
     fn bounds(&self, _state: &Self::State) -> Option<(i64, i64)> {
         None
+    }
+
+    /// The state of an integer at a use that only runs while it is within `_bounds`. It may be the bottom.
+    fn narrow(&self, state: &Self::State, _bounds: Bounds) -> Self::State {
+        state.clone()
+    }
+
+    /// The state of an integer that is poison outside `_bounds`. Neither that nor `state` is the bottom.
+    fn confine(&self, state: &Self::State, _bounds: Bounds) -> Self::State {
+        state.clone()
     }
 
     /// The state of the result of a call, given what the callee returns.
@@ -202,6 +213,11 @@ pub trait Backward: Sync {
         self.exit(scope, operand)
     }
 
+    /// The same if the call is erasable, and so demands nothing until its `_result` has risen.
+    fn erasable_call(&self, scope: Scope<'_>, operand: Use, _result: Value) -> Self::State {
+        self.external_call(scope, operand)
+    }
+
     /// What another function is told of a state above the bottom. It must hold no id, since those belong to one body.
     fn summarize(&self, state: &Self::State) -> Self::State {
         state.clone()
@@ -242,6 +258,8 @@ pub struct Operands<'a, S> {
     body: &'a Body,
     uses: Ids<Use>,
     states: &'a [S],
+    /// In place of the states of their values.
+    narrowed: &'a [(Use, S)],
 }
 
 impl<'a, S> Operands<'a, S> {
@@ -258,6 +276,9 @@ impl<'a, S> Operands<'a, S> {
 
     #[inline]
     fn of(&self, operand: Use) -> &'a S {
+        if let Some((_, state)) = self.narrowed.iter().find(|(narrowed, _)| *narrowed == operand) {
+            return state;
+        }
         &self.states[self.body.used_value(operand).expect("an undefined operand is an error").index()]
     }
 }

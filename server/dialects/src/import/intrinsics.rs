@@ -19,14 +19,16 @@ const PLAIN_PROPERTIES: [(&str, &str); 5] = [
 /// `json` is what `llvm-tblgen --dump-json` prints. The table's first paragraph, a comment, is left to the caller.
 pub fn import_intrinsics(json: &str) -> Result<String, String> {
     let all: Value = serde_json::from_str(json).map_err(|error| error.to_string())?;
-    let defaults: Vec<Record> = Record::instances(&all, "IntrinsicProperty").filter(|it| it.flag("IsDefault")).collect();
+    let defaults: Vec<Record> =
+        Record::instances(&all, "IntrinsicProperty").filter(|it| it.flag("IsDefault")).collect();
     let mut targets = BTreeMap::<&str, BTreeMap<String, (String, bool)>>::new();
     for intrinsic in Record::instances(&all, "Intrinsic") {
         let mut properties: Vec<Record> = intrinsic.records("IntrProperties").collect();
         if !intrinsic.flag("DisableDefaultAttributes") {
             properties.extend(&defaults);
         }
-        let is_overloaded = intrinsic.records("RetTypes").chain(intrinsic.records("ParamTypes")).any(|ty| ty.flag("isAny"));
+        let is_overloaded =
+            intrinsic.records("RetTypes").chain(intrinsic.records("ParamTypes")).any(|ty| ty.flag("isAny"));
         let target = Some(intrinsic.text("TargetPrefix")).filter(|target| !target.is_empty()).unwrap_or(COMMON);
         targets.entry(target).or_default().insert(name(intrinsic), (attributes(&properties), is_overloaded));
     }

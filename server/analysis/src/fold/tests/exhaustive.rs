@@ -55,6 +55,12 @@ const BINARY: &[(&str, &str, Plain)] = &[
     ("arith.minsi index.mins llvm.intr.smin", "", |a, b| Some(a.s.min(b.s))),
     ("arith.maxui index.maxu llvm.intr.umax", "", |a, b| Some(a.u.max(b.u))),
     ("arith.minui index.minu llvm.intr.umin", "", |a, b| Some(a.u.min(b.u))),
+    ("llvm.intr.sadd.sat", "", |a, b| Some((a.s + b.s).clamp(-1 << (a.width - 1), !(-1 << (a.width - 1))))),
+    ("llvm.intr.ssub.sat", "", |a, b| Some((a.s - b.s).clamp(-1 << (a.width - 1), !(-1 << (a.width - 1))))),
+    ("llvm.intr.uadd.sat", "", |a, b| Some((a.u + b.u).min(!(-1 << a.width)))),
+    ("llvm.intr.usub.sat", "", |a, b| Some((a.u - b.u).max(0))),
+    ("llvm.intr.scmp", "", |a, b| Some((a.s - b.s).signum())),
+    ("llvm.intr.ucmp", "", |a, b| Some((a.u - b.u).signum())),
     ("index.add", "", |a, b| Some(a.s + b.s)),
     ("index.sub", "", |a, b| Some(a.s - b.s)),
     ("index.mul", "", |a, b| Some(a.s * b.s)),
@@ -98,6 +104,7 @@ const UNARY: &[(&str, Plain)] = &[
     ("stablehlo.popcnt", |a, _| Some(a.u.count_ones().into())),
     ("stablehlo.count_leading_zeros", |a, _| Some((a.u.leading_zeros() + a.width - 64).into())),
     ("llvm.intr.ctpop", |a, _| Some(a.u.count_ones().into())),
+    ("llvm.intr.bitreverse", |a, _| Some(((a.u as u8).reverse_bits() >> (8 - a.width)).into())),
     ("math.ctpop", |a, _| Some(a.u.count_ones().into())),
 ];
 

@@ -1,5 +1,8 @@
 //! Conditional propagation of constants and integer ranges, which also decides what is reachable.
 
+mod defined;
+mod members;
+
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::{Computation, Traits};
 use ir_analyzer_ir::{Operation, Value};
@@ -13,6 +16,7 @@ use crate::memo::Memo;
 use crate::range::{Bounds, Range, RangeTransfer, Undefined};
 use crate::solver::{Forward, ForwardSolver, Lattice, Operands, Reachability, Scope};
 use crate::{BySignature, Environment};
+use members::{MemberRule, Members};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Level {
@@ -21,6 +25,7 @@ pub(crate) enum Level {
     Constant(Constant),
     /// Neither one value nor all of them. Boxed, since it is twice the size of the others.
     Range(Box<Range>),
+    Members(Box<Members>),
     Varying,
 }
 
@@ -43,6 +48,8 @@ pub(crate) enum Rule {
     /// Decoded once, however often it is written.
     Literal(Constant),
     Compute(Option<Folder>, Option<RangeTransfer>),
+    Member(MemberRule),
+    Freeze,
 }
 
 pub(crate) struct Propagation<'a> {
@@ -63,6 +70,12 @@ impl Forward for Propagation<'_> {
             None => {}
             Some(Rule::Literal(constant)) if !scope.environment.index.is_usual() && may_wrap(scope, op, constant) => {}
             Some(Rule::Literal(constant)) => results[0] = Level::Constant(constant.clone()),
+            Some(Rule::Member(rule)) => results[0] = rule.result(scope, op, &operands),
+            Some(Rule::Freeze) => {
+                if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) {
+                    results[0] = operands.get(0).clone();
+                }
+            }
             Some(Rule::Compute(folder, transfer)) => {
                 let knows_nothing = operands.iter().all(|level| matches!(level, Level::Varying));
                 if let Some(folder) = folder
@@ -105,12 +118,20 @@ impl Forward for Propagation<'_> {
 
     fn call(&self, scope: Scope<'_>, result: Value, returned: &Level) -> Level {
         // Some functions wrap what they return, as in a future.
-        let ty = Scalar::of(scope.body.interner(), scope.body[result].ty);
-        let fits = match returned {
-            Level::Range(range) => ty.is_some_and(|ty| ty.float_kind().is_none() && ty.width() == range.wide().width),
-            _ => returned.constant().is_none_or(|constant| constant.fits(scope.body.interner(), scope.body[result].ty)),
-        };
-        if fits { returned.clone() } else { Level::Varying }
+        if returned.fits(scope, result) { returned.clone() } else { Level::Varying }
+    }
+
+    fn narrow(&self, state: &Level, bounds: Bounds) -> Level {
+        Range::within(state.range(), bounds).map_or(Level::Unreached, |range| Some(range).into())
+    }
+
+    fn confine(&self, state: &Level, bounds: Bounds) -> Level {
+        // What may be poison gets no constant from that.
+        let is_range = |level: &Level| matches!(level, Level::Range(_));
+        match self.narrow(state, bounds) {
+            within if within == *state || is_range(&within) => within,
+            _ => Some(self.narrow(&Level::Varying, bounds)).filter(is_range).unwrap_or(Level::Varying),
+        }
     }
 
     fn bounds(&self, state: &Level) -> Option<(i64, i64)> {
@@ -223,6 +244,12 @@ fn may_wrap(Scope { body, environment, .. }: Scope<'_>, op: Operation, constant:
 impl Rule {
     fn of(scope: Scope<'_>, op: Operation) -> Option<Rule> {
         let (signature, interner) = (scope.body.signature(op), scope.body.interner());
+        if let Some(rule) = MemberRule::of(signature, interner) {
+            return Some(Rule::Member(rule));
+        }
+        if signature.computation() == Some(Computation::Freeze) {
+            return Some(Rule::Freeze);
+        }
         let folder = Folder::of(signature, interner);
         if !signature.has(Traits::CONSTANT) {
             let transfer = RangeTransfer::of(signature, interner);
@@ -236,10 +263,21 @@ impl Rule {
 }
 
 impl Level {
+    /// Whether `value` has a type that can be in this state.
+    fn fits(&self, Scope { body, .. }: Scope<'_>, value: Value) -> bool {
+        let (interner, ty) = (body.interner(), body[value].ty);
+        match self {
+            Level::Range(range) => {
+                Scalar::of(interner, ty).is_some_and(|ty| ty.float_kind().is_none() && ty.width() == range.wide().width)
+            }
+            _ => self.constant().is_none_or(|constant| constant.fits(interner, ty)),
+        }
+    }
+
     fn constant(&self) -> Option<&Constant> {
         match self {
             Level::Constant(constant) => Some(constant),
-            Level::Unreached | Level::Range(_) | Level::Varying => None,
+            Level::Unreached | Level::Range(_) | Level::Members(_) | Level::Varying => None,
         }
     }
 
@@ -248,7 +286,7 @@ impl Level {
         match self {
             Level::Constant(constant) => Range::of_constant(constant),
             Level::Range(range) => Some(**range),
-            Level::Unreached | Level::Varying => None,
+            Level::Unreached | Level::Members(_) | Level::Varying => None,
         }
     }
 }
@@ -275,7 +313,10 @@ impl Lattice for Level {
             (_, Level::Varying) => *self = Level::Varying,
             (old, new) if old == new => return false,
             (old, new) => {
-                let joined = old.range().zip(new.range()).and_then(|(old, new)| old.join(&new)).into();
+                let joined = match (old, new) {
+                    (Level::Members(old), Level::Members(new)) => old.join(new),
+                    _ => old.range().zip(new.range()).and_then(|(old, new)| old.join(&new)).into(),
+                };
                 return std::mem::replace(self, joined) != *self;
             }
         }
@@ -285,6 +326,8 @@ impl Lattice for Level {
     fn widen(&mut self, previous: &Level) {
         if let (Level::Range(range), Some(previous)) = (&*self, previous.range()) {
             *self = Some(range.widen(&previous)).into();
+        } else if let (Level::Members(members), Level::Members(previous)) = (&*self, previous) {
+            *self = members.widen(previous);
         }
     }
 

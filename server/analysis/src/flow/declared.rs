@@ -1,0 +1,53 @@
+//! What the text outside a body says about it: the attributes of its own function, and those of its callees.
+//!
+//! The call graph gathers this. Whatever else it learns about a callee, such as from that one's body, can take the same path.
+
+use cranelift_entity::EntityRef;
+use ir_analyzer_dialects::{Promises, StatedRange};
+use ir_analyzer_ir::{BodyRef, Region};
+
+use super::build::mark_nested_effects;
+use super::{Flow, Marks};
+use crate::range::Bounds;
+
+/// Calls go by their place in [`Flow::calls`], so this outlasts most edits of the body.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Declared {
+    /// Of each callee that promises anything.
+    pub promises: Vec<(u32, Promises)>,
+    /// Of the results of callees.
+    pub results: Vec<(u32, StatedRange)>,
+    pub arguments: Vec<StatedRange>,
+}
+
+impl Flow {
+    /// Whether it has taken in just that.
+    pub(crate) fn rests_on(&self, declared: &Declared) -> bool {
+        self.declared == *declared
+    }
+
+    /// Takes in `declared`. The flow must be as [`Flow::new`] gave it.
+    pub(crate) fn declare(&mut self, body: BodyRef<'_>, declared: &Declared) {
+        let mut has_lost_effect = false;
+        for &(index, promises) in &declared.promises {
+            let call = &mut self.calls[index as usize];
+            call.promises = call.promises.with_callee(promises);
+            if !call.promises.effects().must_stay() {
+                self.marks[call.op.index()].remove(Marks::EFFECT);
+                has_lost_effect = true;
+            }
+        }
+        if has_lost_effect && body.regions().len() > 1 {
+            mark_nested_effects(body, &mut self.marks, body.operations());
+        }
+        let result = |index: u32| body.results(self.calls[index as usize].op).get(0);
+        let argument = |index: u32| body.arguments(body.entry_block(Region::ROOT)?).get(index as usize);
+        let results = declared.results.iter().filter_map(|&(index, range)| Some((result(index)?, range)));
+        let arguments = declared.arguments.iter().filter_map(|&range| Some((argument(range.argument?)?, range)));
+        let stated = results
+            .chain(arguments)
+            .filter_map(|(value, range)| Some((value.index(), Bounds::stated(body, value, range)?)));
+        self.stated.extend(stated);
+        self.declared = declared.clone();
+    }
+}
