@@ -18,6 +18,10 @@ pub fn definition(document: &Document, offset: u32) -> Option<Span> {
         Target::Symbol(symbol) => Some(symbol_span(document, symbol)),
         Target::TypeAlias(name) => alias(Namespace::TypeAlias, name),
         Target::AttributeAlias(name) => alias(Namespace::AttributeAlias, name),
+        Target::Metadata(number) => {
+            let node = document.body_at(offset).metadata_span(number)?;
+            Some(document.mentions_in(node).next()?.span)
+        }
         Target::Operation { .. } => None,
     }
 }

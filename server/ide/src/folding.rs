@@ -217,7 +217,7 @@ impl<'a> Reader<'a> {
             }
             StatementKind::Marker => Some(Landmark::EndsSection { text_end: text_end(), cut: start() }),
             StatementKind::Label => Some(Landmark::Label { start: start(), end: self.point(span.end) }),
-            StatementKind::Alias => {
+            StatementKind::Alias | StatementKind::Metadata => {
                 Some(Landmark::Whole { start: start(), end: self.point(span.end), kind: FoldKind::Aliases })
             }
             StatementKind::Operation | StatementKind::Other => None,

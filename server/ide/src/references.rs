@@ -15,7 +15,9 @@ pub fn references(document: &Document, offset: u32, with_definition: bool) -> Ve
         Target::Value { body, value, operand: None } => uses(document.body(body), group(document.body(body), value)),
         Target::Operation { body, op } => uses(document.body(body), document.body(body).results(op)),
         Target::Block { body, block } => branches(document.body(body), block),
-        Target::Symbol(_) | Target::TypeAlias(_) | Target::AttributeAlias(_) => mentions(document, target, span),
+        Target::Symbol(_) | Target::TypeAlias(_) | Target::AttributeAlias(_) | Target::Metadata(_) => {
+            mentions(document, target, span)
+        }
     };
     let defined = definition(document, offset);
     found.retain(|&span| Some(span) != defined);

@@ -74,12 +74,12 @@ pub fn semantic_tokens(document: &Document, range: Span) -> Vec<NameToken> {
 
 fn kind_of(mention: MentionKind) -> NameKind {
     match mention {
-        MentionKind::Result { .. } | MentionKind::Operand { .. } => NameKind::Result,
-        MentionKind::Argument(_) => NameKind::Argument,
+        MentionKind::Result { .. } | MentionKind::Operand { .. } | MentionKind::Literal { .. } => NameKind::Result,
+        MentionKind::Argument(_) | MentionKind::UnnamedArgument => NameKind::Argument,
         MentionKind::Block => NameKind::Block,
         MentionKind::Symbol { .. } => NameKind::Symbol,
         MentionKind::TypeAlias { .. } => NameKind::TypeAlias,
-        MentionKind::AttributeAlias { .. } => NameKind::AttributeAlias,
+        MentionKind::AttributeAlias { .. } | MentionKind::Metadata { .. } => NameKind::AttributeAlias,
     }
 }
 

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use crate::finding::Finding;
 use crate::place::{MentionPlace, Place, RowSpan};
 use crate::shape::Shape;
+use crate::side_tables::SideTables;
 use crate::{Dominators, Ids};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +62,8 @@ pub struct Body {
     pub(crate) symbol_mentions: Vec<(Operation, Name, MentionPlace)>,
     /// For each implied operation in order, the text that stands for it.
     pub(crate) implied: Vec<(Operation, MentionPlace)>,
+    /// `None` while all are empty.
+    pub(crate) side_tables: Option<Box<SideTables>>,
     /// The uses that have no value, each with its name.
     pub(crate) unresolved: Vec<(Use, Name)>,
     /// First the linker's, and then the verifier's.
@@ -145,12 +148,20 @@ pub struct BlockData {
     pub region: Region,
     /// Without its sigil. An entry block often has none.
     pub label: PackedOption<Name>,
-    /// That of its label, or else the first of its region.
+    /// What branches call it, if it has no label.
+    pub hidden_name: PackedOption<Name>,
+    /// That of its label, or else of its first statement.
     pub(crate) first_row: u32,
     pub(crate) arguments: Ids<Value>,
     /// Nested ones included.
     pub(crate) operations: Ids<Operation>,
     pub(crate) last: PackedOption<Operation>,
+}
+
+impl BlockData {
+    pub fn name(&self) -> Option<Name> {
+        self.label.expand().or(self.hidden_name.expand())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -358,6 +369,17 @@ impl Body {
         &self.symbol_users
     }
 
+    /// The operation directly in the root that defines the symbol `name`.
+    #[inline]
+    pub fn root_symbol(&self, name: Name) -> Option<Operation> {
+        self.symbols.get(&(Region::ROOT, name)).copied()
+    }
+
+    /// Every `@name` of its operations, in the order of the text.
+    pub fn symbol_mentions(&self) -> &[(Operation, Name, MentionPlace)] {
+        &self.symbol_mentions
+    }
+
     /// Where `op` first names the symbol `name`.
     pub(crate) fn symbol_mention(&self, op: Operation, name: Name) -> Option<MentionPlace> {
         let first = self.symbol_mentions.partition_point(|(_, _, mention)| mention.row < self[op].first_row);
@@ -387,10 +409,11 @@ impl Body {
         }
     }
 
-    /// Its label, or else the `{` before it.
+    /// Its label, or else the `{` before it or the start of its first statement.
     pub fn label_place(&self, block: Block) -> Place {
         match self[block].label.expand() {
             Some(_) => Place::Mention(MentionPlace::new(self[block].first_row, 0)),
+            None if self.entry_block(self[block].region) != Some(block) => Place::Before(self[block].first_row),
             None => self.opening_brace(self[block].region),
         }
     }

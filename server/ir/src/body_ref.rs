@@ -51,7 +51,7 @@ impl<'a> BodyRef<'a> {
 
     /// How a use spells the value: `%x`, or `%x#1` in a group. One with no name goes by the text that stands for it.
     pub fn value_name(self, value: Value) -> String {
-        if self[value].mention.is_none() {
+        if self.interner().text(self[value].name).is_empty() && self[value].mention.is_none() {
             return self.document.slice(self.value_span(value)).into_owned();
         }
         let name = self.document.spell_name(Namespace::Value, self.interner().text(self[value].name));
@@ -59,6 +59,11 @@ impl<'a> BodyRef<'a> {
             return name;
         }
         self.document.spelling().write(Phrase::GroupMember { group: &name, number: self[value].number })
+    }
+
+    /// How a branch spells the block. An entry block may have no name.
+    pub fn block_name(self, block: Block) -> Option<String> {
+        Some(self.document.spell_name(Namespace::Block, self.interner().text(self[block].name()?)))
     }
 
     /// The isolated operation whose region this body is. `None` for a section.

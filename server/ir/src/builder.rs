@@ -8,7 +8,9 @@ use cranelift_entity::EntityRef;
 use ir_analyzer_syntax::{MentionKind, Name, SyntaxErrorKind, Type};
 
 use crate::body::{SuccessorData, UseData};
-use crate::seam::{Census, Finding, Job, LinkInput, Meaning, MentionPlace, Place, RowRef, RowSpan, Segment, Setting};
+use crate::seam::{
+    Census, Finding, Job, LinkInput, Meaning, MentionPlace, Place, RowRef, RowSpan, Segment, Setting, SideTables,
+};
 use crate::{
     Block, BlockData, Body, Code, Definition, Ids, Operation, OperationData, Region, RegionData, SectionKind, Use,
     Value, ValueData,
@@ -139,6 +141,7 @@ impl BodyBuilder {
         let block = self.body.blocks.push(BlockData {
             region,
             label: label.map(|label| label.name).into(),
+            hidden_name: None.into(),
             first_row: label.map_or(self.body[region].rows.start, |label| label.place.row),
             arguments: Ids::new(values, values),
             operations: Ids::new(operations, operations),
@@ -146,6 +149,18 @@ impl BodyBuilder {
         });
         self.body.regions[region].blocks.push(block);
         block
+    }
+
+    /// Like [`BodyBuilder::add_block`], for a block that has a name but no label. `first` is its first statement.
+    pub fn add_unlabelled_block(&mut self, region: Region, name: Name, first: RowRef) -> Block {
+        let (block, first_row) = (self.add_block(region, None), self.local(first.number()));
+        let data = &mut self.body.blocks[block];
+        (data.hidden_name, data.first_row) = (name.into(), first_row);
+        block
+    }
+
+    pub fn side_tables_mut(&mut self) -> &mut SideTables {
+        self.body.side_tables.get_or_insert_default()
     }
 
     fn close_last_block(&mut self, region: Region) {
@@ -272,6 +287,10 @@ impl BodyBuilder {
         self.body.findings.push(finding);
     }
 
+    pub fn finding_count(&self) -> usize {
+        self.body.findings.len()
+    }
+
     /// Reports the syntax error of `row`, if it has one.
     #[inline]
     pub fn report_fault(&mut self, input: &LinkInput, row: RowRef) {
@@ -279,10 +298,11 @@ impl BodyBuilder {
         let (context, place) = (input.context, Place::Fault(self.local(row.number())));
         let is_printed = input.job.setting.section == SectionKind::Dump;
         let code = if fault.error.kind == SyntaxErrorKind::Limit { Code::Limit } else { Code::Syntax };
+        let is_certain = is_printed || fault.error.kind == SyntaxErrorKind::OtherVersion;
         self.report(match fault.mismatch {
-            Some(mismatch) if is_printed || input.chunks.systematic.contains(mismatch) => {
+            Some(mismatch) if is_certain || input.chunks.systematic.contains(mismatch) => {
                 let name = context.interner.text(context.kind(mismatch.kind).name);
-                Finding::other_version(name, place, &fault.error.message)
+                Finding::other_version(context, name, place, &fault.error.message)
             }
             _ => Finding::new(code, place, &fault.error.message),
         });

@@ -88,8 +88,10 @@ pub fn read_chunks<'a>(mut parser: impl StatementParser<'a>, input: &Input) -> R
 }
 
 fn leaves_stack_alone(row: &Row) -> bool {
-    matches!(row.kind, RowKind::Operation { .. } | RowKind::Alias(_) | RowKind::Resources(_) | RowKind::Other)
-        && !row.kind.opens_region()
+    matches!(
+        row.kind,
+        RowKind::Operation { .. } | RowKind::Alias(_) | RowKind::Resources(_) | RowKind::Metadata | RowKind::Other
+    ) && !row.kind.opens_region()
 }
 
 impl StatementBuffers<'_, '_> {

@@ -1,13 +1,15 @@
 //! The tables that all versions of a document share.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use ir_analyzer_dialects::{Form, Registry, Signature};
 use ir_analyzer_syntax::{AliasResolver, Interner, Table};
 
 use crate::Language;
+use crate::sections::Aliases;
 use crate::shape::{Item, Kind, KindData, Shape};
-use crate::signature::{self, Meaning};
+use crate::signature::Meaning;
 
 pub struct Context {
     pub interner: Interner,
@@ -23,11 +25,14 @@ pub struct ShapeData {
     pub items: Box<[Item]>,
     pub has_alias: bool,
     meaning: OnceLock<Box<Meaning>>,
+    /// The serial number of the aliases under which it was last resolved, and then the result.
+    resolved: AtomicU64,
 }
 
 impl Context {
     pub(crate) fn new(language: &'static dyn Language, registry: Arc<Registry>) -> Context {
-        Context { interner: Interner::default(), registry, language, kinds: Table::default(), shapes: Table::default() }
+        let interner = Interner::new(language.notation());
+        Context { interner, registry, language, kinds: Table::default(), shapes: Table::default() }
     }
 
     #[inline]
@@ -64,7 +69,14 @@ impl Context {
     pub fn intern_shape(&self, kind: Kind, form: Form, items: &[Item]) -> Shape {
         let make = || {
             let has_alias = items.iter().any(|item| item.has_alias(&self.interner));
-            ShapeData { kind, form, items: items.into(), has_alias, meaning: OnceLock::new() }
+            ShapeData {
+                kind,
+                form,
+                items: items.into(),
+                has_alias,
+                meaning: OnceLock::new(),
+                resolved: AtomicU64::new(0),
+            }
         };
         Shape::from_u32(self.shapes.intern(
             (kind, form, items),
@@ -84,12 +96,26 @@ impl Context {
         self.intern_shape(data.kind, data.form, &items)
     }
 
-    /// For a shape with no alias in it.
+    /// What `resolve` makes of `shape`, which may depend on nothing else but `aliases`. All bodies share the answer.
+    #[inline]
+    pub fn resolved_once(&self, shape: Shape, aliases: &Aliases, resolve: impl FnOnce() -> Shape) -> Shape {
+        let (slot, serial) = (&self.shape(shape).resolved, u64::from(aliases.serial));
+        let known = slot.load(Ordering::Acquire);
+        if known >> 32 == serial {
+            return Shape::from_u32(known as u32);
+        }
+        let resolved = resolve();
+        slot.store(serial << 32 | u64::from(resolved.as_u32()), Ordering::Release);
+        resolved
+    }
+
+    /// For a shape whose aliases are resolved.
     #[inline]
     pub fn meaning(&self, shape: Shape) -> &Meaning {
         let data = self.shape(shape);
-        data.meaning
-            .get_or_init(|| Box::new(signature::work_out(&self.interner, self.kind(data.kind), data.form, &data.items)))
+        data.meaning.get_or_init(|| {
+            Box::new(self.language.meaning(&self.interner, self.kind(data.kind), data.form, &data.items))
+        })
     }
 
     #[inline]

@@ -91,8 +91,8 @@ impl Damage {
         let [old_rows, new_rows] = [old.chunks, new.chunks]
             .map(|chunks| Vec::from_iter(chunks.rows(head).take((chunks.row_count() - head - tail) as usize)));
         let is_same = |(a, b): &(&RowRef, &RowRef)| {
-            let has_same_text = edit.shift(a.span()) == Some(b.span());
-            link_alike(**a, **b) && (has_same_text || differ_only_in_layout(context, (old.text, **a), (new.text, **b)))
+            let is_text_alike = a.kind == RowKind::Metadata || edit.shift(a.span()) == Some(b.span());
+            link_alike(**a, **b) && (is_text_alike || differ_only_in_layout(context, (old.text, **a), (new.text, **b)))
         };
         let before = old_rows.iter().zip(&new_rows).take_while(is_same).count();
         let (old_rows, new_rows) = (&old_rows[before..], &new_rows[before..]);

@@ -132,6 +132,10 @@ impl Document {
         self.blanked.as_ref().unwrap_or(&self.text)
     }
 
+    pub fn language(&self) -> &'static dyn Language {
+        self.context.language
+    }
+
     pub fn spelling(&self) -> &'static dyn Spelling {
         self.context.language.spelling()
     }

@@ -2,6 +2,7 @@
 
 use ir_analyzer_dialects::is_downstream;
 
+use crate::context::Context;
 use crate::mismatch::Misfit;
 use crate::place::Place;
 use crate::{Code, Symbol};
@@ -37,9 +38,10 @@ impl Finding {
     }
 
     /// The message depends on `name` alone, so that a file's repeats can be dropped. `fault` is what would have been the error.
-    pub(crate) fn other_version(name: &str, place: Place, fault: &str) -> Finding {
+    pub(crate) fn other_version(context: &Context, name: &str, place: Place, fault: &str) -> Finding {
         let subject = if name.is_empty() { "this type or attribute".to_owned() } else { format!("`{name}`") };
-        let origin = if name.split_once('.').is_some_and(|it| is_downstream(it.0)) { "its dialect" } else { "MLIR" };
+        let has_own_versions = name.split_once('.').is_some_and(|(dialect, _)| is_downstream(dialect));
+        let origin = if has_own_versions { "its dialect" } else { context.language.project() };
         let message =
             format!("{subject} seems to come from another version of {origin}, so nothing is assumed about it");
         Finding::new(Code::OtherVersion, place, message).with_note(place, format!("in the known version: {fault}"))

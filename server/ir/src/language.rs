@@ -3,24 +3,57 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ir_analyzer_syntax::Part;
+use ir_analyzer_dialects::Form;
+use ir_analyzer_syntax::{Interner, Notation, Part};
 use ropey::Rope;
 
 use crate::log::DumpHeader;
-use crate::seam::{Aliases, BodyBuilder, Chunk, Chunks, Context, Halt, Input, Job, Row};
+use crate::seam::{
+    Aliases, BodyBuilder, Chunk, Chunks, Context, Finding, Halt, Input, Item, Job, KindData, Meaning, Row,
+};
 use crate::spelling::Spelling;
-use crate::{Change, Document, ValueData};
+use crate::{Body, Change, Document, ValueData};
 
 /// Stands for each byte of a line's prefix in the text that the parser reads. It must be white space to the lexer.
 pub const BLANKED_BYTE: u8 = 0;
 
 pub trait Language: Send + Sync {
+    /// As editors and `--language` call it.
+    fn id(&self) -> &'static str;
+
+    /// The project whose versions change the language, for messages.
+    fn project(&self) -> &'static str;
+
+    fn notation(&self) -> Notation {
+        Notation::Mlir
+    }
+
+    /// Whether a text that starts with `head` is clearly in this language.
+    fn recognizes(&self, _head: &str) -> bool {
+        false
+    }
+
     /// The reader that suits the way in which a file is written. Each of its `parts` has whole lines, and repeats may be left out.
     fn reader(&self, parts: &[&str]) -> Arc<dyn Reader>;
 
     /// The lines at which the parser starts a dump, in order.
     fn dump_headers(&self, _text: &str) -> Vec<DumpHeader> {
         Vec::new()
+    }
+
+    /// What an operation means whose text gave `items`.
+    fn meaning(&self, interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
+        Meaning::by_description(interner, kind, form, items)
+    }
+
+    /// What is wrong with the names in `body` that its `section` defines. `None` leaves that to the rules of symbol tables.
+    fn check_references(&self, _context: &Context, _body: &Body, _section: &Body) -> Option<Vec<Finding>> {
+        None
+    }
+
+    /// How a message names the operations that may end a block, if the catalog's names will not do.
+    fn terminators(&self) -> Option<&'static str> {
+        None
     }
 
     /// Makes a body from its rows, by the language's rules for the scope of names. The core then verifies it.

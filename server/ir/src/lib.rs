@@ -15,6 +15,7 @@ mod diagnostic;
 mod document;
 mod dominators;
 mod finding;
+pub mod formats;
 mod ids;
 mod job;
 mod language;
@@ -33,6 +34,7 @@ mod report;
 mod rows;
 mod sections;
 mod shape;
+mod side_tables;
 mod signature;
 pub mod spelling;
 mod splice;
@@ -55,6 +57,7 @@ pub use language::Language;
 pub use layout::{BodyId, NameRoles, Resolution, Symbol};
 pub use lookup::{AliasDefinition, Target};
 pub use sections::{Section, SectionKind};
+pub use side_tables::{Arrival, BlockAddress};
 pub use statements::{Statement, StatementKind};
 
 /// What a language needs to implement [`Language`]. Features have no use for it.
@@ -72,6 +75,7 @@ pub mod seam {
     pub use crate::rows::{Census, Chunk, Fault, Row, RowKind, Segment};
     pub use crate::sections::Aliases;
     pub use crate::shape::{ArgumentType, Item, Kind, KindData, Shape};
+    pub use crate::side_tables::SideTables;
     pub use crate::signature::{INNER_SYMBOL, Meaning, VARIADIC};
     pub use crate::stack::{Frame, Names, Popped, Resume, Stack};
 

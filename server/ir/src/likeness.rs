@@ -54,7 +54,7 @@ fn same_value(a: &ValueData, b: &ValueData) -> bool {
 }
 
 fn same_block(a: &BlockData, b: &BlockData) -> bool {
-    let BlockData { region, arguments, operations, last, label: _, first_row: _ } = *a;
+    let BlockData { region, arguments, operations, last, label: _, hidden_name: _, first_row: _ } = *a;
     (region, arguments, operations, last) == (b.region, b.arguments, b.operations, b.last)
 }
 

@@ -2,8 +2,8 @@
 
 use ir_analyzer_syntax::{AliasTarget, Mention, MentionKind, Name, Span};
 
-use crate::rows::RowKind;
-use crate::{Block, BodyId, BodyRef, Document, Operation, Region, Section, Symbol, Use, Value};
+use crate::seam::{MentionPlace, RowKind};
+use crate::{Arrival, Block, BlockAddress, BodyId, BodyRef, Document, Operation, Region, Section, Symbol, Use, Value};
 
 /// What a name in the text defines or refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Target {
     },
     TypeAlias(Name),
     AttributeAlias(Name),
+    /// The node with this number.
+    Metadata(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +58,14 @@ impl Document {
         match mention.kind {
             MentionKind::TypeAlias { .. } => Some(Target::TypeAlias(mention.name)),
             MentionKind::AttributeAlias { .. } => Some(Target::AttributeAlias(mention.name)),
-            MentionKind::Symbol { depth } => body.symbol_named_at(op?, mention, depth).map(Target::Symbol),
+            MentionKind::Metadata { number } => Some(Target::Metadata(number)),
+            MentionKind::Literal { .. } | MentionKind::UnnamedArgument => None,
+            MentionKind::Symbol { depth } => match op {
+                Some(op) => body.symbol_named_at(op, mention, depth),
+                None => body.symbol_of_section(mention.name),
+            }
+            .map(Target::Symbol),
+            MentionKind::Block if let Some(target) = body.block_named_in_operand(mention.span) => target,
             MentionKind::Block => {
                 let branch = op.and_then(|op| {
                     body.successor_spans(op).zip(body.successors(op)).find(|(span, _)| *span == mention.span)
@@ -73,7 +82,7 @@ impl Document {
     /// Every name that meets `span`, in the order of the text. A name in an operation
     /// read by shape may be marked as an argument though it is a use: [`Document::target_of`] tells.
     pub fn mentions_in(&self, span: Span) -> impl Iterator<Item = Mention> {
-        self.chunks.rows_meeting(span).flat_map(move |row| row.mentions_in(span))
+        self.chunks.rows_meeting(span).flat_map(move |row| row.mentions_in(span)).filter(|it| it.kind.is_name())
     }
 
     pub fn alias_definitions(&self, span: Span) -> impl Iterator<Item = AliasDefinition> {
@@ -148,7 +157,40 @@ impl BodyRef<'_> {
                 Some(Target::Value { body: self.id, value: self.used_value(operand)?, operand: Some(operand) })
             })
         };
-        op.and_then(in_header).or_else(|| among(self, self.arguments(self.block_at(span.start)?)))
+        let in_arrival = || {
+            let operand = self.arrival_at(span, |it| it.value_place)?.operand?;
+            Some(Target::Value { body: self.id, value: self.used_value(operand)?, operand: Some(operand) })
+        };
+        op.and_then(in_header).or_else(in_arrival).or_else(|| among(self, self.arguments(self.block_at(span.start)?)))
+    }
+
+    /// The entry of a `phi` of which `side` is exactly `span`.
+    fn arrival_at(self, span: Span, side: fn(&Arrival) -> MentionPlace) -> Option<Arrival> {
+        let found = self.arrivals().binary_search_by_key(&span.end, |it| self.mention_span(side(it)).end);
+        Some(self.arrivals()[found.ok()?])
+    }
+
+    /// `None` unless `span` is a block's name in a `phi` or in an address. Then what it stands for, if it is defined.
+    fn block_named_in_operand(self, span: Span) -> Option<Option<Target>> {
+        if let Some(arrival) = self.arrival_at(span, |it| it.block_place) {
+            return Some(arrival.from.map(|block| Target::Block { body: self.id, block }));
+        }
+        let addresses = self.block_addresses();
+        let address = addresses[addresses.binary_search_by_key(&span, |it| self.mention_span(it.place)).ok()?];
+        Some(self.addressed_block(address).map(|(body, block)| Target::Block { body, block }))
+    }
+
+    pub fn addressed_block(self, address: BlockAddress) -> Option<(BodyId, Block)> {
+        let function = self.symbol_of_section(address.function)?;
+        let section = self.document.body(function.body);
+        let body = section.nested_body(section.region_at(function.op, 0)?)?;
+        Some((body.id, body.blocks().find(|&block| body[block].name() == Some(address.label))?))
+    }
+
+    /// The symbol that is defined at the top of this body's section.
+    pub fn symbol_of_section(self, name: Name) -> Option<Symbol> {
+        let body = self.section().body;
+        Some(Symbol { body, op: self.document.body(body).root_symbol(name)? })
     }
 
     fn symbol_named_at(self, op: Operation, mention: Mention, depth: u32) -> Option<Symbol> {

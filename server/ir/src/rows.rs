@@ -55,6 +55,7 @@ impl Census {
             match mention.kind {
                 MentionKind::Result { count } => census.values += count.min(MAX_GROUP),
                 MentionKind::Operand { .. } => census.uses += 1,
+                MentionKind::Literal { .. } => census.add(Census { operations: 1, values: 1, uses: 1 }),
                 MentionKind::Argument(binding) => {
                     census.values += 1;
                     census.uses += u32::from(binding != Binding::Certain);
@@ -110,6 +111,8 @@ pub enum RowKind {
     ToolOutput,
     /// Resources of which some are small. The dictionary has the bytes of those.
     Resources(Attr),
+    /// A node that is indexed by its first mention, and parsed when someone asks. No fact rests on what it holds.
+    Metadata,
     /// Other resources, or text that is no statement.
     Other,
 }

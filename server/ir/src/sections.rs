@@ -1,6 +1,7 @@
 //! Splits a file at its markers and the headers of dumps, and collects each part's aliases.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_syntax::{AliasResolver, AliasTarget, Attr, AttrData, Interner, Name, Namespace};
@@ -32,6 +33,8 @@ pub enum SectionKind {
 #[derive(Debug)]
 pub struct Aliases {
     pub resolver: AliasResolver,
+    /// From 1, and different for each.
+    pub(crate) serial: u32,
     /// As written, in order. A definition's place here is its ordinal.
     pub(crate) definitions: Vec<(Name, AliasTarget)>,
     pub(crate) resources: Vec<Attr>,
@@ -70,7 +73,9 @@ impl Aliases {
             let resolved = resolver.attribute_alias(name).filter(|_| !is_type).map(|attr| interner.attr_data(attr));
             locations.push(matches!(resolved, Some(AttrData::Location(_) | AttrData::Unknown)));
         }
-        Aliases { resolver, definitions, resources, ordinals, too_deep, locations }
+        static NEXT_SERIAL: AtomicU32 = AtomicU32::new(1);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        Aliases { resolver, serial, definitions, resources, ordinals, too_deep, locations }
     }
 
     #[inline]

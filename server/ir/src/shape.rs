@@ -58,6 +58,11 @@ pub enum ArgumentType {
 }
 
 impl Item {
+    /// The type that it gives a result.
+    pub fn result_type(self) -> Option<Type> {
+        if let Item::Type(Group::Result(_), ty) = self { Some(ty) } else { None }
+    }
+
     pub fn has_alias(self, interner: &Interner) -> bool {
         match self {
             Item::Type(_, ty)

@@ -25,6 +25,7 @@ pub enum StatementKind {
     MissingBrace,
     Label,
     Alias,
+    Metadata,
     /// It starts a section.
     Marker,
     Other,
@@ -41,6 +42,9 @@ impl Statement {
                 (StatementKind::Label, first().filter(|it| it.kind == MentionKind::Block).map(|it| it.span))
             }
             RowKind::Alias(_) => (StatementKind::Alias, first().map(|it| it.span)),
+            RowKind::Metadata => {
+                (StatementKind::Metadata, first().filter(|it| it.span.start == span.start).map(|it| it.span))
+            }
             kind if kind.ends_section() => (StatementKind::Marker, None),
             _ => (StatementKind::Other, None),
         };

@@ -32,6 +32,18 @@ pub fn parse(text: &str) -> Document {
 }
 
 impl Language for Mlir {
+    fn id(&self) -> &'static str {
+        "mlir"
+    }
+
+    fn project(&self) -> &'static str {
+        "MLIR"
+    }
+
+    fn recognizes(&self, head: &str) -> bool {
+        ir_analyzer_ir::formats::is_mlir_text(head.trim_start_matches('\u{feff}'))
+    }
+
     fn reader(&self, parts: &[&str]) -> Arc<dyn Reader> {
         Arc::new(reader::MlirReader::of(parts))
     }

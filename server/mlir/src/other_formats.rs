@@ -1,5 +1,6 @@
 //! Recognises a file that is not MLIR text, so that one message can stand for all its errors.
 
+use ir_analyzer_ir::formats::{HEAD_BYTES, is_bitcode, is_bytecode, is_llvm_text, is_wide_text};
 use ir_analyzer_ir::lines::head;
 use ir_analyzer_ir::{Document, SectionKind};
 
@@ -16,7 +17,7 @@ const FORMATS: [Format; 4] = [
 ];
 
 /// How much of a text is looked at to tell its format.
-pub const FORMAT_HEAD_BYTES: usize = 64 * 1024;
+pub const FORMAT_HEAD_BYTES: usize = HEAD_BYTES;
 
 /// What the text is and what to do about it, if it is not MLIR.
 pub(crate) fn explain(document: &Document) -> Option<&'static str> {
@@ -47,46 +48,5 @@ pub fn is_firrtl(head: &str) -> bool {
         Some("FIRRTL") => words.next() == Some("version"),
         Some("circuit") => line.contains(':'),
         _ => false,
-    }
-}
-
-/// A magic number is no UTF-8, so it arrives with replacement characters, or read as Latin-1.
-fn is_bytecode(head: &str) -> bool {
-    ["ML\u{fffd}R", "ML\u{ef}R"].iter().any(|magic| head.starts_with(magic))
-}
-
-/// Bare, or in the wrapper that Apple's tools write.
-fn is_bitcode(head: &str) -> bool {
-    let magics = ["BC\u{fffd}", "BC\u{c0}\u{de}", "\u{fffd}\u{fffd}\x17\x0b", "\u{de}\u{c0}\x17\x0b"];
-    magics.iter().any(|magic| head.starts_with(magic))
-}
-
-/// MLIR takes NUL for white space, so padding is no sign. One after most characters is.
-fn is_wide_text(head: &str) -> bool {
-    let before_nul = head.as_bytes().windows(2).filter(|pair| pair[0] != 0 && pair[1] == 0).count();
-    2 * before_nul > head.chars().filter(|&character| character != '\0').count()
-}
-
-fn is_llvm_text(head: &str) -> bool {
-    const STARTS: [&str; 8] = [
-        "; ModuleID",
-        "source_filename ",
-        "target datalayout",
-        "target triple",
-        "module asm ",
-        "define ",
-        "declare ",
-        "attributes #",
-    ];
-    let is_comment = |line: &str| line.starts_with("//") || line.starts_with(';') && !line.starts_with(STARTS[0]);
-    let mut lines = head.split(['\n', '\r']).map(str::trim_start);
-    let Some(line) = lines.find(|line| !line.is_empty() && !is_comment(line)) else { return false };
-    let defined_as = line.split_once(" = ").map_or("", |(_, rest)| rest);
-    match line.as_bytes()[0] {
-        b'@' => defined_as.split(' ').any(|word| matches!(word, "global" | "constant" | "alias" | "ifunc")),
-        b'%' => defined_as.starts_with("type "),
-        b'$' => defined_as.starts_with("comdat "),
-        b'!' => defined_as.starts_with("!{") || defined_as.starts_with("distinct !"),
-        _ => STARTS.iter().any(|start| line.starts_with(start)),
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attr, AttrData, Elements, ElementsKind, Interner, MAX_NESTING, Name, Piece, Type, TypeData};
+use crate::{Attr, AttrData, Elements, ElementsKind, Interner, LlvmType, MAX_NESTING, Name, Piece, Type, TypeData};
 
 /// What an alias is defined as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,6 +63,13 @@ impl AliasResolver {
         }
         match interner.type_data(ty).clone().map_parts(|part| self.resolve(interner, part)) {
             TypeData::Alias(name) => self.type_alias(name).unwrap_or(Type::UNKNOWN),
+            TypeData::Llvm(LlvmType::Named(name)) => {
+                let is_structure = |&body: &Type| {
+                    matches!(interner.llvm_type(body), Some(LlvmType::Struct { .. }))
+                        || interner.is_llvm_keyword_type(body, "opaque")
+                };
+                self.type_alias(name).filter(|body| !is_structure(body)).unwrap_or(ty)
+            }
             // Only now can we tell a layout from a memory space.
             TypeData::MemRef { shape, element, layout, space } => {
                 interner.memref_type(shape.as_deref(), element, layout, space)

@@ -29,6 +29,7 @@ impl Interner {
         use TypeData::*;
         match (self.type_data(a), self.type_data(b)) {
             (Unknown | Alias(_), _) | (_, Unknown | Alias(_)) => false,
+            (Llvm(_), Llvm(_)) => !self.type_contents(a).unknown && !self.type_contents(b).unknown,
             (Complex(a), Complex(b)) => self.types_differ(*a, *b),
             (Tuple(a), Tuple(b)) => self.lists_differ(a, b),
             (Function { inputs, results }, Function { inputs: other_inputs, results: other_results }) => {

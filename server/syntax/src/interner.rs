@@ -36,8 +36,17 @@ impl Contents {
     }
 }
 
+/// Whose way of writing types is used to print them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    #[default]
+    Mlir,
+    Llvm,
+}
+
 /// Shared by all threads and all snapshots of a document. It only grows, so its owner replaces it now and then.
 pub struct Interner {
+    pub(crate) notation: Notation,
     names: Table<CompactString>,
     types: Table<(TypeData, Contents)>,
     attributes: Table<(AttrData, Contents)>,
@@ -50,7 +59,14 @@ pub struct Interner {
 
 impl Default for Interner {
     fn default() -> Interner {
+        Interner::new(Notation::default())
+    }
+}
+
+impl Interner {
+    pub fn new(notation: Notation) -> Interner {
         let interner = Interner {
+            notation,
             names: Table::default(),
             types: Table::default(),
             attributes: Table::default(),
@@ -68,9 +84,7 @@ impl Default for Interner {
         interner.intern_attr(AttrData::Unit);
         interner
     }
-}
 
-impl Interner {
     #[inline]
     pub fn name(&self, text: &str) -> Name {
         let make = || {

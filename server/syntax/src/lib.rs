@@ -1,4 +1,4 @@
-//! MLIR's tokens, types and attributes: everything in the grammar below an operation.
+//! Names, types and attributes, and MLIR's grammar for all that lies below an operation.
 //!
 //! Types, attributes and names are interned in an [`Interner`], so each is a 32-bit id. A [`Cursor`] reads them from text.
 
@@ -8,9 +8,12 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod brackets;
 mod compare;
 mod interner;
 mod lexer;
+mod llvm_names;
+mod llvm_types;
 mod lookalikes;
 mod mention;
 mod parameters;
@@ -28,8 +31,11 @@ use attributes::MAX_LITERAL_BYTES;
 pub use affine::{AffineExpr, AffineMap, AffineTerm, IntegerSet};
 pub use aliases::{AliasResolver, AliasTarget};
 pub use attributes::{Attr, AttrData, Elements, ElementsKind, Location};
-pub use interner::{Contents, Interner, Name};
+pub use brackets::pair_brackets;
+pub use interner::{Contents, Interner, Name, Notation};
 pub use lexer::{Token, TokenKind, colour_code_length, comments, is_dump_header, lex, tokens};
+pub use llvm_names::{bare_llvm_name, is_llvm_name_byte, quote_llvm, spell_llvm_name, unescape_llvm};
+pub use llvm_types::LlvmType;
 pub use lookalikes::Lookalike;
 pub use mention::{Binding, Mention, MentionKind, Namespace};
 pub use parameters::Parameter;

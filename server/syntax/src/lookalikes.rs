@@ -16,10 +16,13 @@ const TYPE_A_SPACE: &str = "type a plain space";
 
 impl Lookalike {
     pub fn of(text: &str, token: Token) -> Option<Lookalike> {
-        let character = (token.kind == TokenKind::Stray).then(|| text[token.span.range()].chars().next())??;
+        Lookalike::of_character((token.kind == TokenKind::Stray).then(|| text[token.span.range()].chars().next())??)
+    }
+
+    pub fn of_character(character: char) -> Option<Lookalike> {
         let (what, remedy) = match character {
             '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a non-breaking space", TYPE_A_SPACE),
-            _ if character.is_whitespace() => ("white space that MLIR does not know", TYPE_A_SPACE),
+            _ if character.is_whitespace() => ("an unusual kind of white space", TYPE_A_SPACE),
             '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => ("an invisible character", DELETE),
             '“' | '”' | '„' => ("a curly quote", "type `\"`"),
             '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a dash", "type `-`"),

@@ -37,6 +37,17 @@ pub enum MentionKind {
     AttributeAlias {
         is_certain: bool,
     },
+    /// A numbered node, where it is defined or used. There are too many to intern, so its name is empty.
+    Metadata {
+        number: u32,
+    },
+    /// No name, but an operand that is written in place. It stands for an implied operation of the shape with this number,
+    /// and comes after the names inside it.
+    Literal {
+        shape: u32,
+    },
+    /// No name, but an argument that lacks one.
+    UnnamedArgument,
 }
 
 /// How much the text around a value's name suggests that it names a block argument.
@@ -61,6 +72,7 @@ pub enum Namespace {
     Symbol,
     TypeAlias,
     AttributeAlias,
+    Metadata,
 }
 
 impl Mention {
@@ -82,11 +94,17 @@ impl MentionKind {
     pub fn namespace(self) -> Namespace {
         match self {
             MentionKind::Result { .. } | MentionKind::Argument(_) | MentionKind::Operand { .. } => Namespace::Value,
+            MentionKind::Literal { .. } | MentionKind::UnnamedArgument => Namespace::Value,
+            MentionKind::Metadata { .. } => Namespace::Metadata,
             MentionKind::Block => Namespace::Block,
             MentionKind::Symbol { .. } => Namespace::Symbol,
             MentionKind::TypeAlias { .. } => Namespace::TypeAlias,
             MentionKind::AttributeAlias { .. } => Namespace::AttributeAlias,
         }
+    }
+
+    pub fn is_name(self) -> bool {
+        !matches!(self, MentionKind::Literal { .. } | MentionKind::UnnamedArgument)
     }
 
     pub fn is_uncertain_alias(self) -> bool {

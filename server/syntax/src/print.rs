@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use crate::{
     AffineExpr, AffineTerm, Attr, AttrData, DYNAMIC, DialectItem, Elements, ElementsKind, FloatKind, Interner,
-    Location, Name, Piece, Signedness, Type, TypeData, is_bare_identifier, quote,
+    Location, Name, Notation, Piece, Signedness, Type, TypeData, is_bare_identifier, llvm_types, quote,
+    spell_llvm_name,
 };
 
 /// Longer text is cut, and ends in `…`: aliases can make a type exponentially larger than its file.
@@ -28,7 +29,10 @@ impl Interner {
 
     /// `@name`, in quotes if it needs them. It is never cut.
     pub fn print_symbol(&self, name: Name) -> String {
-        self.print(usize::MAX, |printer| printer.key("@", name))
+        match self.notation {
+            Notation::Mlir => self.print(usize::MAX, |printer| printer.key("@", name)),
+            Notation::Llvm => spell_llvm_name("@", self.text(name)),
+        }
     }
 
     pub fn brief_type(&self, ty: Type) -> String {
@@ -79,6 +83,8 @@ impl Printer<'_> {
     fn ty(&mut self, ty: Type) -> fmt::Result {
         let interner = self.interner;
         match interner.type_data(ty) {
+            TypeData::Llvm(_) => llvm_types::write_type(self, interner, ty),
+            _ if interner.notation == Notation::Llvm => llvm_types::write_type(self, interner, ty),
             TypeData::Unknown => self.write_str("?"),
             TypeData::Alias(name) => write!(self, "!{}", interner.text(*name)),
             TypeData::Index => self.write_str("index"),

@@ -3,7 +3,7 @@
 use cranelift_entity::entity_impl;
 use smallvec::SmallVec;
 
-use crate::{Attr, AttrData, Contents, Interner, Name};
+use crate::{Attr, AttrData, Contents, Interner, LlvmType, Name};
 
 /// An interned type. Equal ids are equal types, but some unequal ids are too: see [`Interner::types_differ`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +76,7 @@ pub enum TypeData {
         space: Option<Attr>,
     },
     Dialect(DialectItem),
+    Llvm(LlvmType),
 }
 
 /// A dialect's type or attribute. Only its dialect knows the grammar of the body, so that stays text.
@@ -176,7 +177,9 @@ impl TypeData {
     }
 
     pub(crate) fn contents(&self, interner: &Interner) -> Contents {
-        let (alias, unknown) = (matches!(self, TypeData::Alias(_)), matches!(self, TypeData::Unknown));
+        // LLVM lets a name stand for a type that is no structure, too.
+        let alias = matches!(self, TypeData::Alias(_) | TypeData::Llvm(LlvmType::Named(_)));
+        let unknown = matches!(self, TypeData::Unknown);
         let mut contents = Contents { alias, unknown, ..Contents::default() };
         self.clone().map_parts(|part| {
             contents.include(part.contents(interner));
@@ -200,6 +203,7 @@ impl TypeData {
                 map_attrs(layout.iter_mut().chain(space), &mut map);
             }
             TypeData::Dialect(item) => item.body.iter_mut().for_each(|piece| *piece = map(*piece)),
+            TypeData::Llvm(data) => map_types(data.parts_mut(), &mut map),
             _ => {}
         }
         self

@@ -61,7 +61,9 @@ impl HoverSubject {
             Target::Operation { body, op } => (body, Kind::Operation(op)),
             Target::Symbol(symbol) => (symbol.body, Kind::Symbol(symbol.op)),
             Target::Block { body, block } => (body, Kind::Block(block)),
-            Target::TypeAlias(_) | Target::AttributeAlias(_) => (here, Kind::Alias(definition(document, offset)?)),
+            Target::TypeAlias(_) | Target::AttributeAlias(_) | Target::Metadata(_) => {
+                (here, Kind::Alias(definition(document, offset)?))
+            }
         };
         Some(HoverSubject { span, body, kind })
     }

@@ -36,7 +36,7 @@ impl<'a> Rename<'a> {
             Target::Symbol(symbol) => (Namespace::Symbol, section, Some(symbol.body)),
             Target::TypeAlias(_) => (Namespace::TypeAlias, section, None),
             Target::AttributeAlias(_) => (Namespace::AttributeAlias, section, None),
-            Target::Operation { .. } => return Err(NOTHING.to_owned()),
+            Target::Operation { .. } | Target::Metadata(_) => return Err(NOTHING.to_owned()),
         };
         let defined = definition(document, offset).ok_or(NOTHING)?;
         if body.is_some_and(|body| document.body(body).is_garbled()) {

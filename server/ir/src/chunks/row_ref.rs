@@ -96,6 +96,10 @@ impl<'a> RowRef<'a> {
         self.mentions_in_chunk().get(index).map(|mention| self.in_file(mention))
     }
 
+    pub fn starts_with_mention(self) -> bool {
+        self.mentions_in_chunk().first().is_some_and(|mention| mention.span.start == self.row.span.start)
+    }
+
     /// Those that meet `span`. A row may have thousands, and a caller may ask about each.
     pub(crate) fn mentions_in(self, span: Span) -> impl Iterator<Item = Mention> + 'a {
         let all = self.mentions_in_chunk();

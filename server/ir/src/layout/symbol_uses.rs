@@ -12,6 +12,9 @@ pub(super) fn check(context: &Context, layout: &Layout, id: BodyId) -> Vec<Findi
     let (interner, body, node) = (&context.interner, layout.body(id), layout.node(id));
     let section = &layout.sections[node.section as usize];
     let may_lack_symbols = section.kind != SectionKind::Plain || layout.node(section.body).is_garbled;
+    if let Some(findings) = context.language.check_references(context, body, layout.body(section.body)) {
+        return if may_lack_symbols || node.is_garbled { Vec::new() } else { findings };
+    }
     let mut findings = Vec::new();
     for &op in body.symbol_users().iter().filter(|_| !node.is_garbled) {
         let signature = context.signature(body[op].shape);

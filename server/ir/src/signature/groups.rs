@@ -47,6 +47,27 @@ pub(super) fn of_generic(
     Ok(())
 }
 
+pub(super) fn as_written(def: &OpDef, items: &[Item], signature: &mut Signature) {
+    let mut passed: Vec<Range<u32>> = Vec::new();
+    for &item in items {
+        let count = signature.operand_types.len() as u32;
+        match item {
+            Item::Type(Group::Result(_), ty) => signature.result_types.push(ty),
+            Item::Type(_, ty) => {
+                signature.operand_types.push(ty);
+                passed.last_mut().into_iter().for_each(|range| range.end += 1);
+            }
+            Item::Successor(_) => passed.push(count..count),
+            _ => {}
+        }
+    }
+    let sizes =
+        |count: usize, group: fn(u16) -> Group| ends((0..count as u16).map(|it| types_in(items, group(it)).count()));
+    signature.operand_ends = Some(sizes(def.operands.len(), Group::Operand));
+    signature.result_ends = Some(sizes(def.results.len(), Group::Result));
+    signature.successor_operands = (!passed.is_empty()).then(|| passed.into());
+}
+
 fn segments(interner: &Interner, signature: &Signature, needed: Traits, noun: &str) -> Checked<Option<Vec<i64>>> {
     if !signature.has(needed) {
         return Ok(None);

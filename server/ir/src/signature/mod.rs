@@ -34,7 +34,41 @@ pub struct Meaning {
     pub(crate) affine_demands: AffineDemands,
 }
 
-pub(crate) fn work_out(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
+impl Meaning {
+    /// By the operation's description in the catalog, which also infers and checks its types.
+    pub fn by_description(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
+        work_out(interner, kind, form, items)
+    }
+
+    /// For a language that writes every type, and checks them by its own rules in `finish`.
+    ///
+    /// There is one [`Item::Type`] for each operand in order, and for each result. Those after an [`Item::Successor`] are
+    /// passed to that.
+    pub fn as_written(
+        interner: &Interner,
+        kind: &KindData,
+        form: Form,
+        items: &[Item],
+        finish: impl FnOnce(&mut Signature),
+    ) -> Meaning {
+        let mut signature = outline(interner, kind, form, items);
+        if let Some(def) = kind.def.as_deref().filter(|_| form == Form::Custom) {
+            groups::as_written(def, items, &mut signature);
+        }
+        finish(&mut signature);
+        Meaning {
+            is_plain: form != Form::Broken,
+            argument_types: Box::default(),
+            region_indices: region_indices(None, items),
+            symbol: defined_symbol(interner, &signature),
+            affine_demands: AffineDemands::default(),
+            signature,
+            operand_order: None,
+        }
+    }
+}
+
+fn work_out(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
     let meaning = interpret(interner, kind, form, items, kind.def.as_deref());
     let is_past_inference = form == Form::Custom
         && named_results(items) > MAX_INFERRED_TYPES

@@ -15,7 +15,7 @@ impl Verifier<'_> {
     pub(super) fn edges(&mut self, op: Operation, signature: &Signature) {
         let body = self.body;
         for (index, block) in body.successors(op).enumerate().filter_map(|(index, block)| Some((index, block?))) {
-            let name = || body[block].label.expand().map(|it| self.spelled(Namespace::Block, it)).unwrap_or_default();
+            let name = || body[block].name().map(|it| self.spelled(Namespace::Block, it)).unwrap_or_default();
             if body.entry_block(body[block].region) == Some(block) && signature.form != Form::ByShape {
                 self.report(
                     Code::InvalidOperation,
@@ -54,7 +54,9 @@ impl Verifier<'_> {
                 "the function's type says",
             );
             // Halfway through a lowering, the returns belong to another dialect, and MLIR does not compare them.
-            let dialect = |signature: &Signature| self.interner.text(signature.name).split('.').next();
+            fn dialect(signature: &Signature) -> Option<&str> {
+                signature.def.as_ref().map(|def| def.dialect())
+            }
             let mut ends = body.blocks_of(region).iter().filter_map(|&block| body.last_operation(block));
             if !owner.has(Traits::CASTS_RESULTS)
                 && ends

@@ -106,7 +106,7 @@ impl<'a> Verifier<'a> {
         if self.setting.follows_failure {
             return self.found.push(error);
         }
-        let other_version = Finding::other_version(name, error.place, &error.message);
+        let other_version = Finding::other_version(self.context, name, error.place, &error.message);
         if self.setting.section == SectionKind::Dump {
             return self.found.push(other_version);
         }

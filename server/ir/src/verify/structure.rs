@@ -83,6 +83,9 @@ impl Verifier<'_> {
 
     #[cold]
     pub(super) fn wanted_terminator(&self, owner: &Signature) -> String {
+        if let Some(phrase) = self.context.language.terminators() {
+            return phrase.to_owned();
+        }
         let names = owner.def.as_ref().map(|def| self.context.registry.terminators_of(def)).unwrap_or_default();
         if names.is_empty() { "a terminator".to_owned() } else { format!("the terminator `{}`", names.join("` or `")) }
     }

@@ -1,7 +1,7 @@
 //! Checks that each use has its definition's type, and comes after it on every path.
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_dialects::{Form, Signature};
+use ir_analyzer_dialects::{Form, Signature, Traits};
 use ir_analyzer_syntax::{Namespace, Type};
 
 use super::{Verifier, is_lenient};
@@ -28,10 +28,22 @@ impl Verifier<'_> {
                 );
             }
             let follows_in_block = matches!(body[value].definition, Definition::Result(def) if body[def].block == body[op].block && def < op);
-            if !follows_in_block && let Some(fault) = self.dominance_fault(op, value) {
+            if !follows_in_block
+                && let Some(fault) = self.dominance_fault(op, value)
+                && !signature.has(Traits::DEBUG_RECORD)
+                && !self.passes_own_result(op, operand, value)
+            {
                 self.report_use(Code::Dominance, operand, value, fault);
             }
         }
+    }
+
+    /// An `invoke` may hand its result to a `phi` where it goes on. That is written there, and not in its own statement.
+    fn passes_own_result(&self, op: Operation, operand: Use, value: Value) -> bool {
+        let body = self.body;
+        body.defining_operation(value) == Some(op)
+            && body.uses[operand].mention.row != body[op].first_row
+            && body.passed_to_successor(op, 0).is_some_and(|passed| passed.contains(operand))
     }
 
     /// A type that was read by shape follows a convention, which is no ground for an error.

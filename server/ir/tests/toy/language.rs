@@ -14,6 +14,14 @@ use ropey::Rope;
 pub struct Toy;
 
 impl Language for Toy {
+    fn id(&self) -> &'static str {
+        "toy"
+    }
+
+    fn project(&self) -> &'static str {
+        "Toy"
+    }
+
     fn reader(&self, _: &[&str]) -> Arc<dyn Reader> {
         Arc::new(Toy)
     }

@@ -108,7 +108,11 @@ impl<'a> Linker<'a> {
             RowKind::StrayBrace => self.body.note_stray_brace(row),
             RowKind::SkippedRegion => self.body.note_skipped_region(),
             RowKind::ToolOutput => self.report_output_without_ir(row),
-            RowKind::SplitMarker | RowKind::DumpHeader { .. } | RowKind::Resources(_) | RowKind::Other => {}
+            RowKind::SplitMarker
+            | RowKind::DumpHeader { .. }
+            | RowKind::Resources(_)
+            | RowKind::Metadata
+            | RowKind::Other => {}
         }
     }
 

@@ -114,6 +114,7 @@ impl<'a> Linker<'a> {
                 }
                 MentionKind::Symbol { .. } => self.body.add_symbol_mention(open.op, mention),
                 MentionKind::TypeAlias { .. } | MentionKind::AttributeAlias { .. } => self.check_alias(mention),
+                MentionKind::Metadata { .. } | MentionKind::Literal { .. } | MentionKind::UnnamedArgument => {}
             }
         }
         if segment.opens_region {

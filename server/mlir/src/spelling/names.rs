@@ -12,7 +12,7 @@ fn marks(namespace: Namespace) -> (char, TokenKind) {
         Namespace::Value => ('%', TokenKind::ValueName),
         Namespace::Block => ('^', TokenKind::BlockName),
         Namespace::Symbol => ('@', TokenKind::SymbolName),
-        Namespace::TypeAlias => ('!', TokenKind::BangName),
+        Namespace::TypeAlias | Namespace::Metadata => ('!', TokenKind::BangName),
         Namespace::AttributeAlias => ('#', TokenKind::HashName),
     }
 }

@@ -39,6 +39,8 @@ pub struct SyntaxError {
 pub enum SyntaxErrorKind {
     Grammar,
     Limit,
+    /// A word that we do not know, in a place where versions add words, and too far from ours to be a slip.
+    OtherVersion,
 }
 
 pub struct Cursor<'a> {

@@ -4,7 +4,7 @@
 //! which a statement is read again when a feature asks about it.
 
 use super::Cursor;
-use crate::{MAX_LITERAL_BYTES, Part, PartKind, Span, Token, TokenKind, lex};
+use crate::{MAX_LITERAL_BYTES, Part, PartKind, Token, TokenKind, lex, pair_brackets};
 
 /// Where a part starts.
 #[derive(Clone, Copy)]
@@ -81,51 +81,6 @@ impl Cursor<'_> {
 
     /// All that was recorded, with the brackets paired and their items told apart.
     pub fn into_parts(self) -> Vec<Part> {
-        let mut parts = Vec::with_capacity(2 * self.parts.len());
-        let mut open: Vec<OpenBracket> = Vec::new();
-        for part in self.parts {
-            match part.kind {
-                PartKind::Comma => parts.extend(open.last_mut().and_then(|list| list.end_item(self.text, part))),
-                PartKind::Mark if pair_bracket(self.text, part, &mut open, &mut parts) => continue,
-                _ => {}
-            }
-            parts.push(part);
-        }
-        parts.extend(open.into_iter().map(|unmatched| unmatched.bracket));
-        parts
+        pair_brackets(self.text, self.parts, |offset| lex(self.text, offset).span.start)
     }
-}
-
-struct OpenBracket {
-    bracket: Part,
-    closer: TokenKind,
-    /// The end of the bracket or of the last comma.
-    separator_end: u32,
-}
-
-impl OpenBracket {
-    /// The item before `separator`, unless there is none.
-    fn end_item(&mut self, text: &str, separator: Part) -> Option<Part> {
-        let previous_end = std::mem::replace(&mut self.separator_end, separator.span.end);
-        let (start, end) = (lex(text, previous_end).span.start, separator.previous_end);
-        (start < end).then_some(Part { kind: PartKind::Item, span: Span::new(start, end), previous_end })
-    }
-}
-
-/// Tells whether `mark` is a bracket that opens or closes a pair.
-fn pair_bracket(text: &str, mark: Part, open: &mut Vec<OpenBracket>, parts: &mut Vec<Part>) -> bool {
-    let kind = lex(text, mark.span.start).kind;
-    let is_comparison =
-        matches!(kind, TokenKind::Less | TokenKind::Greater) && text[mark.span.end as usize..].starts_with('=');
-    if is_comparison {
-        return false;
-    }
-    if let Some(closer) = kind.closer() {
-        open.push(OpenBracket { bracket: mark, closer, separator_end: mark.span.end });
-        return true;
-    }
-    let Some(mut list) = open.pop_if(|list| list.closer == kind) else { return false };
-    parts.extend(list.end_item(text, mark));
-    parts.push(Part { kind: PartKind::Brackets, span: list.bracket.span.union(mark.span), ..list.bracket });
-    true
 }

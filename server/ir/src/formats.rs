@@ -1,0 +1,53 @@
+//! Tells from the start of a text which format it is in.
+
+/// How much of a text is looked at.
+pub const HEAD_BYTES: usize = 64 * 1024;
+
+/// A magic number is no UTF-8, so it arrives with replacement characters, or read as Latin-1.
+pub fn is_bytecode(head: &str) -> bool {
+    ["ML\u{fffd}R", "ML\u{ef}R"].iter().any(|magic| head.starts_with(magic))
+}
+
+/// Bare, or in the wrapper that Apple's tools write.
+pub fn is_bitcode(head: &str) -> bool {
+    let magics = ["BC\u{fffd}", "BC\u{c0}\u{de}", "\u{fffd}\u{fffd}\x17\x0b", "\u{de}\u{c0}\x17\x0b"];
+    magics.iter().any(|magic| head.starts_with(magic))
+}
+
+/// A lexer takes NUL for white space, so padding is no sign. One after most characters is.
+pub fn is_wide_text(head: &str) -> bool {
+    let before_nul = head.as_bytes().windows(2).filter(|pair| pair[0] != 0 && pair[1] == 0).count();
+    2 * before_nul > head.chars().filter(|&character| character != '\0').count()
+}
+
+pub fn is_llvm_text(head: &str) -> bool {
+    const STARTS: [&str; 8] = [
+        "; ModuleID",
+        "source_filename ",
+        "target datalayout",
+        "target triple",
+        "module asm ",
+        "define ",
+        "declare ",
+        "attributes #",
+    ];
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with(';') && !line.starts_with(STARTS[0]);
+    let mut lines = head.split(['\n', '\r']).map(str::trim_start);
+    let Some(line) = lines.find(|line| !line.is_empty() && !is_comment(line)) else { return false };
+    let defined_as = line.split_once(" = ").map_or("", |(_, rest)| rest);
+    match line.as_bytes()[0] {
+        b'@' => defined_as.split(' ').any(|word| matches!(word, "global" | "constant" | "alias" | "ifunc")),
+        b'%' => defined_as.starts_with("type "),
+        b'$' => defined_as.starts_with("comdat "),
+        b'!' => defined_as.starts_with("!{") || defined_as.starts_with("distinct !"),
+        _ => STARTS.iter().any(|start| line.starts_with(start)),
+    }
+}
+
+pub fn is_mlir_text(head: &str) -> bool {
+    const STARTS: [&str; 7] =
+        ["module {", "module @", "module attributes ", "\"builtin.module\"", "func.func ", "llvm.func ", "#loc"];
+    let mut lines = head.split(['\n', '\r']).map(str::trim_start);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with("//"));
+    first.is_some_and(|line| STARTS.iter().any(|start| line.starts_with(start)))
+}

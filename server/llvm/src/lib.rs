@@ -1,0 +1,74 @@
+//! LLVM IR as a language of the core: its parser, its rules for names and types, and its spelling.
+//!
+//! Instructions get the catalog's `llvm.*` records, so the analyses need not know which of the two languages they read.
+
+mod check;
+mod intrinsics;
+mod lexer;
+mod link;
+mod meaning;
+mod other_formats;
+mod parse;
+mod reader;
+mod resolve;
+mod spelling;
+
+use std::sync::Arc;
+
+use ir_analyzer_dialects::{Form, Registry};
+use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, Item, KindData, LinkInput, Meaning, Reader};
+use ir_analyzer_ir::spelling::Spelling;
+use ir_analyzer_ir::{Body, Document, Language, formats};
+use ir_analyzer_syntax::{Interner, Notation};
+
+pub struct Llvm;
+
+pub fn parse(text: &str) -> Document {
+    Document::new(text, &Llvm, Registry::builtin())
+}
+
+impl Language for Llvm {
+    fn id(&self) -> &'static str {
+        "llvm"
+    }
+
+    fn project(&self) -> &'static str {
+        "LLVM"
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::Llvm
+    }
+
+    fn recognizes(&self, head: &str) -> bool {
+        formats::is_llvm_text(head.trim_start_matches('\u{feff}'))
+    }
+
+    fn reader(&self, _: &[&str]) -> Arc<dyn Reader> {
+        Arc::new(reader::LlvmReader)
+    }
+
+    fn meaning(&self, interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
+        meaning::of(interner, kind, form, items)
+    }
+
+    fn check_references(&self, context: &Context, body: &Body, section: &Body) -> Option<Vec<Finding>> {
+        Some(link::check_references(context, body, section))
+    }
+
+    fn terminators(&self) -> Option<&'static str> {
+        Some("a terminator, such as `ret` or `br`")
+    }
+
+    fn link(&self, input: LinkInput) -> BodyBuilder {
+        link::link(input)
+    }
+
+    fn spelling(&self) -> &dyn Spelling {
+        self
+    }
+
+    fn other_format(&self, document: &Document) -> Option<&'static str> {
+        other_formats::explain(document)
+    }
+}

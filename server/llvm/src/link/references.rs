@@ -1,0 +1,73 @@
+//! The names that a module defines for all its functions: symbols, types, comdats and metadata.
+
+use ir_analyzer_dialects::Form;
+use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, LinkInput, LocalMention, Place};
+use ir_analyzer_ir::{BlockAddress, Body, Code, Operation, SectionKind};
+use ir_analyzer_syntax::{MentionKind, Name};
+
+use super::spelled;
+
+/// Notes the mentions of one statement that are no operands, results or successors.
+pub(super) struct References {
+    pub op: Option<Operation>,
+    /// The function in a `blockaddress`, which comes just before its block.
+    last_symbol: Option<Name>,
+}
+
+impl References {
+    pub fn of(op: Option<Operation>) -> References {
+        References { op, last_symbol: None }
+    }
+
+    /// Returns false for a mention that is the statement's own business.
+    #[inline]
+    pub fn note(&mut self, input: &LinkInput, body: &mut BodyBuilder, mention: LocalMention) -> bool {
+        let last_symbol = self.last_symbol.take();
+        match mention.kind {
+            MentionKind::Metadata { number } => body.side_tables_mut().metadata_uses.push((number, mention.place)),
+            MentionKind::Symbol { .. } => {
+                self.last_symbol = Some(mention.name);
+                match self.op {
+                    Some(op) => body.add_symbol_mention(op, mention),
+                    None => body.side_tables_mut().loose_symbols.push((mention.name, mention.place)),
+                }
+            }
+            MentionKind::Block if let Some(function) = last_symbol => {
+                let address = BlockAddress { function, label: mention.name, place: mention.place };
+                body.side_tables_mut().block_addresses.push(address);
+            }
+            MentionKind::TypeAlias { .. } => {
+                if input.aliases.ordinal(mention).is_none() && input.job.setting.section == SectionKind::Plain {
+                    let message = format!("the type `{}` is not defined", spelled(input, "%", mention.name));
+                    body.report(Finding::new(Code::UndefinedSymbol, Place::Mention(mention.place), message));
+                }
+            }
+            // LLVM takes an attribute group that is not defined for an empty one.
+            MentionKind::AttributeAlias { .. } => {}
+            _ => return false,
+        }
+        true
+    }
+}
+
+pub(crate) fn check_references(context: &Context, body: &Body, module: &Body) -> Vec<Finding> {
+    let interner = &context.interner;
+    let undefined = |place, name: String| {
+        Finding::new(Code::UndefinedSymbol, Place::Mention(place), format!("`{name}` is not defined"))
+    };
+    let in_operations = body.symbol_mentions().iter().filter(|&&(op, name, _)| {
+        // An intrinsic may be called without a declaration.
+        let is_excused = || {
+            let signature = context.signature(body[op].shape);
+            signature.form == Form::Broken
+                || interner.text(name).starts_with("llvm.") && signature.attribute(interner, "callee").is_some()
+        };
+        module.root_symbol(name).is_none() && !is_excused()
+    });
+    let elsewhere =
+        body.side_tables().loose_symbols.iter().copied().filter(|&(name, _)| module.root_symbol(name).is_none());
+    let symbols = in_operations.map(|&(_, name, place)| (name, place)).chain(elsewhere);
+    let nodes = body.side_tables().metadata_uses.iter().filter(|&&(number, _)| module.metadata_row(number).is_none());
+    let symbols = symbols.map(|(name, place)| undefined(place, interner.print_symbol(name)));
+    symbols.chain(nodes.map(|&(number, place)| undefined(place, format!("!{number}")))).collect()
+}
