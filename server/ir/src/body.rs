@@ -12,6 +12,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use ir_analyzer_syntax::{Attr, Name, Type};
 use rustc_hash::FxHashMap;
 
+use crate::data_layout::DataLayout;
 use crate::finding::Finding;
 use crate::place::{MentionPlace, Place, RowSpan};
 use crate::shape::Shape;
@@ -75,6 +76,8 @@ pub struct Body {
     pub(crate) has_affine_operands: bool,
     pub(crate) braces: Braces,
     pub(crate) users: OnceLock<Users>,
+    /// Of a section, once it is needed.
+    pub(crate) data_layout: OnceLock<Option<Box<DataLayout>>>,
 }
 
 /// What hides a body's structure.

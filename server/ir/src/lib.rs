@@ -11,6 +11,7 @@ mod chunking;
 mod chunks;
 mod context;
 mod damage;
+pub mod data_layout;
 mod diagnostic;
 mod document;
 mod dominators;
