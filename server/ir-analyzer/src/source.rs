@@ -9,27 +9,27 @@ use anyhow::Context;
 use ir_analyzer_ide::locations::SourcePlace;
 use ir_analyzer_ir::{Document, MAX_FILE_BYTES};
 
-const EXTENSIONS: [&str; 4] = ["mlir", "ttir", "ttgir", "fir"];
+use crate::language::{LanguageId, has_extension};
 
-/// A folder means its MLIR files that git does not ignore, by name. Anything else means itself.
-pub fn expand(path: &Path) -> Vec<anyhow::Result<PathBuf>> {
+/// A folder means its files of IR text that git does not ignore, by name, and with `only` those of one language.
+/// Anything else means itself.
+pub fn expand(path: &Path, only: Option<LanguageId>) -> Vec<anyhow::Result<PathBuf>> {
     if is_stdin(path) || !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
-    let is_mlir =
-        |path: &Path| path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
+    let is_wanted = |path: &Path| LanguageId::of_text_file(path).is_some_and(|it| only.is_none_or(|only| only == it));
     let mut walk = ignore::WalkBuilder::new(path);
     walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
     let paths = walk.build().map(|entry| anyhow::Ok(entry?.into_path()));
     paths
-        .filter(|path| path.as_ref().map_or(true, |path| is_mlir(path) && path.is_file() && !is_firrtl(path)))
+        .filter(|path| path.as_ref().map_or(true, |path| is_wanted(path) && path.is_file() && !is_firrtl(path)))
         .collect()
 }
 
 /// A file that cannot be read is kept, so that it gets its error later.
 fn is_firrtl(path: &Path) -> bool {
     let mut head = Vec::new();
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fir"))
+    has_extension(path, "fir")
         && File::open(path)
             .and_then(|file| file.take(ir_analyzer_mlir::FORMAT_HEAD_BYTES as u64).read_to_end(&mut head))
             .is_ok()

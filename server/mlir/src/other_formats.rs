@@ -11,9 +11,12 @@ const FIRRTL: &str = "this is FIRRTL, not MLIR: convert it with `firtool --parse
 
 const FORMATS: [Format; 4] = [
     (is_bytecode, "this is MLIR bytecode, not text: print it with `mlir-opt`"),
-    (is_bitcode, "this is LLVM bitcode, not MLIR: convert it with `mlir-translate --import-llvm`"),
+    (is_bitcode, "this is LLVM bitcode, not text: print it with `llvm-dis`"),
     (is_wide_text, "this text is full of NUL characters, as UTF-16 is when read as UTF-8: save it as UTF-8"),
-    (is_llvm_text, "this is LLVM IR, not MLIR: convert it with `mlir-translate --import-llvm`"),
+    (
+        is_llvm_text,
+        "this is LLVM IR, not MLIR: name the file `.ll`, choose LLVM IR in the editor, or pass `--language llvm`",
+    ),
 ];
 
 /// How much of a text is looked at to tell its format.

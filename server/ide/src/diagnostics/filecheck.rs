@@ -31,8 +31,9 @@ pub(super) fn mistyped_directives(document: &Document) -> Vec<Diagnostic> {
     if prefixes.len() > MAX_PREFIXES {
         return Vec::new();
     }
+    let sign = document.spelling().comment_sign();
     let examine = |comment: Span| {
-        let content = text[comment.range()].trim_start_matches(['/', ' ', '\t']);
+        let content = text[comment.range()].trim_start_matches(|c: char| sign.contains(c) || c == ' ' || c == '\t');
         let rest = content.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
         let span = Span::new(comment.end - content.len() as u32, comment.end - rest.len() as u32);
         let message = fault(&text[span.range()], rest.trim_start_matches("{LITERAL}"), &prefixes)?;

@@ -31,7 +31,7 @@ pub struct FixArguments {
 }
 
 pub fn run(options: &FixArguments, project: &Project) -> anyhow::Result<ExitCode> {
-    rewrite::each_file(&options.paths, |path| fix(path, options, project))
+    rewrite::each_file(&options.paths, project, |path| fix(path, options, project))
 }
 
 fn fix(path: &Path, options: &FixArguments, project: &Project) -> anyhow::Result<Outcome> {

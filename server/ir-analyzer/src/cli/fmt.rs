@@ -27,7 +27,7 @@ pub struct FmtArguments {
 }
 
 pub fn run(options: &FmtArguments, project: &Project) -> anyhow::Result<ExitCode> {
-    rewrite::each_file(&options.paths, |path| format(path, options, project))
+    rewrite::each_file(&options.paths, project, |path| format(path, options, project))
 }
 
 fn format(path: &Path, options: &FmtArguments, project: &Project) -> anyhow::Result<Outcome> {

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::language::LanguageId;
 use crate::{STACK_BYTES, server};
 
 pub const FOUND_ERRORS: u8 = 1;
@@ -27,12 +28,12 @@ pub const COULD_NOT_RUN: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
-  ir-analyzer check test/                        check every MLIR file in a folder
+  ir-analyzer check test/                        check every MLIR and LLVM IR file in a folder
   mlir-opt a.mlir | ir-analyzer check -          check standard input
   ir-analyzer fix --diff a.mlir                  show what simplifying would change
   ir-analyzer slice a.mlir:12:3 --backward       list what the value there depends on";
 
-/// A language server and command line for MLIR text. With no command, it serves LSP on standard input and output.
+/// A language server and command line for MLIR and LLVM IR. With no command, it serves LSP on standard input and output.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
@@ -41,6 +42,9 @@ struct Arguments {
     /// Run the programs that the project names or holds, such as its own llvm-tblgen
     #[arg(long, global = true)]
     trust: bool,
+    /// How to read the files, and which of a folder's to take [default: by the extension, or else by the text]
+    #[arg(long, global = true, value_enum)]
+    language: Option<LanguageId>,
     #[command(flatten)]
     server: server::ServerOptions,
 }
@@ -51,7 +55,7 @@ enum Command {
     Check(check::CheckArguments),
     /// Fold constants, take constant branches and remove dead code
     Fix(fix::FixArguments),
-    /// Indent as MLIR prints, and drop trailing space
+    /// Indent as MLIR or LLVM prints, and drop trailing space
     Fmt(fmt::FmtArguments),
     /// List the operations that a value depends on, or affects
     Slice(slice::SliceArguments),
@@ -76,8 +80,10 @@ pub fn run() -> anyhow::Result<ExitCode> {
     #[cfg(unix)]
     crate::cleanup::clean_up_on_signals()?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
-    let Some(command) = arguments.command else { return server::run(&arguments.server, arguments.trust) };
-    let project = project::Project::new(arguments.trust);
+    let Some(command) = arguments.command else {
+        return server::run(&arguments.server, arguments.trust, arguments.language);
+    };
+    let project = project::Project::new(arguments.trust, arguments.language);
     // The main thread's stack is too small.
     rayon::scope(|_| match command {
         Command::Check(options) => check::run(&options, &project),

@@ -20,7 +20,7 @@ pub struct Original<'a> {
 }
 
 impl<'a> Original<'a> {
-    /// Fails on what is not MLIR, and on bytes that cannot be decoded, since they could not be written back.
+    /// Fails on what is in another format, and on bytes that cannot be decoded, since they could not be written back.
     pub fn read(path: &'a Path, project: &Project) -> anyhow::Result<(Original<'a>, Parsed)> {
         let bytes = source::read(path)?;
         let (text, encoding, has_errors) = UTF_8.decode(&bytes);
@@ -95,7 +95,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.mlir");
         fs::write(&path, "// first").unwrap();
-        let (original, _) = Original::read(&path, &Project::new(false)).unwrap();
+        let (original, _) = Original::read(&path, &Project::new(false, None)).unwrap();
         fs::write(&path, "// saved").unwrap();
         assert!(original.replace("// fixed").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "// saved");

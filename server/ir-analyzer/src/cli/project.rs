@@ -7,16 +7,19 @@ use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_ir::Document;
+use ir_analyzer_ir::{Document, Language};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
+use crate::language::LanguageId;
 use crate::project::opt::Opt;
 use crate::project::{Context, Loader, Reporter, Settings, Setup, Trust, mentions};
 use crate::source;
 
 pub struct Project {
     context: Context,
+    /// What `--language` says.
+    language: Option<LanguageId>,
     loader: Mutex<Loader>,
     told: Mutex<FxHashSet<String>>,
     /// Shares standard error with the warnings, which clear it while they are written.
@@ -29,10 +32,10 @@ pub struct Parsed {
 }
 
 impl Project {
-    pub fn new(is_trusted: bool) -> Project {
+    pub fn new(is_trusted: bool, language: Option<LanguageId>) -> Project {
         let trust = if is_trusted { Trust::Everything } else { Trust::Nothing };
         let context = Context { folders: Vec::from_iter(std::env::current_dir()), trust, editor_settings: Vec::new() };
-        Project { context, loader: Mutex::default(), told: Mutex::default(), bar: ProgressBar::hidden() }
+        Project { context, language, loader: Mutex::default(), told: Mutex::default(), bar: ProgressBar::hidden() }
     }
 
     /// A bar that counts files. It is drawn only on a terminal, and only for more than one.
@@ -47,25 +50,35 @@ impl Project {
         &self.bar
     }
 
+    /// The files that `paths` stand for.
+    pub fn files(&self, paths: &[PathBuf]) -> Vec<anyhow::Result<PathBuf>> {
+        paths.iter().flat_map(|path| source::expand(path, self.language)).collect()
+    }
+
     /// Standard input counts as a file in the current folder.
     pub fn parse(&self, path: &Path) -> anyhow::Result<Parsed> {
         self.parse_text(path, &source::decode(&source::read(path)?))
     }
 
     pub fn parse_text(&self, path: &Path, text: &str) -> anyhow::Result<Parsed> {
-        let setup = self.set_up(path, text)?;
-        Ok(Parsed { document: Document::new(text, &ir_analyzer_mlir::Mlir, setup.registry), settings: setup.settings })
+        let (language, setup) = self.set_up(path, text)?;
+        Ok(Parsed { document: Document::new(text, language, setup.registry), settings: setup.settings })
     }
 
-    pub fn set_up(&self, path: &Path, text: &str) -> anyhow::Result<Setup> {
+    pub fn set_up(&self, path: &Path, text: &str) -> anyhow::Result<(&'static dyn Language, Setup)> {
         let path = absolute(path)?;
+        let id = self.language.unwrap_or_else(|| LanguageId::of_file(&path, text));
         let settings = self.context.configure(Some(&path), self);
-        Ok(self.loader.lock().set_up(&self.context, &path, settings, &|name| mentions(text, name), self))
+        let setup = match id.has_dialects() {
+            true => self.loader.lock().set_up(&self.context, &path, settings, &|name| mentions(text, name), self),
+            false => Setup::untaught(settings),
+        };
+        Ok((id.language(), setup))
     }
 
-    /// The project's own `*-opt`, if the settings name one and it is trusted.
-    pub fn tool<'a>(&'a self, settings: &'a Settings) -> anyhow::Result<Opt<'a>> {
-        Opt::find(&self.context, settings, &|| false)
+    /// The project's own tool for a file, if the settings name one and it is trusted.
+    pub fn tool<'a>(&'a self, file: &'a Parsed) -> anyhow::Result<Opt<'a>> {
+        Opt::find(&self.context, &file.settings, LanguageId::of_document(&file.document), &|| false)
     }
 }
 

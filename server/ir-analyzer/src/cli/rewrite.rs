@@ -10,6 +10,7 @@ use ir_analyzer_ide::dumps::is_log;
 use ir_analyzer_ir::Document;
 use rayon::prelude::*;
 
+use super::project::Project;
 use super::{COULD_NOT_RUN, FOUND_ERRORS, print};
 use crate::source;
 
@@ -39,9 +40,10 @@ pub fn refuse_log(path: &Path, document: &Document) -> anyhow::Result<()> {
 /// Runs `rewrite` on the files in parallel, and reports on them in order.
 pub fn each_file(
     paths: &[PathBuf],
+    project: &Project,
     rewrite: impl Fn(&Path) -> anyhow::Result<Outcome> + Sync,
 ) -> anyhow::Result<ExitCode> {
-    let files: Vec<_> = paths.iter().flat_map(|path| source::expand(path)).collect();
+    let files = project.files(paths);
     let outcomes: Vec<_> = files.into_par_iter().map(|path| source::alone(&path?, &rewrite)).collect();
     let mut status = 0;
     for outcome in outcomes {

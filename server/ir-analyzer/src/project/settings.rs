@@ -12,6 +12,7 @@ use ir_analyzer_ide::{Diagnostic, Severity, diagnostics};
 use serde_json::Value;
 
 use super::program::NamedProgram;
+use crate::language::LanguageId;
 
 /// Each word, and what a catalog row says for it. Even a pure operation runs whatever its regions hold.
 const EFFECTS: &[(&str, &str)] = &[
@@ -59,6 +60,7 @@ pub struct Settings {
     pub build_folder: Option<PathBuf>,
     pub tablegen: Option<NamedProgram>,
     pub opt: Option<NamedProgram>,
+    pub llvm_opt: Option<NamedProgram>,
     /// For each run of a program.
     pub time_limit: Duration,
 }
@@ -86,6 +88,7 @@ impl Default for Settings {
             build_folder: None,
             tablegen: None,
             opt: None,
+            llvm_opt: None,
             time_limit: Duration::from_secs(60),
         }
     }
@@ -113,7 +116,8 @@ impl Settings {
             ["tablegen", "build"] => self.build_folder = unless_empty(value, |name| origin.path(name))?,
             ["tablegen", "path"] => self.tablegen = unless_empty(value, |name| origin.program(name))?,
             ["opt", "path"] => self.opt = unless_empty(value, |name| origin.program(name))?,
-            ["inlayHints" | "severity" | "tablegen" | "opt"] => bail!("expected a table of settings"),
+            ["llvmOpt", "path"] => self.llvm_opt = unless_empty(value, |name| origin.program(name))?,
+            ["inlayHints" | "severity" | "tablegen" | "opt" | "llvmOpt"] => bail!("expected a table of settings"),
             ["timeout"] => {
                 let seconds = value.as_u64().filter(|&seconds| seconds > 0);
                 self.time_limit = Duration::from_secs(seconds.context("expected a whole number of seconds, above 0")?);
@@ -121,6 +125,14 @@ impl Settings {
             _ => bail!("there is no such setting"),
         }
         Ok(())
+    }
+
+    /// The program that checks files of `language` and runs their passes.
+    pub fn tool(&self, language: LanguageId) -> Option<&NamedProgram> {
+        match language {
+            LanguageId::Mlir => self.opt.as_ref(),
+            LanguageId::Llvm => self.llvm_opt.as_ref(),
+        }
     }
 
     pub fn analysis(&self) -> analysis::DataflowOptions {

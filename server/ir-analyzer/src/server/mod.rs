@@ -5,12 +5,14 @@ mod protocol;
 mod scheduling;
 mod start;
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Position, Url};
 
+use crate::language::LanguageId;
 use crate::transport::Output;
 use handlers::views::Views;
 use protocol::capabilities::Support;
@@ -24,6 +26,8 @@ struct Server {
     client: Client,
     output: Output,
     support: OnceLock<Support>,
+    /// What `--language` says.
+    language: Option<LanguageId>,
     workspace: Arc<Workspace>,
 }
 
@@ -34,6 +38,11 @@ impl Server {
 
     fn file(&self, uri: &Url) -> Option<Arc<OpenFile>> {
         self.workspace.files.get(uri).map(|file| file.clone())
+    }
+
+    /// For a file that is not open, its name decides.
+    fn language_of(&self, uri: &Url) -> LanguageId {
+        self.file(uri).map_or_else(|| LanguageId::of_file(Path::new(uri.path()), ""), |file| file.language())
     }
 
     fn revision(&self, uri: &Url) -> Option<Arc<Revision>> {

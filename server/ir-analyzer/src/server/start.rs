@@ -8,6 +8,7 @@ use process_alive::State;
 use tower_lsp::LspService;
 
 use crate::cleanup::clean_up;
+use crate::language::LanguageId;
 use crate::server::Server;
 use crate::server::handlers::with_requests;
 use crate::server::scheduling::workspace::Workspace;
@@ -37,7 +38,7 @@ pub struct ServerOptions {
     lit_test: bool,
 }
 
-pub fn run(options: &ServerOptions, is_trusted: bool) -> anyhow::Result<ExitCode> {
+pub fn run(options: &ServerOptions, is_trusted: bool, language: Option<LanguageId>) -> anyhow::Result<ExitCode> {
     log::start(if options.lit_test { log::Level::Verbose } else { options.log });
     log::info(format_args!("ir-analyzer {}", env!("CARGO_PKG_VERSION")));
     // The runtime's thread only wakes handlers. Its blocking pool is for what waits: tools, and the watch on slow jobs.
@@ -54,6 +55,7 @@ pub fn run(options: &ServerOptions, is_trusted: bool) -> anyhow::Result<ExitCode
         client,
         output: output.clone(),
         support: OnceLock::new(),
+        language,
     });
     let (service, socket) = with_requests(server).finish();
     let style = if options.lit_test { InputStyle::Delimited } else { options.input_style };

@@ -86,11 +86,11 @@ fn another_format_gets_one_message() {
     let found = files.map(|bytes| errors(&ir_analyzer_mlir::parse(&String::from_utf8_lossy(bytes))));
     expect![[r#"
         1:1 syntax: this is MLIR bytecode, not text: print it with `mlir-opt`
-        1:1 syntax: this is LLVM bitcode, not MLIR: convert it with `mlir-translate --import-llvm`
+        1:1 syntax: this is LLVM bitcode, not text: print it with `llvm-dis`
         1:1 syntax: this text is full of NUL characters, as UTF-16 is when read as UTF-8: save it as UTF-8
-        1:1 syntax: this is LLVM IR, not MLIR: convert it with `mlir-translate --import-llvm`
-        1:1 syntax: this is LLVM IR, not MLIR: convert it with `mlir-translate --import-llvm`
-        1:1 syntax: this is LLVM IR, not MLIR: convert it with `mlir-translate --import-llvm`
+        1:1 syntax: this is LLVM IR, not MLIR: name the file `.ll`, choose LLVM IR in the editor, or pass `--language llvm`
+        1:1 syntax: this is LLVM IR, not MLIR: name the file `.ll`, choose LLVM IR in the editor, or pass `--language llvm`
+        1:1 syntax: this is LLVM IR, not MLIR: name the file `.ll`, choose LLVM IR in the editor, or pass `--language llvm`
     "#]]
     .assert_eq(&found.concat());
 }

@@ -13,7 +13,6 @@ use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::{Diagnostic, Severity, diagnostics};
 use ir_analyzer_ir::log::Log;
 use ir_analyzer_ir::{Code, Document, counted};
-use ir_analyzer_mlir::Mlir;
 use ir_analyzer_syntax::Span;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -26,7 +25,7 @@ use crate::source;
 
 const EXAMPLES: &str = "\
 Examples:
-  ir-analyzer check test/                          every MLIR file in a folder
+  ir-analyzer check test/                          every file of IR in a folder
   ir-analyzer check --deny dead-value a.mlir       fail on dead code too
   ir-analyzer check --opt --trust a.mlir           ask the project's *-opt too
   ir-analyzer check --format sarif . > out.sarif   for code scanning";
@@ -42,7 +41,7 @@ pub struct CheckArguments {
     /// Treat the diagnostics with this code as errors
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = PossibleValuesParser::new(diagnostics::codes().chain([opt::CODE])))]
     deny: Vec<String>,
-    /// Also run the project's *-opt, which `opt.path` names in ir-analyzer.toml. Needs --trust
+    /// Also run the project's *-opt, which `opt.path` names in ir-analyzer.toml, or for LLVM IR `llvmOpt.path`. Needs --trust
     #[arg(long)]
     opt: bool,
 }
@@ -79,7 +78,7 @@ struct Checker<'a> {
 }
 
 pub fn run(options: &CheckArguments, project: &Project) -> anyhow::Result<ExitCode> {
-    let paths: Vec<_> = options.paths.iter().flat_map(|path| source::expand(path)).collect();
+    let paths = project.files(&options.paths);
     let bar = project.progress_bar(paths.len());
     let is_only = paths.len() == 1;
     let outcomes =
@@ -125,12 +124,12 @@ fn check(path: &Path, options: &CheckArguments, project: &Project, is_only: bool
         }
     };
     let text = source::decode(&bytes);
-    let Setup { settings, registry, .. } = project.set_up(path, &text)?;
+    let (language, Setup { settings, registry, .. }) = project.set_up(path, &text)?;
     let checker = Checker::new(path, options, &settings);
-    if let Some(findings) = Log::new(&text, &Mlir, registry.clone()).and_then(|it| log::check(&it, &checker)) {
+    if let Some(findings) = Log::new(&text, language, registry.clone()).and_then(|it| log::check(&it, &checker)) {
         return Ok(Checked { findings, tool_failure: None });
     }
-    let parsed = Parsed { document: Document::new(&text, &Mlir, registry), settings };
+    let parsed = Parsed { document: Document::new(&text, language, registry), settings };
     drop(text);
     drop(bytes);
     let dataflow = parsed.dataflow();
@@ -150,7 +149,7 @@ fn add_verdict(
     project: &Project,
     checker: &Checker,
 ) -> anyhow::Result<()> {
-    let tool = project.tool(&parsed.settings)?;
+    let tool = project.tool(parsed)?;
     let verdict = opt::verdict(&tool, &parsed.document, &checker.settings);
     found.extend(checker.deny(verdict.with_context(|| format!("no verdict on {}", checker.name))?));
     found.sort_by_key(|diagnostic| diagnostic.span.start);

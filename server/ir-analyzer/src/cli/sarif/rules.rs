@@ -16,7 +16,7 @@ const RULES: &[Rule] = &[
     Rule {
         code: "syntax",
         title: "Syntax error",
-        description: "The text is not valid MLIR, or does not follow the custom form of its operation.",
+        description: "The text is not valid MLIR or LLVM IR, or does not follow the custom form of its operation.",
         help: "Correct the text at the marked place. The message says what was expected there.",
     },
     Rule {
@@ -53,7 +53,7 @@ const RULES: &[Rule] = &[
         code: "dominance",
         title: "Use not dominated by its definition",
         description: "Control can reach a use of a value without passing its definition.",
-        help: "Move the definition above the use, or pass the value as a block argument.",
+        help: "Move the definition above the use, or pass the value as a block argument or through a `phi`.",
     },
     Rule {
         code: "invalid-operation",
@@ -76,7 +76,7 @@ const RULES: &[Rule] = &[
     Rule {
         code: "other-version",
         title: "Spelling of another version",
-        description: "A known operation is spelled in a way that ir-analyzer does not know, as another version of MLIR may print it.",
+        description: "A known operation is spelled in a way that ir-analyzer does not know, as another version of MLIR or LLVM may print it.",
         help: "Nothing need change. The operation is read by its shape, so less is known about it.",
     },
     Rule {

@@ -4,6 +4,8 @@
 
 use std::path::Path;
 
+use crate::language::LanguageId;
+
 pub struct RunLine {
     /// Where the command starts, from 0.
     pub line: usize,
@@ -11,11 +13,14 @@ pub struct RunLine {
     pub stages: Vec<Vec<String>>,
 }
 
-pub fn run_lines(lines: impl Iterator<Item = impl AsRef<str>>, tool: &Path) -> Vec<RunLine> {
+pub fn run_lines(lines: impl Iterator<Item = impl AsRef<str>>, language: LanguageId, tool: &Path) -> Vec<RunLine> {
+    let sign = language.language().spelling().comment_sign();
     let (mut found, mut command, mut start) = (Vec::new(), String::new(), None);
     for (number, line) in lines.enumerate() {
-        let comment = line.as_ref().trim_start_matches(['\u{feff}', ' ', '\t']).strip_prefix("//");
-        let Some(piece) = comment.and_then(|it| it.trim_start_matches(['/', ' ', '\t']).strip_prefix("RUN:")) else {
+        let comment = line.as_ref().trim_start_matches(['\u{feff}', ' ', '\t']).strip_prefix(sign);
+        let Some(piece) = comment
+            .and_then(|it| it.trim_start_matches(|c: char| sign.contains(c) || c.is_whitespace()).strip_prefix("RUN:"))
+        else {
             continue;
         };
         let (piece, line) = (piece.trim(), *start.get_or_insert(number));
@@ -92,12 +97,19 @@ mod tests {
 // RUN: other-opt %s | toy-opt
 // RUN: toy-opt %t
 // CHECK: RUN: toy-opt %s";
-        let found = run_lines(text.lines(), Path::new("/bin/toy-opt-22"));
+        let found = run_lines(text.lines(), LanguageId::Mlir, Path::new("/bin/toy-opt-22"));
         let found: String = found.iter().map(|found| format!("{} {:?}\n", found.line, found.stages)).collect();
         expect![[r#"
             0 [["--a", "--b=x|y z"], ["--c"]]
             2 [["--d"]]
         "#]]
         .assert_eq(&found);
+    }
+
+    #[test]
+    fn a_command_is_in_a_comment_of_the_files_language() {
+        let text = "; RUN: opt < %s -passes=gvn -S | FileCheck %s\n;; RUN: opt %s -O2\n// RUN: opt %s\n; RUN: llc %s";
+        let found = run_lines(text.lines(), LanguageId::Llvm, Path::new("opt-22"));
+        assert_eq!(Vec::from_iter(found.iter().map(|it| it.stages[0].join(" "))), ["-passes=gvn -S", "-O2"]);
     }
 }

@@ -10,8 +10,7 @@ use ir_analyzer_syntax::{Span, lex};
 use ropey::Rope;
 use rustc_hash::FxHashSet;
 
-use super::Opt;
-use super::findings::Finding;
+use super::{Finding, Opt};
 use crate::project::Settings;
 
 /// Of the tool's diagnostics.
@@ -29,8 +28,9 @@ pub fn verdict(opt: &Opt, document: &Document, settings: &Settings) -> anyhow::R
     let lines: FxHashSet<usize> = ours.map(|error| rope.byte_to_line(error.span.start as usize)).collect();
     let mut found = opt.check(&text)?;
     // The tool names an operation by its `loc(...)`. Without those, it names its place in this file.
-    if found.iter().any(|finding| finding.place.is_none()) {
-        let placed = opt.check(&without_operation_locations(document))?;
+    let is_placeless = found.iter().any(|finding| finding.place.is_none());
+    if let Some(bare) = is_placeless.then(|| without_operation_locations(document)).filter(|bare| *bare != text) {
+        let placed = opt.check(&bare)?;
         for (finding, again) in
             found.iter_mut().zip(placed).filter(|(first, again)| first.message.ends_with(&again.message))
         {

@@ -1,5 +1,6 @@
 //! Starting and stopping, and the notifications about files and settings.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -8,6 +9,7 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use super::{offer, opt};
+use crate::language::LanguageId;
 use crate::server::protocol::capabilities::Support;
 use crate::server::protocol::refresh::Refresher;
 use crate::server::scheduling::file::OpenFile;
@@ -57,12 +59,16 @@ impl LanguageServer for Server {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let TextDocumentItem { uri, version, text, .. } = params.text_document;
+        let TextDocumentItem { uri, version, text, language_id } = params.text_document;
+        // Many set-ups call whatever they send us `mlir`, so only `llvm` says more than the file does.
+        let declared = (language_id == LanguageId::Llvm.language().id()).then_some(LanguageId::Llvm);
+        let language = self.language.or(declared).unwrap_or_else(|| LanguageId::of_file(Path::new(uri.path()), &text));
         self.close(&uri);
         let publisher = Publisher::new(uri.clone(), self.support(), self.output.clone())
             .refreshing(Refresher::new(self.client.clone(), self.support()));
         let progress = self.support().progress.then(|| self.workspace.progress(&uri));
         let file = OpenFile::open(
+            language,
             version,
             text,
             self.support().encoding,

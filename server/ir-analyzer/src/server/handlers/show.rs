@@ -20,8 +20,9 @@ pub fn place(server: &Server, uri: Url, range: Range) {
 }
 
 /// Answers with the file's URI.
-pub async fn text(server: &Server, noun: &'static str, suffix: &'static str, text: String) -> Result<Json> {
-    let saved = compute(move || temporary_files::create(noun, suffix, &text)).await?;
+pub async fn text(server: &Server, noun: &'static str, suffix: &str, text: String) -> Result<Json> {
+    let suffix = suffix.to_owned();
+    let saved = compute(move || temporary_files::create(noun, &suffix, &text)).await?;
     let path = saved.map_err(|error| refusal(format!("{error}, so the {noun} could not be saved")))?;
     let uri = Url::from_file_path(&path).map_err(|()| errors::bug())?;
     document(server, uri.clone(), None, format!("The {noun} is in {}", path.display()));

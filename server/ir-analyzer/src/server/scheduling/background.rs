@@ -21,6 +21,7 @@ use super::progress::{Progress, SlowJobWatch};
 use super::publisher::{Publisher, Stamp};
 use super::revision::Task;
 use super::window::{MAX_PUBLISHED, Window};
+use crate::language::LanguageId;
 use crate::log;
 use crate::project::Settings;
 
@@ -32,6 +33,7 @@ static PARSERS: Pool = Pool::new(4);
 static ANALYZERS: Pool = Pool::new(4);
 
 pub struct Background {
+    pub language: LanguageId,
     parser: Lane<Parser>,
     analyzer: Lane<Analyzer>,
     pub publisher: Publisher,
@@ -58,8 +60,14 @@ struct Analyzer {
 }
 
 impl Background {
-    pub fn new(publisher: Publisher, progress: Option<Progress>) -> Arc<Background> {
-        Arc::new(Background { parser: Lane::on(&PARSERS), analyzer: Lane::on(&ANALYZERS), publisher, progress })
+    pub fn new(language: LanguageId, publisher: Publisher, progress: Option<Progress>) -> Arc<Background> {
+        Arc::new(Background {
+            language,
+            parser: Lane::on(&PARSERS),
+            analyzer: Lane::on(&ANALYZERS),
+            publisher,
+            progress,
+        })
     }
 
     /// `changes` lead from the revision before. `flat_text` spares a copy of the rope, if the caller has it anyway.
@@ -109,7 +117,7 @@ impl Background {
         let update = |last: &Document| self.guard("reparsing", &text, || last.update(text.clone(), &changes));
         let afresh = || {
             let flat_text = flat_text.map_or_else(|| Cow::from(&text), Cow::Owned);
-            Document::with_rope(text.clone(), &flat_text, &ir_analyzer_mlir::Mlir, setup.registry.clone())
+            Document::with_rope(text.clone(), &flat_text, self.language.language(), setup.registry.clone())
         };
         let parse = || last.and_then(update).or_else(|| self.guard("parsing", &text, afresh));
         let Some(document) = parser.watch.run(self.progress.as_ref(), "Parsing", new_bytes, parse) else {
@@ -240,7 +248,7 @@ mod tests {
         let (output, sent) = Output::captured();
         let publisher = Publisher::new("untitled:a".parse().unwrap(), Support::default(), output);
         let setup = Setup::untaught(Settings::default());
-        (OpenFile::open(1, text.to_owned(), Encoding::Utf16, setup, publisher, None), sent)
+        (OpenFile::open(LanguageId::Mlir, 1, text.to_owned(), Encoding::Utf16, setup, publisher, None), sent)
     }
 
     fn edit(file: &OpenFile, range: Option<Range>, text: &str) {

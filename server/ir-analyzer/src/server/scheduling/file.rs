@@ -14,6 +14,7 @@ use super::background::Background;
 use super::progress::Progress;
 use super::publisher::Publisher;
 use super::revision::{OldRevisions, Revision, TextId};
+use crate::language::LanguageId;
 use crate::project::{Setup, mentions};
 use crate::server::handlers::views::Views;
 use crate::server::protocol::line_index::LazyLineIndex;
@@ -33,6 +34,7 @@ pub struct OpenFile {
 
 impl OpenFile {
     pub fn open(
+        language: LanguageId,
         version: i32,
         text: String,
         encoding: Encoding,
@@ -44,7 +46,7 @@ impl OpenFile {
         let stamp = publisher.advance(version, &[], 0, lines.clone());
         let (revision, task) =
             Revision::new(TextId::new(version), Rope::from_str(&text), lines, encoding, Arc::new(setup), stamp);
-        let background = Background::new(publisher, progress);
+        let background = Background::new(language, publisher, progress);
         background.follow(task, Vec::new(), Some(text));
         OpenFile {
             newest: Mutex::new(revision),
@@ -95,6 +97,10 @@ impl OpenFile {
         );
         self.background.follow(task, Vec::new(), None);
         self.background.publisher.refresh_decorations();
+    }
+
+    pub fn language(&self) -> LanguageId {
+        self.background.language
     }
 
     pub fn revision(&self) -> Arc<Revision> {

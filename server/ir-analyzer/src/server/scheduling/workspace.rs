@@ -195,7 +195,9 @@ impl Workspace {
     fn set_up(&self, loader: &mut Loader, uri: &Url, file: &OpenFile) {
         let (context, path) = (self.context.lock().clone(), file_path(uri));
         let settings = context.configure(path.as_deref(), &*self.notices);
-        let Some(path) = path else { return file.set_up(Setup::untaught(settings)) };
+        let Some(path) = path.filter(|_| file.language().has_dialects()) else {
+            return file.set_up(Setup::untaught(settings));
+        };
         let rope = file.revision().text.clone();
         let text = std::cell::LazyCell::new(|| Cow::from(&rope));
         let setup = loader.set_up(&context, &path, settings, &|name| mentions(&text, name), &*self.notices);

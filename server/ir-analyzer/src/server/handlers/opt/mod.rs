@@ -1,4 +1,4 @@
-//! The project's own `*-opt` in the editor.
+//! The project's own `*-opt` or `opt` in the editor.
 
 pub mod bytecode;
 pub mod on_save;
@@ -9,6 +9,7 @@ use std::sync::Arc;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
+use crate::language::LanguageId;
 use crate::project::opt::Opt;
 use crate::server::Server;
 use crate::server::protocol::errors::{bug, failure};
@@ -17,13 +18,15 @@ use crate::transport::Json;
 
 /// The tool's path, or why there is none. An editor asks before it troubles the user with a question.
 pub async fn find(server: &Server, file: TextDocumentIdentifier) -> Result<Json> {
-    with_tool(server, &file.uri, |opt| Ok(Json::of(&opt.path().display().to_string()))).await
+    with_tool(server, &file.uri, server.language_of(&file.uri), |opt| Ok(Json::of(&opt.path().display().to_string())))
+        .await
 }
 
 /// Runs `work` with the tool that is set for `uri`. Cancelling the request stops the tool.
 async fn with_tool<T: Send + 'static>(
     server: &Server,
     uri: &Url,
+    language: LanguageId,
     work: impl FnOnce(&Opt) -> anyhow::Result<T> + Send + 'static,
 ) -> Result<T> {
     let (workspace, path, request) = (server.workspace.clone(), file_path(uri), Arc::new(()));
@@ -32,7 +35,7 @@ async fn with_tool<T: Send + 'static>(
     let outcome = tokio::task::spawn_blocking(move || {
         let context = workspace.context();
         let settings = context.configure(path.as_deref(), workspace.reporter());
-        work(&Opt::find(&context, &settings, &|| waiting.strong_count() == 0)?)
+        work(&Opt::find(&context, &settings, language, &|| waiting.strong_count() == 0)?)
     });
     outcome.await.map_err(|_| bug())?.map_err(failure)
 }

@@ -16,7 +16,8 @@ static RUNNING_TOOLS: Semaphore = Semaphore::const_new(2);
 /// Adds the tool's diagnostics to ours. An edit or a later save stops the tool, and an edit takes them away.
 pub fn check(server: &Server, uri: &Url) {
     let Some(file) = server.file(uri) else { return };
-    if file.revision().setup.settings.opt.is_none() {
+    let language = file.language();
+    if file.revision().setup.settings.tool(language).is_none() {
         return;
     }
     let (version, saves) = (file.revision().text_id.version, file.saves.fetch_add(1, Ordering::Relaxed) + 1);
@@ -32,7 +33,7 @@ pub fn check(server: &Server, uri: &Url) {
         let settings = revision.setup.settings.clone();
         let Ok(document) = revision.document().await else { return };
         tokio::task::spawn_blocking(move || {
-            let found = Opt::find(&workspace.context(), &settings, &|| as_saved().is_none())
+            let found = Opt::find(&workspace.context(), &settings, language, &|| as_saved().is_none())
                 .and_then(|opt| verdict(&opt, &document, &settings));
             drop(turn);
             let Some(file) = as_saved() else { return };

@@ -13,6 +13,7 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{CodeLens, Command, Position, Range, TextDocumentIdentifier};
 
 use super::with_tool;
+use crate::language::LanguageId;
 use crate::project::opt::{PipelineResult, run_lines};
 use crate::server::handlers::lenses::LensFile;
 use crate::server::handlers::show;
@@ -43,7 +44,8 @@ enum Passes {
 }
 
 pub fn lenses(file: &LensFile) -> Vec<CodeLens> {
-    let Some(tool) = &file.revision.setup.settings.opt else { return Vec::new() };
+    let language = LanguageId::of_document(file.document);
+    let Some(tool) = file.revision.setup.settings.tool(language) else { return Vec::new() };
     let lines = file.revision.text.lines().take(LENS_LINES);
     let lines = lines.map(|line| if line.len_bytes() > MAX_LENS_LINE_BYTES { Cow::from("") } else { line.into() });
     let lens = |line: usize| {
@@ -52,7 +54,7 @@ pub fn lenses(file: &LensFile) -> Vec<CodeLens> {
         let start = Position::new(line as u32, 0);
         CodeLens { range: Range::new(start, start), command: Some(command), data: None }
     };
-    run_lines(lines, &tool.name).iter().map(|found| lens(found.line)).collect()
+    run_lines(lines, language, &tool.name).iter().map(|found| lens(found.line)).collect()
 }
 
 pub async fn result(server: &Server, argument: PipelineArgument) -> Result<Json> {
@@ -72,12 +74,14 @@ async fn run(server: &Server, argument: PipelineArgument) -> Result<PipelineResu
     let (revision, path) = (server.revision(&uri).ok_or_else(not_open)?, file_path(&uri));
     let (rope, registry) = (revision.text.clone(), revision.setup.registry.clone());
     drop(revision);
-    with_tool(server, &uri, move |opt| {
+    let language = server.language_of(&uri);
+    with_tool(server, &uri, language, move |opt| {
         let result = match argument.passes {
             Passes::Pipeline(pipeline) => opt.run_pipeline(&Cow::from(&rope), &pipeline),
             Passes::RunLine(line) => opt.run_line(&Cow::from(&rope), line, path.as_deref()),
         };
-        Ok(without_renumbering(result?, &registry))
+        // The normal form is not valid LLVM IR: it would lose the labels of blocks.
+        Ok(if language == LanguageId::Mlir { without_renumbering(result?, &registry) } else { result? })
     })
     .await
 }

@@ -47,7 +47,8 @@ pub fn at(
 }
 
 pub async fn show_module(server: &Server, place: TextDocumentPositionParams) -> Result<Json> {
-    show::text(server, "slice", ".mlir", super::module(server, place).await?).await
+    let suffix = format!(".{}", server.language_of(&place.text_document.uri).extensions()[0]);
+    show::text(server, "slice", &suffix, super::module(server, place).await?).await
 }
 
 /// Each line is `path:line:column: text`, which editors can follow.

@@ -2,16 +2,10 @@
 
 use ir_analyzer_ide::Severity;
 
+use super::Finding;
+
 const SEVERITIES: [(&str, Severity); 3] =
     [(": error: ", Severity::Error), (": warning: ", Severity::Warning), (": remark: ", Severity::Information)];
-
-#[derive(Debug, PartialEq)]
-pub struct Finding {
-    /// The line and the column in bytes, both from 0. `None` if a `loc(...)` sent it to another file.
-    pub place: Option<(usize, usize)>,
-    pub severity: Severity,
-    pub message: String,
-}
 
 /// An announced diagnostic that did not come is left out, since most are raised by a pass.
 pub fn all(log: &str) -> Vec<Finding> {
