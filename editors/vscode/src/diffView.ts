@@ -1,6 +1,7 @@
 // Shows two texts that are no files side by side.
 
 import * as vscode from "vscode";
+import type { Language } from "./languages";
 
 const SCHEME = "ir-analyzer-diff";
 
@@ -14,10 +15,10 @@ export class DiffView implements vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.path)),
   );
 
-  async show(title: string, texts: { before: string; after: string }): Promise<void> {
+  async show(title: string, language: Language, texts: { before: string; after: string }): Promise<void> {
     const folder = `/${++this.opened}`;
     const sides = (["before", "after"] as const).map((side) => {
-      const path = `${folder}/${side}.mlir`;
+      const path = `${folder}/${side}${language.extensions[0]}`;
       this.texts.set(path, texts[side]);
       return vscode.Uri.from({ scheme: SCHEME, path });
     });

@@ -1,12 +1,14 @@
 // The entry point: starts the server and binds each command to the part that carries it out.
 
 import * as vscode from "vscode";
-import tour from "../../../examples/tour.mlir";
+import llvmTour from "../../../examples/tour.ll";
+import mlirTour from "../../../examples/tour.mlir";
 import { command } from "./command";
 import { DiffView } from "./diffView";
 import { registerGraphs } from "./graph";
 import { registerHoverEscape } from "./hoverEscape";
 import { registerInspection } from "./inspect";
+import { isServed, type Language, LLVM, MLIR } from "./languages";
 import { mentionOtherExtension } from "./otherExtension";
 import { registerReports } from "./report";
 import { Server } from "./server";
@@ -31,8 +33,8 @@ export function activate(context: vscode.ExtensionContext): void {
     extractBackwardSlice: (place) => extractSlice(server, place),
     simplifyFile: () => simplify("file"),
     simplifyFunction: () => simplify("function"),
-    openTour: async () =>
-      vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "mlir", content: tour })),
+    openTour: () => openTour(MLIR, mlirTour),
+    openLlvmTour: () => openTour(LLVM, llvmTour),
     nextInSlice: () => slices.step(1),
     previousInSlice: () => slices.step(-1),
     clearSlice: () => slices.clear(),
@@ -57,13 +59,17 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
   // The extension is active in every window, to see a huge file's tab before the file has loaded.
-  const startFor = ({ languageId }: vscode.TextDocument): void => {
-    if (languageId !== "mlir") return;
-    void mentionOtherExtension(context.globalState);
+  const startFor = (document: vscode.TextDocument): void => {
+    if (!isServed(document)) return;
+    if (document.languageId === MLIR.id) void mentionOtherExtension(context.globalState);
     void server.ensureStarted();
   };
   context.subscriptions.push(vscode.workspace.onDidOpenTextDocument(startFor));
   vscode.workspace.textDocuments.forEach(startFor);
+}
+
+async function openTour({ id }: Language, content: string): Promise<void> {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: id, content }));
 }
 
 export async function deactivate(): Promise<void> {

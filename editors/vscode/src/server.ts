@@ -6,6 +6,7 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
 import { showFailure } from "./command";
+import { LANGUAGES } from "./languages";
 import { middleware } from "./middleware";
 import { serverCommand } from "./serverCommand";
 import { ServerStatus } from "./serverStatus";
@@ -37,7 +38,7 @@ export class Server {
     return (await client.sendRequest(ExecuteCommandRequest.type, params, token)) as T;
   }
 
-  /** A window without MLIR in it needs no server. */
+  /** A window without IR in it needs no server. */
   ensureStarted(): Promise<LanguageClient | undefined> {
     return (this.current ??= this.start());
   }
@@ -71,7 +72,9 @@ export class Server {
       // By default it would start in the open folder, where a relative path would name that folder's program.
       { command, options: { cwd: homedir() } },
       {
-        documentSelector: ["file", "untitled", BYTECODE, ELIDED].map((scheme) => ({ scheme, language: "mlir" })),
+        documentSelector: ["file", "untitled", BYTECODE, ELIDED].flatMap((scheme) =>
+          LANGUAGES.map(({ id }) => ({ scheme, language: id })),
+        ),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
         initializationFailedHandler: (error: unknown) => {
           this.log.error("The server could not be initialized.", error);

@@ -1,10 +1,14 @@
-// The server's state, in the language status beside "MLIR" in the status bar.
+// The server's state, in the language status beside the language's name in the status bar.
 
 import * as vscode from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
+import { LANGUAGES } from "./languages";
 
 export class ServerStatus {
-  private readonly item = vscode.languages.createLanguageStatusItem("ir-analyzer.server", { language: "mlir" });
+  private readonly item = vscode.languages.createLanguageStatusItem(
+    "ir-analyzer.server",
+    LANGUAGES.map(({ id }) => id),
+  );
 
   constructor() {
     this.item.name = this.item.text = "ir-analyzer";

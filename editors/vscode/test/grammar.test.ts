@@ -10,7 +10,7 @@ const registry = new Registry({
     .then(loadWASM)
     .then(() => ({ createOnigScanner, createOnigString })),
   loadGrammar: async (scope) => {
-    const path = join(__dirname, `../syntaxes/${scope === "source.mlir" ? "mlir" : "markdown"}.tmLanguage.json`);
+    const path = join(__dirname, `../syntaxes/${scope.replace("source.", "").split(".")[0]}.tmLanguage.json`);
     return parseRawGrammar(await readFile(path, "utf8"), path);
   },
 });
@@ -85,4 +85,38 @@ test("lit and FileCheck lines stand out from other comments", async () => {
 test("Markdown's MLIR blocks are MLIR, and end at their fence", async () => {
   const source = "%a\n```mlir\n%b\n\n%c\n```\n%d\n```mlirx\n%e\n```";
   await check("value", source, ["%b", "%c"], "markdown.mlir.codeblock");
+});
+
+test("Markdown's LLVM blocks are LLVM IR", async () => {
+  await check("value.llvm", "```llvm\n%a\n```\n%b", ["%a"], "markdown.mlir.codeblock");
+});
+
+const checkLlvm = (scope: string, source: string, expected: string[]): Promise<void> =>
+  check(scope, source, expected, "source.llvm");
+
+test("LLVM IR: instructions, but not names that look like them", async () => {
+  await checkLlvm("operation", "add:\n  %add = tail call i32 @load(ptr noalias %or)\n  #dbg_value()\n  ret void", [
+    "call",
+    "#dbg_value",
+    "ret",
+  ]);
+  await checkLlvm("support.type", "<4 x i32> ptr x86_fp80 i32x %i8 inaccessiblemem", ["i32", "ptr", "x86_fp80"]);
+});
+
+test("LLVM IR: each kind of name has its own scope", async () => {
+  const source =
+    '%T = type {}\n"a b": ; preds = %0\n  br i1 %"c d", label %7, label %if.end, !dbg !12\n7:\ndeclare void @"f;"() #0';
+  await checkLlvm("type.named", source, ["%T"]);
+  await checkLlvm("block", source, ['"a b":', "%7", "%if.end", "7:"]);
+  await checkLlvm("value", source, ['%"c d"']);
+  await checkLlvm("metadata", source, ["!dbg", "!12"]);
+  await checkLlvm("symbol", source, ['@"f;"']);
+  await checkLlvm("constant.attribute", source, ["#0"]);
+  await checkLlvm("attribute-name", "!1 = !DILocation(line: 2, scope: !3)", ["line", "scope"]);
+});
+
+test("LLVM IR: literals, comments and directives", async () => {
+  await checkLlvm("numeric", "-1 1.0e+03 0xH3C00 f0x7FF0 -inf i8 a1", ["-1", "1.0e+03", "0xH3C00", "f0x7FF0", "-inf"]);
+  await checkLlvm("comment", String.raw`c";\" ; one`, ["; one"]);
+  await checkLlvm("directive", "; RUN: opt %s\n;; CHECK-NEXT: ret\n; preds: none", ["RUN:", "CHECK-NEXT:"]);
 });

@@ -1,5 +1,6 @@
--- Starts ir-analyzer for MLIR buffers, and gives them its folds and slices. Needs Neovim 0.11.
+-- Starts ir-analyzer for buffers of MLIR and LLVM IR, and gives them its folds, slices and dimming. Needs Neovim 0.11.
 
+local debug_info = require("ir-analyzer.debug_info")
 local slice = require("ir-analyzer.slice")
 
 local M = {}
@@ -37,16 +38,21 @@ local function add_commands(buffer)
     complete = function() return { "backward", "forward", "use-def" } end,
   })
   vim.api.nvim_buf_create_user_command(buffer, "IrSliceClear", slice.clear, { desc = "Clear the slice" })
+  vim.api.nvim_buf_create_user_command(buffer, "IrDebugInfo", debug_info.toggle, { desc = "Dim or show debug info" })
 end
 
 ---@param options? IrAnalyzerOptions
 function M.setup(options)
   options = options or {}
-  vim.filetype.add({ extension = { mlir = "mlir", ttir = "mlir", ttgir = "mlir", fir = "mlir" } })
+  -- Neovim's own guess for `.ll` is LifeLines, unless the first line gives it away.
+  vim.filetype.add({
+    extension = { mlir = "mlir", ttir = "mlir", ttgir = "mlir", fir = "mlir", ll = "llvm", llir = "llvm" },
+  })
+  vim.api.nvim_set_hl(0, "IrAnalyzerDebugInfo", { link = "NonText", default = true })
   vim.api.nvim_set_hl(0, "IrAnalyzerSlice", { link = "LspReferenceText", default = true })
   vim.lsp.config("ir-analyzer", {
     cmd = options.cmd or { "ir-analyzer" },
-    filetypes = { "mlir" },
+    filetypes = { "mlir", "llvm" },
     root_markers = { "ir-analyzer.toml", ".git" },
     settings = { ["ir-analyzer"] = options.settings },
     before_init = function(params, config)

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { DiffView } from "../diffView";
+import type { Language } from "../languages";
 import { cursor } from "../place";
 import type { Server } from "../server";
 const NOTICE_MS = 4000;
@@ -17,14 +18,19 @@ interface FunctionDiff {
   readonly after: Version;
 }
 
-export async function diffWithPreviousDump(server: Server, diffs: DiffView, place: object): Promise<void> {
+export async function diffWithPreviousDump(
+  server: Server,
+  diffs: DiffView,
+  language: Language,
+  place: object,
+): Promise<void> {
   const diff = await server.execute<FunctionDiff | null>("dumpDiff", place);
   if (!diff) {
     void vscode.window.showInformationMessage("The cursor is not in a function that an earlier dump holds.");
     return;
   }
   const { name, before, after } = diff;
-  await diffs.show(`${name}: ${before.title} ↔ ${after.title}`, { before: before.text, after: after.text });
+  await diffs.show(`${name}: ${before.title} ↔ ${after.title}`, language, { before: before.text, after: after.text });
 }
 
 /** The server moves the cursor. */

@@ -1,6 +1,7 @@
 // Draws the live range of the value under the cursor in the gutter.
 
 import * as vscode from "vscode";
+import { isServed } from "../languages";
 import { cursor } from "../place";
 import type { Server } from "../server";
 import { gutterRuns, type LiveRange, type Mark, markImage, markName, type Run } from "./gutterMarks";
@@ -54,7 +55,7 @@ export class LiveRangeGutter implements vscode.Disposable {
 
   private async request(editor: vscode.TextEditor): Promise<LiveRange | null> {
     const { document } = editor;
-    if (document.languageId !== "mlir") return null;
+    if (!isServed(document)) return null;
     if (!vscode.workspace.getConfiguration("ir-analyzer", document).get("gutter.liveRange")) return null;
     try {
       return await this.server.execute<LiveRange | null>("liveRange", cursor(editor));

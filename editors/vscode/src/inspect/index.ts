@@ -1,26 +1,34 @@
-// What people who debug passes use: diffs and steps between dumps, source lines, and live ranges.
+// What people who debug passes use: diffs and steps between dumps, source lines, debug info, and live ranges.
 
 import * as vscode from "vscode";
 import { command } from "../command";
 import type { DiffView } from "../diffView";
+import { languageOf } from "../languages";
 import { cursor } from "../place";
 import type { Server } from "../server";
+import { DebugInfoDimmer } from "./debugInfo";
 import { diffWithPreviousDump, stepDump } from "./dumps";
 import { LiveRangeGutter } from "./gutter";
+import { foldMetadata } from "./metadata";
 import { SourceLineHighlight } from "./sourceLine";
 
 export function registerInspection(server: Server, diffs: DiffView, log: vscode.LogOutputChannel): vscode.Disposable {
   const sourceLine = new SourceLineHighlight(server);
+  const debugInfo = new DebugInfoDimmer(server, log);
   const commands: Record<string, (editor: vscode.TextEditor, place?: object) => unknown> = {
     // A lens gives its own place.
-    diffWithPreviousDump: (editor, place) => diffWithPreviousDump(server, diffs, { ...cursor(editor), ...place }),
+    diffWithPreviousDump: (editor, place) =>
+      diffWithPreviousDump(server, diffs, languageOf(editor.document), { ...cursor(editor), ...place }),
     goToNextDump: (editor) => stepDump(server, editor, "next"),
     goToPreviousDump: (editor) => stepDump(server, editor, "previous"),
     highlightSourceLine: (editor) => sourceLine.show(editor),
     clearSourceLine: () => sourceLine.clear(),
+    toggleDebugInfo: () => debugInfo.toggle(),
+    foldMetadata: (editor) => foldMetadata(editor),
   };
   return vscode.Disposable.from(
     sourceLine,
+    debugInfo,
     new LiveRangeGutter(server, log),
     ...Object.entries(commands).map(([name, run]) =>
       command(name, (place) => {

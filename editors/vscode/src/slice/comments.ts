@@ -1,7 +1,7 @@
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\\r\n])*"|\/\/.*/g;
+import type { Language } from "../languages";
 
 /** Where the comments of some whole lines lie. */
-export function comments(text: string): { start: number; end: number }[] {
-  const found = Array.from(text.matchAll(STRING_OR_COMMENT)).filter(([match]) => match.startsWith("/"));
+export function comments(text: string, language: Language): { start: number; end: number }[] {
+  const found = Array.from(text.matchAll(language.stringOrComment)).filter(([, comment]) => comment);
   return found.map(({ index, 0: match }) => ({ start: index, end: index + match.length }));
 }

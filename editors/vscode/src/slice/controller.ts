@@ -4,6 +4,7 @@
 // Invariant: an answer is used only if no edit and no other question came after its question.
 
 import * as vscode from "vscode";
+import { languageOf } from "../languages";
 import { showFailure } from "../command";
 import type { Server } from "../server";
 import { comments } from "./comments";
@@ -150,5 +151,5 @@ export class SliceController implements vscode.Disposable {
 
 function isInComment(document: vscode.TextDocument, offset: number): boolean {
   const { line, character } = document.positionAt(offset);
-  return comments(document.lineAt(line).text).some(({ start }) => start <= character);
+  return comments(document.lineAt(line).text, languageOf(document)).some(({ start }) => start <= character);
 }

@@ -13,6 +13,6 @@ export async function extractSlice(server: Server, given: unknown): Promise<void
     { location: vscode.ProgressLocation.Window, title: "Extracting" },
     () => server.execute<string>("extractSlice", root),
   );
-  const document = await vscode.workspace.openTextDocument({ language: "mlir", content });
+  const document = await vscode.workspace.openTextDocument({ language: editor.document.languageId, content });
   await vscode.window.showTextDocument(document, vscode.ViewColumn.Beside);
 }

@@ -4,6 +4,7 @@
 // the viewport, and scroll bar marks that would touch are joined.
 
 import * as vscode from "vscode";
+import { languageOf } from "../languages";
 import { comments } from "./comments";
 import type { ShownSlice } from "./controller";
 import { describe, type Member } from "./model";
@@ -78,7 +79,10 @@ export class SlicePainter implements vscode.Disposable {
 
 function commentsIn(document: vscode.TextDocument, lines: Span): Span[] {
   const text = document.getText(new vscode.Range(document.positionAt(lines.start), document.positionAt(lines.end)));
-  return comments(text).map(({ start, end }) => ({ start: lines.start + start, end: lines.start + end }));
+  return comments(text, languageOf(document)).map(({ start, end }) => ({
+    start: lines.start + start,
+    end: lines.start + end,
+  }));
 }
 
 /** The part of `span` in `window`, line by line, so that a wrapped operation's indentation stays bare. */

@@ -15,7 +15,7 @@ export class SliceStatus implements vscode.Disposable {
   );
 
   constructor() {
-    this.item.name = "MLIR Slice";
+    this.item.name = "IR Slice";
     this.item.command = "ir-analyzer.nextInSlice";
     this.item.tooltip = "Click or press F4 for the next operation, Shift+F4 for the previous. Escape clears the slice.";
   }

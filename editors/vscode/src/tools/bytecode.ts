@@ -1,8 +1,9 @@
-// Opens `.mlirbc` files as text. Saving that text converts it back.
+// Opens `.mlirbc` and `.bc` files as text. Saving that text converts it back.
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { command } from "../command";
+import { type Language, languageOf, languageOfBinaryFile } from "../languages";
 import type { Server } from "../server";
 import { execute, requireTool } from "./execute";
 import { besideFile, BYTECODE, ELIDED } from "./schemes";
@@ -26,7 +27,7 @@ export function registerBytecode(server: Server): vscode.Disposable[] {
           document = await vscode.workspace.openTextDocument(uri.with({ scheme: BYTECODE }));
         } catch (error) {
           panel.webview.options = { enableCommandUris: [OPEN_SETTINGS] };
-          panel.webview.html = failurePage((error as Error).message);
+          panel.webview.html = failurePage((error as Error).message, languageOfBinaryFile(uri.path));
           return;
         } finally {
           alreadyRead.delete(uri.path);
@@ -36,6 +37,7 @@ export function registerBytecode(server: Server): vscode.Disposable[] {
       },
     }),
     command("saveAsBytecode", () => saveAsBytecode(server)),
+    command("saveAsBitcode", () => saveAsBytecode(server)),
   ];
 }
 
@@ -61,27 +63,33 @@ async function saveAsBytecode(server: Server): Promise<void> {
   if (!document) return;
   if (document.uri.scheme === ELIDED) throw new Error("This view lacks the file's constants, so it is not converted.");
   await requireTool(server, document);
+  const { name, extension } = languageOf(document).binary;
   const target = await vscode.window.showSaveDialog({
-    title: "Save as Bytecode",
-    defaultUri: besideFile(document, ".mlirbc"),
-    filters: { "MLIR bytecode": ["mlirbc"] },
+    title: `Save as ${name}`,
+    defaultUri: besideFile(document, extension),
+    filters: { [name]: [extension.slice(1)] },
   });
   if (target) await write(server, target, document.getText(), posix.basename(document.uri.path));
 }
 
 function read(server: Server, uri: vscode.Uri): Promise<string> {
-  return execute<string>(server, "Reading bytecode", "readBytecode", { uri: uri.toString() });
+  return execute<string>(server, `Reading ${formOf(uri)}`, "readBytecode", { uri: uri.toString() });
 }
 
 /** `source` is the name of the file that the text is from. */
 async function write(server: Server, uri: vscode.Uri, text: string, source?: string): Promise<void> {
-  await execute(server, "Writing bytecode", "writeBytecode", { uri: uri.toString(), text, source });
+  await execute(server, `Writing ${formOf(uri)}`, "writeBytecode", { uri: uri.toString(), text, source });
+}
+
+function formOf({ path }: vscode.Uri): string {
+  return languageOfBinaryFile(path).binary.name.toLowerCase();
 }
 
 /** The cause may quote the file, so it is escaped. No script runs. */
-function failurePage(cause: string): string {
+function failurePage(cause: string, { binary, tool }: Language): string {
+  const form = binary.name.toLowerCase();
   const escaped = cause.replaceAll(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const link = `command:${OPEN_SETTINGS}?${encodeURIComponent('["ir-analyzer.opt.path"]')}`;
+  const link = `command:${OPEN_SETTINGS}?${encodeURIComponent(JSON.stringify([tool.setting]))}`;
   const nonce = crypto.randomUUID();
   return `<!doctype html>
 <html lang="en">
@@ -96,9 +104,9 @@ function failurePage(cause: string): string {
 </style>
 </head>
 <body>
-<h2>This bytecode could not be read</h2>
+<h2>This ${form} could not be read</h2>
 <p role="alert">${escaped}</p>
-<p>Your project's own *-opt turns bytecode into text. Once it is set, open the file again.</p>
+<p>Your project's own ${tool.name} turns ${form} into text. Once it is set, open the file again.</p>
 <a role="button" href="${link}">Open Settings</a>
 </body>
 </html>`;

@@ -2,13 +2,13 @@
 
 import * as vscode from "vscode";
 import { command } from "../command";
+import { languageOf, languageOfTextFile } from "../languages";
 import type { Server } from "../server";
 import { execute } from "./execute";
 import { ELIDED } from "./schemes";
 
 /** Past this, VS Code gives extensions no document. */
 const MAX_SHARED_BYTES = 50 * 1024 * 1024;
-const MLIR_FILE = /\.(mlir|ttir|ttgir|fir)$/;
 const TITLE = "Open with Constants Elided";
 
 export function registerElided(server: Server): vscode.Disposable[] {
@@ -16,7 +16,7 @@ export function registerElided(server: Server): vscode.Disposable[] {
   const changes = new vscode.EventEmitter<vscode.Uri>();
   const offerIfHuge = async (): Promise<void> => {
     const uri = activeFile();
-    if (uri?.scheme !== "file" || !MLIR_FILE.test(uri.path) || offered.has(uri.path)) return;
+    if (uri?.scheme !== "file" || !languageOfTextFile(uri.path) || offered.has(uri.path)) return;
     const size = await vscode.workspace.fs.stat(uri).then(
       (file) => file.size,
       () => 0,
@@ -40,7 +40,7 @@ export function registerElided(server: Server): vscode.Disposable[] {
       const uri =
         given instanceof vscode.Uri
           ? given
-          : active && MLIR_FILE.test(active.path)
+          : active && languageOfTextFile(active.path)
             ? active
             : (await vscode.window.showOpenDialog())?.[0];
       if (!uri) return;
@@ -48,7 +48,8 @@ export function registerElided(server: Server): vscode.Disposable[] {
       // VS Code keeps a view for a while after it is closed, and the file may have changed since.
       changes.fire(view);
       const document = await vscode.workspace.openTextDocument(view);
-      await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, "mlir"));
+      const { id } = languageOfTextFile(uri.path) ?? languageOf(document);
+      await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, id));
     }),
   ];
 }

@@ -13,7 +13,7 @@ export async function execute<T>(server: Server, title: string, name: string, ar
   });
 }
 
-/** Rejects unless the project's `*-opt` can be run. Call it before asking the user anything. */
+/** Rejects unless the project's tool for the document can be run. Call it before asking the user anything. */
 export async function requireTool(server: Server, { uri }: vscode.TextDocument): Promise<void> {
   await server.execute("findTool", { uri: uri.toString() });
 }

@@ -4,9 +4,9 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import { command } from "../command";
 import type { DiffView } from "../diffView";
+import { languageOf, MLIR } from "../languages";
 import type { Server } from "../server";
 import { execute, requireTool } from "./execute";
-const LAST_PIPELINE = "lastPipeline";
 
 type Request = { textDocument: { uri: string } } & ({ pipeline: string } | { runLine: number });
 
@@ -24,6 +24,7 @@ export function registerPipelines(
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   async function run(request: Request): Promise<void> {
+    const source = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === request.textDocument.uri);
     const result = await execute<Result>(server, "Running passes", "pipelineResult", request);
     const name = posix.parse(vscode.Uri.parse(request.textDocument.uri).path).name;
     if (result.log) {
@@ -31,7 +32,7 @@ export function registerPipelines(
       log.show(true);
     }
     const title = `${name}: ${result.before === result.after ? "unchanged by" : "before and after"} ${result.passes || "no passes"}`;
-    await diffs.show(title, result);
+    await diffs.show(title, source ? languageOf(source) : MLIR, result);
   }
 
   // A lens on a `RUN:` line brings its own request.
@@ -45,12 +46,17 @@ async function ask(server: Server, memory: vscode.Memento): Promise<Request | un
   const document = vscode.window.activeTextEditor?.document;
   if (!document) return undefined;
   await requireTool(server, document);
+  const {
+    id,
+    pipeline: { prompt, example },
+  } = languageOf(document);
+  const key = `lastPipeline.${id}`;
   const pipeline = await vscode.window.showInputBox({
     title: "Run Pipeline",
-    prompt: "Flags, such as --canonicalize --cse, or a pipeline, such as builtin.module(cse)",
-    value: memory.get(LAST_PIPELINE, "--canonicalize"),
+    prompt,
+    value: memory.get(key, example),
   });
   if (!pipeline) return undefined;
-  await memory.update(LAST_PIPELINE, pipeline);
+  await memory.update(key, pipeline);
   return { textDocument: { uri: document.uri.toString() }, pipeline };
 }

@@ -1,6 +1,7 @@
 // Keeps a view on the function that holds the cursor, through edits and from file to file.
 
 import * as vscode from "vscode";
+import { isServed } from "../languages";
 import { followEdits } from "../slice/edits";
 import type { Span } from "../slice/spans";
 import type { Range } from "./messages";
@@ -20,7 +21,7 @@ export class FunctionView<Content extends { readonly range: Range }> implements 
       this.askSoon(document, this.shown.span?.start ?? contentChanges[0]?.rangeOffset ?? 0);
     }),
     vscode.window.onDidChangeActiveTextEditor((editor) => {
-      if (editor?.document.languageId !== "mlir" || editor.document === this.shown?.document) return;
+      if (!editor || !isServed(editor.document) || editor.document === this.shown?.document) return;
       this.askSoon(editor.document, cursorOffset(editor.document, editor.selection.active));
       this.shown = { document: editor.document };
     }),

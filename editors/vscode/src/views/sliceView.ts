@@ -1,6 +1,7 @@
 // Keeps a view on the slice that the editor shows.
 
 import * as vscode from "vscode";
+import { isServed } from "../languages";
 import type { ShownSlice, SliceController } from "../slice/controller";
 import type { ViewPanel } from "./panel";
 
@@ -25,7 +26,7 @@ export class SliceView<Content> implements vscode.Disposable {
   /** Takes the backward slice at the cursor, unless the slice on show is the cursor's. */
   async showAtCursor(): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    if (editor?.document.languageId === "mlir" && !this.slices.isAtCursor(editor)) await this.slices.show("backward");
+    if (editor && isServed(editor.document) && !this.slices.isAtCursor(editor)) await this.slices.show("backward");
     await this.show();
   }
 

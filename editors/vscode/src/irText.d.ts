@@ -3,3 +3,8 @@ declare module "*.mlir" {
   const text: string;
   export default text;
 }
+
+declare module "*.ll" {
+  const text: string;
+  export default text;
+}
