@@ -75,7 +75,8 @@ impl Client {
 
     /// The message that opens the file, which the caller must send.
     pub fn opening(&self) -> String {
-        let item = json!({ "uri": self.uri, "languageId": "mlir", "version": self.version, "text": TEXT_SLOT });
+        let language = if self.uri.ends_with(".ll") { "llvm" } else { "mlir" };
+        let item = json!({ "uri": self.uri, "languageId": language, "version": self.version, "text": TEXT_SLOT });
         let message = notification("textDocument/didOpen", json!({ "textDocument": item }));
         with_text(&message, &self.text)
     }
@@ -186,8 +187,13 @@ impl Place {
     /// The end of the first `marker`.
     pub fn after(text: &str, marker: &str) -> Result<Place> {
         let offset = text.find(marker).with_context(|| format!("the workload has no `{marker}`"))? + marker.len();
+        Ok(Place::at(text, offset))
+    }
+
+    /// What is before it on its line must be ASCII.
+    pub fn at(text: &str, offset: usize) -> Place {
         let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
-        Ok(Place { offset, line: text[..offset].matches('\n').count(), column: offset - line_start })
+        Place { offset, line: text[..offset].matches('\n').count(), column: offset - line_start }
     }
 
     pub fn right(self, columns: usize) -> Place {
@@ -217,7 +223,10 @@ fn notification(method: &str, params: Value) -> String {
 }
 
 fn with_text(message: &str, text: &str) -> String {
-    message.replace(TEXT_SLOT, &text.replace('"', "\\\"").replace('\n', "\\n"))
+    message.replace(
+        TEXT_SLOT,
+        &text.replace('\\', "\\\\").replace('\t', "\\t").replace('\r', "\\r").replace('"', "\\\"").replace('\n', "\\n"),
+    )
 }
 
 fn read_frame(output: &mut impl BufRead) -> Option<Vec<u8>> {

@@ -6,6 +6,7 @@ mod client;
 mod commands;
 mod costly;
 mod editing;
+mod llvm;
 mod memory;
 mod process;
 mod report;
@@ -34,6 +35,9 @@ pub struct Bench {
     /// Make the large workloads a twentieth of their size, and take fewer samples
     #[arg(long)]
     quick: bool,
+    /// Also type in each `.ll` file of this folder
+    #[arg(long, value_name = "FOLDER", required_if_eq("table", "llvm"))]
+    llvm: Option<PathBuf>,
     /// Seeds the generator
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -43,6 +47,7 @@ pub struct Bench {
 enum Table {
     Editing,
     Typing,
+    Llvm,
     Costly,
     Slice,
     Memory,
@@ -61,7 +66,11 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let (workspace, folder) = (Workspace::open()?, tempfile::tempdir()?);
         let server = workspace.server(self.server.as_deref(), "release")?;
-        let shapes = if self.only.is_empty() { Shape::value_variants() } else { &self.only };
+        let shapes = match &self.only[..] {
+            _ if self.table == [Table::Llvm] => &[],
+            [] => Shape::value_variants(),
+            only => only,
+        };
         let divisor = if self.quick { 20 } else { 1 };
         let write = |&shape| Workload::write(shape, divisor, self.seed, folder.path());
         let plan = Plan { server, workloads: shapes.iter().map(write).collect::<Result<_>>()?, is_quick: self.quick };
@@ -75,6 +84,7 @@ impl Bench {
             match table {
                 Table::Editing => editing::run(&plan),
                 Table::Typing => typing::run(&plan),
+                Table::Llvm => self.llvm.as_ref().map_or(Ok(()), |folder| llvm::run(&plan, folder)),
                 Table::Costly => costly::edits(&plan),
                 Table::Slice => costly::slice(&plan),
                 Table::Memory => memory::run(&plan),

@@ -25,7 +25,9 @@ pub fn run(plan: &Plan) -> Result<()> {
     for workload in &plan.workloads {
         let name = workload.shape.name();
         eprintln!("Typing in {name}");
-        let ours = with_requests(&plan.server, workload).context(name.clone())?;
+        let mut client = open_like_vs_code(&plan.server, &workload.path, workload.text.clone())?;
+        let ours = with_requests(&mut client, probe(workload)?, TYPED).context(name.clone())?;
+        drop(client);
         let theirs = peer.as_ref().map(|peer| edits_alone(peer, workload)).transpose().context(name.clone())?;
         let [our_mean, their_mean, ratio] = report::compared(mean(&ours), theirs.as_deref().map(mean), report::time);
         rows.push(vec![name, our_mean, report::time(ours.into_iter().fold(0.0, f64::max)), their_mean, ratio]);
@@ -34,39 +36,51 @@ pub fn run(plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn mean(samples: &[f64]) -> f64 {
+pub fn mean(samples: &[f64]) -> f64 {
     samples.iter().sum::<f64>() / samples.len() as f64
 }
 
 fn edits_alone(program: &Path, workload: &Workload) -> Result<Vec<f64>> {
     let (mut client, _) = open_until_idle(program, workload)?;
-    type_operation(&mut client, |client, key| client.diagnostics(key.errors).map(drop))
+    type_operation(&mut client, probe(workload)?, TYPED, |client, key| client.diagnostics(key.errors).map(drop))
 }
 
-fn with_requests(program: &Path, workload: &Workload) -> Result<Vec<f64>> {
-    let mut client = Client::start_with(like_vs_code(), program, &workload.path, workload.text.clone())?;
+fn probe(workload: &Workload) -> Result<Place> {
+    Ok(Place::after(&workload.text, KNOB)?.left(KNOB.len()))
+}
+
+pub fn open_like_vs_code(program: &Path, path: &Path, text: String) -> Result<Client> {
+    let mut client = Client::start_with(like_vs_code(), program, path, text)?;
     client.send(&client.opening())?;
-    let mut tokens = Value::Null;
-    type_operation(&mut client, |client, key| ask_like_vs_code(client, key, &mut tokens))
+    Ok(client)
 }
 
-/// The CPU seconds of each key of [`TYPED`], on a new line above the probe. Making that line is not counted.
-fn type_operation(client: &mut Client, mut follow: impl FnMut(&mut Client, Key) -> Result<()>) -> Result<Vec<f64>> {
-    let start = Place::after(&client.text, KNOB)?.left(KNOB.len());
+pub fn with_requests(client: &mut Client, start: Place, line: &str) -> Result<Vec<f64>> {
+    let mut tokens = Value::Null;
+    type_operation(client, start, line, |client, key| ask_like_vs_code(client, key, &mut tokens))
+}
+
+/// The CPU seconds of each key of `line`, on a new line above the statement at `start`. Making that line is not counted.
+fn type_operation(
+    client: &mut Client,
+    start: Place,
+    line: &str,
+    mut follow: impl FnMut(&mut Client, Key) -> Result<()>,
+) -> Result<Vec<f64>> {
     let new_line = client.edit(start, 0, "\n    ");
     client.send(&new_line)?;
     follow(client, Key { cursor: start, starts_word: false, errors: Errors::None })?;
 
     let (mut used, mut costs) = (client.process.cpu_once_idle()?, Vec::new());
-    for (column, character) in TYPED.char_indices() {
+    for (column, character) in line.char_indices() {
         let edit = client.edit(start.right(column), 0, &character.to_string());
         client.send(&edit)?;
         let errors = match column + 1 {
             1 => Errors::Anywhere,
-            typed if typed == TYPED.len() => Errors::None,
+            typed if typed == line.len() => Errors::None,
             _ => Errors::Unknown,
         };
-        let starts_word = character == '%' || (character.is_alphabetic() && TYPED[..column].ends_with([' ', '.']));
+        let starts_word = character == '%' || (character.is_alphabetic() && line[..column].ends_with([' ', '.']));
         follow(client, Key { cursor: start.right(column + 1), starts_word, errors })?;
         let before = std::mem::replace(&mut used, client.process.cpu_once_idle()?);
         costs.push(used - before);

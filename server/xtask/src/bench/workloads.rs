@@ -1,4 +1,4 @@
-//! Generates valid MLIR from a seed. The text is ASCII without backslashes, which the client relies on.
+//! Generates valid MLIR from a seed. The text is ASCII, which the client relies on.
 //!
 //! Halfway through each file is the probe: three operations that the measurements edit and hover over.
 
@@ -228,7 +228,7 @@ mod tests {
             let text = |seed| Workload::write(shape, 200, seed, folder.path()).unwrap().text;
             let first = text(1);
             assert!(first == text(1) && first != text(2), "{}", shape.name());
-            assert!(first.is_ascii() && !first.contains('\\'));
+            assert!(first.is_ascii());
             assert_eq!([KNOB, PROBE_USE].map(|marker| first.matches(marker).count()), [1, 1]);
         }
     }
