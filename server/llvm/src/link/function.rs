@@ -37,6 +37,7 @@ pub(super) fn link(input: LinkInput, header: Shape) -> BodyBuilder {
     };
     linker.link_blocks(header);
     linker.resolve_pending();
+    linker.check_own_block_addresses(header);
     let FunctionLinker { mut body, entries, phi_values, .. } = linker;
     entries.finish(&input, &outline, &phi_values, &mut body);
     if outline.blocks.is_empty() && !outline.is_doubtful {
@@ -275,6 +276,16 @@ impl<'a> FunctionLinker<'a> {
             let may_be_hidden = self.outline.is_doubtful && number_of(&self.input.context.interner, name).is_some();
             if kind != MentionKind::Block && !is_broken && !may_be_hidden {
                 self.report_undefined(Code::UndefinedValue, name, place);
+            }
+        }
+    }
+
+    /// Those of other functions are not checked, since an edit there would not be noticed here.
+    fn check_own_block_addresses(&mut self, header: Shape) {
+        let own = self.input.context.meaning(header).symbol.filter(|_| !self.outline.is_doubtful);
+        for address in self.body.block_addresses().to_vec() {
+            if Some(address.function) == own && self.blocks.get(address.label).is_none() {
+                self.report_undefined(Code::UndefinedBlock, address.label, address.place);
             }
         }
     }

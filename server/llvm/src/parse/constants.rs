@@ -161,8 +161,8 @@ impl Parser<'_> {
         let keyword = kind.and_then(|kind| kind.llvm_keyword());
         let keyword = keyword.or_else(|| self.interner.is_llvm_keyword_type(ty, "ppc_fp128").then_some("ppc_fp128"));
         self.demand(ty, "a float", keyword.is_some())?;
-        let fits = keyword.is_some_and(|keyword| floats::prefix_fits(text, keyword));
-        self.demand(ty, "a float of another format", fits && !kind.is_some_and(|it| floats::is_too_precise(text, it)))?;
+        self.demand(ty, "a float of another format", keyword.is_some_and(|it| floats::prefix_fits(text, it)))?;
+        self.demand(ty, "a `double` with too many digits", !kind.is_some_and(|it| floats::is_too_precise(text, it)))?;
         self.advance();
         if text.ends_with("nan") && self.at(TokenKind::LParen) {
             self.skip_brackets()?;

@@ -58,7 +58,9 @@ impl<'a> Parser<'a> {
             self.global_clause(name)?;
             self.record(PartKind::Optional, start);
         }
-        self.function_attributes(&[])?;
+        if matches!(self.token.kind, TokenKind::Group | TokenKind::String) {
+            self.function_attributes(&[])?;
+        }
         Ok(self.operation_row(operation, Form::Custom, keyword, false))
     }
 

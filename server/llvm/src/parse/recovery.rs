@@ -7,6 +7,7 @@ use ir_analyzer_ir::seam::{Fault, Item, Mismatch, RowKind};
 use ir_analyzer_syntax::{AliasTarget, Attr, AttrData, Binding, Mention, MentionKind, Span, SyntaxError, Type};
 
 use super::statement::{Checkpoint, FUNCTION, Sort};
+use super::types::is_type_word;
 use super::{Parser, keywords};
 use crate::lexer::{Token, TokenKind, line_end};
 
@@ -139,7 +140,9 @@ impl Parser<'_> {
         match self.token.kind {
             TokenKind::RBrace => braces == 0 || matches!(sort, Sort::Instruction | Sort::Function),
             TokenKind::Label if sort == Sort::Metadata => false,
-            TokenKind::Word if depth <= 0 && sort != Sort::Function => !CONTINUATIONS.contains(&self.word()),
+            TokenKind::Word if depth <= 0 && sort != Sort::Function && !is_type_word(self.word()) => {
+                !CONTINUATIONS.contains(&self.word())
+            }
             _ => sort == Sort::Function && follows_brace || self.may_start_statement(),
         }
     }
