@@ -51,6 +51,15 @@ impl<'a> Intrinsic<'a> {
         let fits = full[end..].strip_prefix('.').is_none_or(|suffix| entry.is_overloaded && starts_with_type(suffix));
         fits.then(|| Intrinsic { name: &full[..end], attributes: TABLE.lists[entry.list] })
     }
+
+    /// The names of those that belong to no target, or else of the target that `symbol` starts with. The shortest come first.
+    pub fn names_near(symbol: &str) -> Vec<&'static str> {
+        let target = symbol.strip_prefix("llvm.").and_then(|rest| TABLE.targets.get(rest.split_once('.')?.0));
+        let Some(target) = target.or_else(|| TABLE.targets.get(COMMON)) else { return Vec::new() };
+        let mut names = Vec::from_iter(target.entries.get_or_init(|| decode(target.lines)).keys().map(|name| &**name));
+        names.sort_unstable_by_key(|&name| (name.len(), name));
+        names
+    }
 }
 
 impl Table {

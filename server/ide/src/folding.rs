@@ -1,4 +1,4 @@
-//! What an editor can fold away: regions, blocks, sections, runs of comments or aliases, and long constants.
+//! What an editor can fold away: regions, blocks, sections, runs of comments, aliases or metadata, and long constants.
 //!
 //! A fold may end many chunks after it starts. So each chunk keeps only its *landmarks*, and one pass over those pairs them.
 
@@ -21,6 +21,7 @@ pub enum FoldKind {
     Section,
     Comments,
     Aliases,
+    Metadata,
     /// The only kind that lies within one line.
     Constant,
 }
@@ -62,7 +63,7 @@ enum Landmark {
         text_end: Point,
         cut: Point,
     },
-    /// Comments and aliases are joined with those on the next line.
+    /// Comments and aliases are joined with those on the next line, and metadata with the next if no code lies between.
     Whole {
         start: Point,
         end: Point,
@@ -100,10 +101,17 @@ struct Pairing {
     section: Option<usize>,
     last_comments: Option<usize>,
     last_aliases: Option<usize>,
+    last_metadata: Option<usize>,
 }
 
 impl Pairing {
     fn add(&mut self, landmark: Landmark) {
+        if !matches!(
+            landmark,
+            Landmark::Whole { kind: FoldKind::Metadata | FoldKind::Comments | FoldKind::Constant, .. }
+        ) {
+            self.last_metadata = None;
+        }
         match landmark {
             Landmark::OpensRegion(start) => {
                 let region = self.start(start, FoldKind::Code);
@@ -127,14 +135,17 @@ impl Pairing {
                 let last = match kind {
                     FoldKind::Comments => self.last_comments,
                     FoldKind::Aliases => self.last_aliases,
+                    FoldKind::Metadata => self.last_metadata,
                     _ => None,
                 };
-                let joined = last.filter(|&last| self.origin.line + start.line <= self.folds[last].last_line + 1);
+                let is_adjacent = |last: usize| self.origin.line + start.line <= self.folds[last].last_line + 1;
+                let joined = last.filter(|&last| kind == FoldKind::Metadata || is_adjacent(last));
                 let fold = Some(joined.unwrap_or_else(|| self.start(start, kind)));
                 self.end(fold, end);
                 match kind {
                     FoldKind::Comments => self.last_comments = fold,
                     FoldKind::Aliases => self.last_aliases = fold,
+                    FoldKind::Metadata => self.last_metadata = fold,
                     _ => {}
                 }
             }
@@ -196,6 +207,10 @@ impl<'a> Reader<'a> {
         for (index, &statement) in statements.iter().enumerate() {
             reader.statement(statement, statements.get(index + 1));
         }
+        // Nodes are most of a file's lines, so a run of them is one landmark.
+        for run in statements.chunk_by(|a, b| a.kind == b.kind).filter(|run| run[0].kind == StatementKind::Metadata) {
+            reader.whole(run[0].span.union(run[run.len() - 1].span), FoldKind::Metadata);
+        }
         reader.literals_and_resources(chunk.span);
         let markers = statements.iter().filter(|statement| statement.kind == StatementKind::Marker);
         reader.comments(chunk.span, &Vec::from_iter(markers.map(|marker| marker.span.start)));
@@ -206,7 +221,10 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self, Statement { span, kind, opens_region, .. }: Statement, next: Option<&Statement>) {
         let is_plain = kind == StatementKind::Operation && !opens_region;
-        if (is_plain || kind == StatementKind::Alias) && span.len() >= LONG_LITERAL_BYTES {
+        if (is_plain || kind == StatementKind::Alias)
+            && span.len() >= LONG_LITERAL_BYTES
+            && line_start(self.document, span.end) > span.start
+        {
             self.whole(span, FoldKind::Code);
         }
         // The `}` stays in view, since `} else {` starts the next fold.
@@ -217,10 +235,10 @@ impl<'a> Reader<'a> {
             }
             StatementKind::Marker => Some(Landmark::EndsSection { text_end: text_end(), cut: start() }),
             StatementKind::Label => Some(Landmark::Label { start: start(), end: self.point(span.end) }),
-            StatementKind::Alias | StatementKind::Metadata => {
+            StatementKind::Alias => {
                 Some(Landmark::Whole { start: start(), end: self.point(span.end), kind: FoldKind::Aliases })
             }
-            StatementKind::Operation | StatementKind::Other => None,
+            StatementKind::Operation | StatementKind::Metadata | StatementKind::Other => None,
         };
         self.found.extend(at_start.map(|landmark| (span.start, landmark)));
         let ends_operation = is_plain || kind == StatementKind::Continuation;
@@ -376,5 +394,24 @@ acme.thing {{
         cache.folds(&before);
         assert_eq!(cache.folds(&after)[0].last_line, 5002);
         assert_eq!(cache.bytes_read as usize, after.work().bytes_parsed);
+    }
+
+    #[test]
+    fn all_metadata_is_one_fold() {
+        let nodes =
+            String::from_iter((0..2000).map(|n| format!("!{n} = !{{}}\n{}", if n % 3 == 0 { "\n" } else { "" })));
+        let text = format!(
+            "; one\n; two\ndefine void @f() {{\n  br label %x\nx:\n  fence seq_cst\n  ret void\n}}\n\n\
+             attributes #0 = {{ cold }}\nattributes #1 = {{ hot }}\n\n!name = !{{!0}}\n\n{nodes}declare void @g()\n!9999 = !{{}}"
+        );
+        let show = |fold: &Fold| format!("{}-{} {:?}\n", fold.first_line + 1, fold.last_line + 1, fold.kind);
+        expect![[r#"
+            1-2 Comments
+            3-7 Code
+            5-7 Code
+            10-11 Aliases
+            13-2681 Metadata
+        "#]]
+        .assert_eq(&String::from_iter(FoldCache::default().folds(&ir_analyzer_llvm::parse(&text)).iter().map(show)));
     }
 }

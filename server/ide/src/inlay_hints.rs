@@ -51,7 +51,7 @@ pub fn inlay_hints(dataflow: &Dataflow, range: Span, options: InlayOptions) -> V
         let wants_facts = facts.is_analysed() && (full_line.is_empty() || elsewhere.contains(&body.id));
         for value in (wants_facts || options.types).then(|| body.values_near(lines)).into_iter().flatten() {
             let name = body.value_span(value);
-            if !lines.touches(name.start) {
+            if !lines.touches(name.start) || is_literal(body, value) {
                 continue;
             }
             // A group such as `%x:2` has one name for several values.
@@ -72,7 +72,8 @@ pub fn inlay_hints(dataflow: &Dataflow, range: Span, options: InlayOptions) -> V
             }
             *count += 1;
             let starts_line = blanks_after(document, line.start) == name.start;
-            let is_only_result = body.defining_operation(value).is_some_and(|op| body.results(op).len() == 1);
+            let is_only_result = body.has_own_statement(value)
+                || body.defining_operation(value).is_some_and(|op| body.results(op).len() == 1);
             let label = if starts_line && is_only_result { fact } else { format!("{} {fact}", body.value_name(value)) };
             hints.push(InlayHint {
                 offset: line.end,
@@ -90,6 +91,10 @@ pub fn inlay_hints(dataflow: &Dataflow, range: Span, options: InlayOptions) -> V
     // One name in a loop's header may define an argument of each region.
     hints.dedup();
     hints
+}
+
+fn is_literal(body: BodyRef, value: Value) -> bool {
+    body.defining_operation(value).is_some_and(|op| body[op].is_implied)
 }
 
 fn fact(body: BodyRef, facts: &BodyFacts, value: Value, options: InlayOptions) -> Option<String> {
@@ -114,6 +119,12 @@ fn unwritten_type(body: BodyRef, value: Value) -> Option<String> {
     let ty = Some(body[value].ty).filter(|&ty| ty != Type::UNKNOWN)?;
     let (document, name) = (body.document, body.value_span(value));
     let printed = Some(body.interner().brief_type(ty)).filter(|printed| !printed.ends_with('…'))?;
+    // A fixed grammar has a place for the type of each argument.
+    if body[value].mention.is_none()
+        || body.defining_operation(value).is_none() && document.language().grammar().is_some()
+    {
+        return None;
+    }
     let Some(op) = body.defining_operation(value) else {
         let next = document.text().bytes_at(name.end as usize).find(|byte| !byte.is_ascii_whitespace());
         return (next != Some(b':')).then_some(printed);
@@ -143,6 +154,9 @@ fn last_uses(body: BodyRef, range: Span, hints: &mut Vec<InlayHint>) {
         // Of several uses in one operation, the last in the text.
         let mut ends: FxHashMap<Value, u32> = FxHashMap::default();
         for (operand, value) in body.operands(op).filter_map(|it| Some((it, body.used_value(it)?))) {
+            if is_literal(body, value) || body.argument_stated_at(body.use_span(operand).start).is_some() {
+                continue;
+            }
             let end = ends.entry(value).or_default();
             *end = body.whole_use_span(operand).end.max(*end);
         }
@@ -247,5 +261,37 @@ func.func @f(%a: i8, %n: index) -> (i8, i1) {
         let counts =
             Vec::from_iter(annotated(&text, InlayOptions::default()).lines().map(|it| it.matches('«').count()));
         assert_eq!(counts, [MAX_FACTS_PER_LINE, 1]);
+    }
+
+    #[test]
+    fn llvm_has_none_for_literals() {
+        let mut text = "define i1 @f(i8 %a, i1 %c) {
+  %six = mul i8 2, 3
+  %low = and i8 %a, 7
+  br label %end
+end:
+  %p = phi i8 [ %six, %0 ]
+  %less = icmp ult i8 %low, 3
+  ret i1 %less
+}
+"
+        .to_owned();
+        let dataflow = Dataflow::of(&ir_analyzer_llvm::parse(&text));
+        let options = InlayOptions { constants: true, ranges: true, types: true, last_uses: true };
+        for hint in inlay_hints(&dataflow, Span::new(0, text.len() as u32), options).iter().rev() {
+            text.insert_str(hint.offset as usize, &format!("«{}»", hint.label));
+        }
+        expect![[r#"
+            define i1 @f(i8 %a, i1 %c) {
+              %six = mul i8 2, 3«; always 6»
+              %low = and i8 %a«last», 7«; in [0, 7]»
+              br label %end
+            end:
+              %p = phi i8 [ %six, %0 ]«; always 6»
+              %less«: i1» = icmp ult i8 %low«last», 3
+              ret i1 %less«last»
+            }
+        "#]]
+        .assert_eq(&text);
     }
 }

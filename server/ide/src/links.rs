@@ -1,14 +1,31 @@
-//! The links from each `loc(...)` to its source.
+//! The links from each `loc(...)` and `!dbg` to its source.
 
-use ir_analyzer_ir::{Document, PerChunk, Section};
+use ir_analyzer_ir::metadata::{Metadata, NodeReference};
+use ir_analyzer_ir::{Document, PerChunk, Section, StatementKind};
 use ir_analyzer_syntax::{Attr, PartKind, Span};
 use rustc_hash::FxHashMap;
 
-use crate::locations::{SourcePlace, places};
+use crate::locations::{Origin, SourcePlace, places};
 
 /// The links of each chunk. `T` is where a link leads.
 pub struct LinkCache<T> {
     chunks: PerChunk<Option<ChunkLinks<T>>>,
+    nodes: NodeLinks<T>,
+}
+
+/// For a language whose locations are metadata nodes. Where one leads rests on other chunks than the one that names it.
+struct NodeLinks<T> {
+    chunks: PerChunk<Option<ChunkNodes>>,
+    /// How many chunks the `targets` rest on.
+    defining_chunks: usize,
+    targets: FxHashMap<Origin, Option<T>>,
+}
+
+struct ChunkNodes {
+    /// Whether it has a node, or starts a section.
+    defines: bool,
+    /// Once they are needed. Offsets count from the chunk's start.
+    locations: Option<Vec<NodeReference>>,
 }
 
 /// Offsets count from the chunk's start.
@@ -20,7 +37,8 @@ struct ChunkLinks<T> {
 
 impl<T> Default for LinkCache<T> {
     fn default() -> LinkCache<T> {
-        LinkCache { chunks: PerChunk::default() }
+        let nodes = NodeLinks { chunks: PerChunk::default(), defining_chunks: 0, targets: FxHashMap::default() };
+        LinkCache { chunks: PerChunk::default(), nodes }
     }
 }
 
@@ -33,9 +51,15 @@ impl<T: Clone> LinkCache<T> {
         limit: usize,
         mut address: impl FnMut(SourcePlace<'d>) -> Option<T>,
     ) -> Vec<(Span, &T)> {
+        if let Some(metadata) = document.language().metadata() {
+            return self.nodes.links(document, metadata, limit, address);
+        }
         let (mut found, mut targets) = (Vec::new(), FxHashMap::default());
         let mut target = |location: Attr| {
-            targets.entry(location).or_insert_with(|| places(document, location).find_map(&mut address)).clone()
+            targets
+                .entry(location)
+                .or_insert_with(|| places(document, Origin::Attribute(location)).find_map(&mut address))
+                .clone()
         };
         for (chunk, kept) in self.chunks.follow(document) {
             let start = chunk.span.start;
@@ -50,6 +74,48 @@ impl<T: Clone> LinkCache<T> {
             }
         }
         found
+    }
+}
+
+impl<T> NodeLinks<T> {
+    /// Each location takes reading a few nodes, so those with no address count towards `limit` too.
+    fn links<'d>(
+        &mut self,
+        document: &'d Document,
+        metadata: &dyn Metadata,
+        limit: usize,
+        mut address: impl FnMut(SourcePlace<'d>) -> Option<T>,
+    ) -> Vec<(Span, &T)> {
+        let (mut written, mut kept_defining, mut defining) = (Vec::new(), 0, 0);
+        for (chunk, kept) in self.chunks.follow(document) {
+            kept_defining += usize::from(kept.as_ref().is_some_and(|kept| kept.defines));
+            let kept = kept.get_or_insert_with(|| ChunkNodes {
+                defines: chunk
+                    .statements()
+                    .any(|it| matches!(it.kind, StatementKind::Metadata | StatementKind::Marker)),
+                locations: None,
+            });
+            defining += usize::from(kept.defines);
+            if written.len() == limit {
+                continue;
+            }
+            let locations = kept.locations.get_or_insert_with(|| {
+                let own = metadata.locations(document, chunk.span).into_iter().filter(|it| chunk.span.covers(it.span));
+                own.map(|it| NodeReference { span: it.span.minus(chunk.span.start), ..it }).collect()
+            });
+            for location in locations.iter().take(limit - written.len()) {
+                let span = location.span.plus(chunk.span.start);
+                written.push((span, Origin::Node(document.section_at(span.start).body, location.node)));
+            }
+        }
+        if (kept_defining, defining) != (self.defining_chunks, self.defining_chunks) {
+            self.targets.clear();
+        }
+        self.defining_chunks = defining;
+        for &(_, origin) in &written {
+            self.targets.entry(origin).or_insert_with(|| places(document, origin).find_map(&mut address));
+        }
+        written.into_iter().filter_map(|(span, origin)| Some((span, self.targets[&origin].as_ref()?))).collect()
     }
 }
 
@@ -117,5 +183,24 @@ mod tests {
         };
         assert_eq!(lookups(&before), 5000);
         assert!((1..600).contains(&lookups(&before.edit(Span::empty_at(text.find("2500").unwrap() as u32), "9"))));
+    }
+
+    #[test]
+    fn a_dbg_link_follows_a_distant_node() {
+        let text =
+            fixture::DEBUG_MODULE.replace("  br label", &format!("{}  br label", "  fence seq_cst\n".repeat(2000)));
+        let (mut cache, before) = (LinkCache::default(), ir_analyzer_llvm::parse(&text));
+        let mut first = |document: &Document, lookups: &mut u32| {
+            let links = cache.links(document, 3, |place| {
+                *lookups += 1;
+                address(place)
+            });
+            Vec::from_iter(links.iter().map(|(span, target)| format!("{} {target}", document.slice(*span))))
+        };
+        assert_eq!(first(&before, &mut 0), ["!dbg !4 /src/box.c:4", "!20 /src/box.c:6", "!dbg !20 /src/box.c:6"]);
+        let (typed, mut lookups) = (before.edit(Span::empty_at(text.find("alloca").unwrap() as u32), " "), 0);
+        assert_eq!((first(&typed, &mut lookups).len(), lookups), (3, 0));
+        let renamed = before.edit(Span::empty_at(text.find("box.c").unwrap() as u32), "in");
+        assert_eq!(first(&renamed, &mut 0)[0], "!dbg !4 /src/inbox.c:4");
     }
 }

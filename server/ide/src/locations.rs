@@ -1,7 +1,11 @@
-//! Follows `loc(...)` to the source, through aliases, names, `fused` and `callsite`.
+//! Follows a location to the source: `loc(...)` through aliases, names, `fused` and `callsite`, and `!dbg` through inlined calls.
 
-use ir_analyzer_ir::Document;
+use std::borrow::Cow;
+
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::lines::{blanks_after, line_start, whole_span};
+use ir_analyzer_ir::metadata::{Metadata, NodeReference};
+use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation};
 use ir_analyzer_syntax::{Attr, AttrData, Location, PartKind, Span};
 use rustc_hash::FxHashMap;
 
@@ -9,12 +13,18 @@ use crate::Markup;
 
 /// Aliases can double a location's size at each step, so a walk stops after this many parts.
 const MAX_PARTS: usize = 1000;
+/// Nodes can name each other in a circle.
+const MAX_INLINED_CALLS: usize = 100;
 const MAX_SHOWN_FRAMES: usize = 20;
 /// Where Python installs packages.
 const PACKAGE_FOLDERS: &[&str] = &["site-packages", "dist-packages"];
 /// A folder and one inside it, which mark the system's headers or a framework that is run from its sources.
 const LIBRARY_PATHS: &[(&str, &str)] = &[
     ("usr", "include"),
+    ("include", "c++"),
+    (".cargo", "registry"),
+    ("rust", "deps"),
+    ("rust", "library"),
     ("jax", "_src"),
     ("jax", "experimental"),
     ("flax", "core"),
@@ -34,17 +44,26 @@ pub struct SourcePlace<'a> {
     pub column: u32,
 }
 
-/// One `loc(...)` in the text.
+/// What a location says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    /// It has no alias in it.
+    Attribute(Attr),
+    /// A metadata node of that section.
+    Node(BodyId, u32),
+}
+
+/// One `loc(...)` or `!dbg !7` in the text.
 #[derive(Clone, Copy)]
 pub struct WrittenLocation<'a> {
     pub span: Span,
     document: &'a Document,
-    resolved: Attr,
+    origin: Origin,
 }
 
 struct Frame<'a> {
     place: Option<SourcePlace<'a>>,
-    name: Option<&'a str>,
+    name: Option<Cow<'a, str>>,
     /// How it stands to the frames before it.
     relation: &'static str,
 }
@@ -73,20 +92,19 @@ pub fn location_at(document: &Document, offset: u32) -> Option<WrittenLocation<'
 /// also by a call or by fusion. Each is given up to its first region.
 pub fn same_source_line(document: &Document, offset: u32) -> Option<(SourcePlace<'_>, Vec<Span>)> {
     let section = document.section_at(offset);
-    let resolve = |attr| section.aliases().resolve_attr(document.interner(), attr);
     let of_operation = || {
         let offset = offset.max(blanks_after(document, line_start(document, offset)));
         let body = document.body_at(offset);
-        body[body.operation_at(offset)?].location.expand().map(resolve)
+        operation_origin(body, body.operation_at(offset)?)
     };
-    let location = location_at(document, offset).map(|written| written.resolved).or_else(of_operation)?;
+    let location = location_at(document, offset).map(|written| written.origin).or_else(of_operation)?;
     let wanted = own_place(document, location)?;
     let is_wanted = |place: SourcePlace| (place.line, place.file) == (wanted.line, wanted.file);
     let (mut verdicts, mut spans, mut pending) = (FxHashMap::default(), Vec::new(), vec![document.body(section.body)]);
     while let Some(body) = pending.pop() {
-        for op in body.operations() {
-            let Some(location) = body[op].location.expand() else { continue };
-            let judge = || places(document, resolve(location)).any(is_wanted);
+        for op in body.operations().filter(|&op| !body.signature(op).has(Traits::DEBUG_RECORD)) {
+            let Some(location) = operation_origin(body, op) else { continue };
+            let judge = || places(document, location).any(is_wanted);
             if *verdicts.entry(location).or_insert_with(judge) {
                 spans.push(body.header_span(op));
             }
@@ -104,7 +122,7 @@ impl SourcePlace<'_> {
         let is_library = |(inner, outer): (&str, &str)| {
             LIBRARY_PATHS.contains(&(outer, inner)) || (outer == "lib" && inner.starts_with("python3"))
         };
-        self.file.starts_with("<frozen ")
+        ["<frozen ", "/rustc/"].iter().any(|start| self.file.starts_with(start))
             || folders().any(|folder| PACKAGE_FOLDERS.contains(&folder))
             || folders().zip(folders().skip(1)).any(is_library)
     }
@@ -113,19 +131,19 @@ impl SourcePlace<'_> {
 impl<'a> WrittenLocation<'a> {
     /// A callee comes before its caller.
     pub fn places(self) -> impl Iterator<Item = SourcePlace<'a>> {
-        places(self.document, self.resolved)
+        places(self.document, self.origin)
     }
 
     /// The call stack, unless the location is unknown. `address` gives the URL of a place whose file exists.
     pub fn describe(self, mut address: impl FnMut(SourcePlace<'a>) -> Option<String>) -> Option<Markup> {
-        let mut frames = frames(self.document, self.resolved).peekable();
+        let mut frames = frames(self.document, self.origin).peekable();
         frames.peek()?;
         let mut out = Markup::default();
         out.strong("Source location");
         for frame in frames.by_ref().take(MAX_SHOWN_FRAMES) {
             out.line_break().text(frame.relation);
             if let Some(name) = frame.name {
-                out.code(name).text(if frame.place.is_some() { " at " } else { "" });
+                out.code(&name).text(if frame.place.is_some() { " at " } else { "" });
             }
             if let Some(place) = frame.place {
                 let label = format!("{}:{}:{}", place.file, place.line, place.column);
@@ -138,39 +156,92 @@ impl<'a> WrittenLocation<'a> {
         if frames.next().is_some() {
             out.line_break().text("and more");
         }
+        if let Origin::Node(section, node) = self.origin {
+            crate::hover::describe_node(out.paragraph_break(), self.document.body(section), node);
+        }
         Some(out)
     }
 }
 
 fn locations_meeting(document: &Document, span: Span) -> impl Iterator<Item = WrittenLocation<'_>> {
-    document.kept_parts(span).filter_map(move |part| {
+    let nodes = document.language().metadata().map(|metadata| metadata.locations(document, span)).unwrap_or_default();
+    let nodes = nodes.into_iter().map(move |NodeReference { span, node }| WrittenLocation {
+        span,
+        document,
+        origin: Origin::Node(document.section_at(span.start).body, node),
+    });
+    nodes.chain(document.kept_parts(span).filter_map(move |part| {
         let PartKind::Location(location) = part.kind else { return None };
         let resolved = document.section_at(part.span.start).aliases().resolve_attr(document.interner(), location);
-        Some(WrittenLocation { span: part.span, document, resolved })
-    })
+        Some(WrittenLocation { span: part.span, document, origin: Origin::Attribute(resolved) })
+    }))
 }
 
-/// Of a location that has no alias in it.
-pub(crate) fn places(document: &Document, location: Attr) -> impl Iterator<Item = SourcePlace<'_>> {
+pub(crate) fn operation_origin(body: BodyRef, op: Operation) -> Option<Origin> {
+    let Some(metadata) = body.document.language().metadata() else {
+        return Some(Origin::of_attribute(body, body[op].location.expand()?));
+    };
+    let own = (!body[op].is_implied).then(|| body.header_span(op))?;
+    statement_origin(metadata, body, own)
+}
+
+pub(crate) fn statement_origin(metadata: &dyn Metadata, body: BodyRef, statement: Span) -> Option<Origin> {
+    let written = metadata.locations(body.document, statement).into_iter().find(|it| statement.covers(it.span))?;
+    Some(Origin::Node(body.section().body, written.node))
+}
+
+impl Origin {
+    /// `location` may have aliases of `body`'s section in it.
+    pub(crate) fn of_attribute(body: BodyRef, location: Attr) -> Origin {
+        Origin::Attribute(body.section().aliases().resolve_attr(body.interner(), location))
+    }
+}
+
+pub(crate) fn places(document: &Document, location: Origin) -> impl Iterator<Item = SourcePlace<'_>> {
     frames(document, location).filter_map(|frame| frame.place)
 }
 
-/// The innermost place that is not in a library, or else the innermost of all. `location` has no alias in it.
-pub(crate) fn own_place(document: &Document, location: Attr) -> Option<SourcePlace<'_>> {
+/// The innermost place that is not in a library, or else the innermost of all.
+pub(crate) fn own_place(document: &Document, location: Origin) -> Option<SourcePlace<'_>> {
     places(document, location).find(|place| !place.is_in_library()).or_else(|| places(document, location).next())
 }
 
 /// The outermost name, a callee's before its caller's. `location` has no alias in it.
 pub(crate) fn name_in(document: &Document, location: Attr) -> Option<&str> {
-    frames(document, location).filter_map(|frame| frame.name).find(|name| !name.is_empty())
+    attribute_frames(document, location).find_map(|frame| match frame.name? {
+        Cow::Borrowed(name) if !name.is_empty() => Some(name),
+        _ => None,
+    })
 }
 
-fn frames(document: &Document, location: Attr) -> impl Iterator<Item = Frame<'_>> {
+fn frames(document: &Document, location: Origin) -> Box<dyn Iterator<Item = Frame<'_>> + '_> {
+    match location {
+        Origin::Attribute(attr) => Box::new(attribute_frames(document, attr)),
+        Origin::Node(section, node) => Box::new(node_frames(document.body(section), node)),
+    }
+}
+
+fn node_frames(section: BodyRef<'_>, first: u32) -> impl Iterator<Item = Frame<'_>> {
+    let (interner, mut next) = (section.interner(), Some((first, "")));
+    let frames = std::iter::from_fn(move || {
+        let (node, relation) = next.take()?;
+        let frame = section.document.language().metadata()?.frame(section, node)?;
+        next = frame.caller.map(|caller| (caller, "inlined into "));
+        // Line 0 marks code that belongs to no line. Files are few, so the interner can hold their names.
+        let file = frame.file.filter(|_| frame.line > 0).map(|file| interner.text(interner.name(&file)));
+        let place = file.map(|file| SourcePlace { file, line: frame.line, column: frame.column });
+        Some(Frame { place, name: frame.name.map(Cow::Owned), relation })
+    });
+    frames.take(MAX_INLINED_CALLS).filter(|frame| frame.place.is_some() || frame.name.is_some())
+}
+
+fn attribute_frames<'a>(document: &'a Document, location: Attr) -> impl Iterator<Item = Frame<'a>> {
     let interner = document.interner();
-    let mut pending: Vec<(Attr, Option<&str>, &'static str)> = vec![(location, None, "")];
+    let mut pending: Vec<(Attr, Option<&'a str>, &'static str)> = vec![(location, None, "")];
     let parts = std::iter::from_fn(move || {
         let (attr, name, relation) = pending.pop()?;
-        let named_only = |name: Option<_>| name.is_some().then_some(Frame { place: None, name, relation });
+        let named_only =
+            |name: Option<&'a str>| name.map(|name| Frame { place: None, name: Some(name.into()), relation });
         let AttrData::Location(location) = interner.attr_data(attr) else { return Some(named_only(name)) };
         match *location {
             Location::Unknown => return Some(named_only(name)),
@@ -178,7 +249,7 @@ fn frames(document: &Document, location: Attr) -> impl Iterator<Item = Frame<'_>
             Location::File { file, line, column } => {
                 return Some(Some(Frame {
                     place: Some(SourcePlace { file: interner.text(file), line, column }),
-                    name,
+                    name: name.map(Cow::Borrowed),
                     relation,
                 }));
             }
@@ -205,7 +276,7 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::fixture::{show, show_all, with_cursor};
+    use crate::fixture::{DEBUG_MODULE, llvm_with_cursor, show, show_all, with_cursor};
 
     const TEXT: &str = r##"
 func.func @f(%a: i8 loc("m.py":1:7)) {
@@ -309,6 +380,35 @@ func.func @f(%a: i8 loc("m.py":1:7)) {
             with_cursor(&format!("#l0 = loc(\"a\":1:1)\n{}#top = loc($0#l63)", String::from_iter(doubling)));
         assert!(
             location_at(&document, offset).unwrap().describe(|_| None).unwrap().to_plain_text().ends_with("and more")
+        );
+    }
+
+    #[test]
+    fn a_dbg_attachment_shows_the_inlined_calls() {
+        let (document, offset) = llvm_with_cursor(&DEBUG_MODULE.replacen("1, !dbg !21", "1, !d$0bg !21", 1));
+        let text = location_at(&document, offset).unwrap().describe(|_| None).unwrap().to_plain_text();
+        expect![[r#"
+            Source location
+            twice at /usr/include/twice.h:2:12
+            inlined into area at /src/box.c:6:9
+            !21 = !DILocation(line: 2, column: 12, scope: !5, inlinedAt: !20)"#]]
+        .assert_eq(&Vec::from_iter(text.lines().take(4)).join("\n"));
+        let (place, spans) = same_source_line(&document, offset).unwrap();
+        assert_eq!((place.file, place.line), ("/src/box.c", 6));
+        assert_eq!(
+            Vec::from_iter(spans.iter().map(|span| document.slice(*span)[..2].to_owned())),
+            ["%3", "%4", "%5", "%6"]
+        );
+    }
+
+    #[test]
+    fn nodes_that_name_each_other_end() {
+        let text =
+            DEBUG_MODULE.replace("inlinedAt: !20", "inlinedAt: !21").replace("Block(scope: !4", "Block(scope: !6");
+        let document = ir_analyzer_llvm::parse(&text);
+        assert_eq!(
+            written_locations(&document).map(|location| location.places().count()).max(),
+            Some(MAX_INLINED_CALLS)
         );
     }
 }

@@ -1,8 +1,10 @@
 //! Lists a file's modules, functions and other symbols.
 
+use std::sync::Arc;
+
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{BodyRef, Change, Document, Ids, Operation};
-use ir_analyzer_syntax::Span;
+use ir_analyzer_syntax::{LlvmType, Notation, Span, Type, TypeData};
 
 use ir_analyzer_ir::structure::{outward_from, parent_of};
 
@@ -10,6 +12,8 @@ use ir_analyzer_ir::structure::{outward_from, parent_of};
 pub struct OutlineItem {
     /// `@name`, or the operation's name for a module that has none.
     pub name: String,
+    /// What the source calls it, if its name is mangled.
+    pub source_name: Option<Arc<str>>,
     /// A function's type, or else the operation's name, unless that is the `name`.
     pub detail: Option<String>,
     pub kind: OutlineKind,
@@ -88,20 +92,31 @@ pub(crate) fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
         Some(_) => return None,
     };
     let operation = || body.operation_name(op).to_owned();
-    let function_type = signature.function.as_ref().map(|ty| interner.function_type(&ty.inputs, &ty.results));
     let (span, name_span) = (body.operation_span(op), body.symbol_name_span(op));
     let has_uses = |(body, mut operations): (BodyRef, Ids<Operation>)| {
         !body.is_garbled() && operations.any(|op| !body.operands(op).is_empty())
     };
     Some(OutlineItem {
         name: symbol.map_or_else(operation, |name| interner.print_symbol(name)),
-        detail: function_type.map(|ty| interner.brief_type(ty)).or_else(|| symbol.map(|_| operation())),
+        source_name: symbol.and_then(|name| body.document.brief_source_name(name)),
+        detail: function_type(body, op).map(|ty| interner.brief_type(ty)).or_else(|| symbol.map(|_| operation())),
         kind,
         span: span.union(name_span),
         name_span,
         uses_values: kind == OutlineKind::Function && function_operations(body, op).is_some_and(has_uses),
         parent: None,
     })
+}
+
+/// MLIR's builtin type for functions leaves out that one takes variable arguments.
+pub(crate) fn function_type(body: BodyRef, op: Operation) -> Option<Type> {
+    let (interner, function) = (body.interner(), body.signature(op).function.as_ref()?);
+    if body.document.language().notation() != Notation::Llvm || !function.variadic {
+        return Some(interner.function_type(&function.inputs, &function.results));
+    }
+    let void = || interner.intern_type(TypeData::Llvm(LlvmType::Other(interner.name("void"))));
+    let (result, inputs) = (function.results.first().copied().unwrap_or_else(void), function.inputs[..].into());
+    Some(interner.intern_type(TypeData::Llvm(LlvmType::Function { result, inputs, is_variadic: true })))
 }
 
 /// The innermost symbol with a region, or else the outermost operation with one. A module is neither.
@@ -185,5 +200,19 @@ my.func @f(%a: i32) {
             Function @g () -> ()
         "#]],
         );
+    }
+
+    #[test]
+    fn llvm_symbols_are_demangled() {
+        let text = "@g = constant ptr @_Z1fi\ndeclare i8 @printf(ptr, ...)\ndefine void @_Z1fi(i32) {\n  call void @_Z1fi(i32 1)\n  ret void\n}";
+        let mut log = crate::dumps::Log::of(&ir_analyzer_llvm::parse(text));
+        let rows =
+            log.outline().into_iter().map(|row| format!("{} {:?} {}\n", row.name, row.kind, row.detail.unwrap()));
+        expect![[r#"
+            @g Global constant
+            @printf Function i8 (ptr, ...)
+            f Function void (i32)
+        "#]]
+        .assert_eq(&String::from_iter(rows));
     }
 }

@@ -1,7 +1,7 @@
 //! Says what each name in the text is. The parser has noted them all, so no text is lexed, and constants cost nothing.
 
 use ir_analyzer_ir::{BodyRef, Definition, Document, NameRoles, PerChunk, StatementKind, Value};
-use ir_analyzer_syntax::{MentionKind, Span};
+use ir_analyzer_syntax::{MentionKind, Namespace, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NameToken {
@@ -54,13 +54,16 @@ pub fn semantic_tokens(document: &Document, range: Span) -> Vec<NameToken> {
         let kind = match statement.kind {
             StatementKind::Operation => NameKind::Operation,
             StatementKind::Label => NameKind::Block,
+            StatementKind::Metadata => return None,
             _ => kind_of(document.mentions_in(span).find(|mention| mention.span == span)?.kind),
         };
         Some(NameToken { span, kind, is_definition: kind != NameKind::Operation })
     }));
     document.bodies_near(range).for_each(|body| linked_names(body, range, &mut tokens));
     // Within a dialect's type or attribute, what looks like an alias may be none.
-    tokens.extend(document.mentions_in(range).filter(|it| !it.kind.is_uncertain_alias()).map(|mention| NameToken {
+    // The number of a metadata node needs no token, since its spelling tells what it is.
+    let is_marked = |kind: MentionKind| !kind.is_uncertain_alias() && kind.namespace() != Namespace::Metadata;
+    tokens.extend(document.mentions_in(range).filter(|it| is_marked(it.kind)).map(|mention| NameToken {
         span: mention.span,
         kind: kind_of(mention.kind),
         is_definition: matches!(mention.kind, MentionKind::Result { .. } | MentionKind::Argument(_)),
@@ -87,15 +90,23 @@ fn kind_of(mention: MentionKind) -> NameKind {
 fn linked_names(body: BodyRef, range: Span, tokens: &mut Vec<NameToken>) {
     let mut add = |span: Span, kind, is_definition| tokens.push(NameToken { span, kind, is_definition });
     let kind_of = |value: Value| match body[value].definition {
-        Definition::Result(_) => NameKind::Result,
-        Definition::Argument(_) => NameKind::Argument,
+        Definition::Argument(_) if !body.has_own_statement(value) => NameKind::Argument,
+        _ => NameKind::Result,
     };
+    // What a branch passes to a `phi` is written in that, wherever the branch is.
+    let before = |offset: u32| body.arrivals().partition_point(|it| body.mention_span(it.value_place).end <= offset);
+    let arrivals = body.arrivals()[before(range.start)..].iter().take(before(range.end) + 1 - before(range.start));
+    let mut operands = Vec::from_iter(arrivals.filter_map(|arrival| arrival.operand));
     for op in body.operations_overlapping(range) {
         if body.symbol_name(op).is_some() {
             add(body.symbol_name_span(op), NameKind::Symbol, true);
         }
-        for operand in body.operands(op) {
-            add(body.use_span(operand), body.used_value(operand).map_or(NameKind::Result, kind_of), false);
+        operands.extend(body.operands(op));
+    }
+    for operand in operands {
+        match body.used_value(operand) {
+            Some(literal) if body.defining_operation(literal).is_some_and(|op| body[op].is_implied) => {}
+            value => add(body.use_span(operand), value.map_or(NameKind::Result, kind_of), false),
         }
     }
 }
@@ -190,5 +201,48 @@ mod tests {
         let after = before.edit(Span::empty_at(text.find(':').unwrap() as u32), "(%b: i8)");
         assert!(cached(&mut cache, &before).0.iter().all(|token| token.kind != NameKind::Argument));
         assert_eq!(cached(&mut cache, &after).0, fresh(&after));
+    }
+
+    #[test]
+    fn llvm_has_none_for_literals_and_a_phi_has_a_result() {
+        let text = "%T = type {}
+define ptr @f(i8 %a, i8) #0 {
+  br label %x
+x:
+  %p = phi i8 [ %a, %1 ], [ 7, %x ]
+  store i8 %p, ptr getelementptr (%T, ptr @f, i8 1), !tbaa !0
+  br label %x
+}
+attributes #0 = { cold }
+!0 = !{}";
+        let document = ir_analyzer_llvm::parse(text);
+        let all = semantic_tokens(&document, Span::new(0, text.len() as u32));
+        let show = |token: &NameToken| {
+            format!("{} {:?}{}\n", &text[token.span.range()], token.kind, if token.is_definition { "!" } else { "" })
+        };
+        expect![[r#"
+            %T TypeAlias!
+            define Operation
+            @f Symbol!
+            %a Argument!
+            #0 AttributeAlias
+            br Operation
+            %x Block
+            x Block!
+            %p Result!
+            phi Operation
+            %a Argument
+            %1 Block
+            %x Block
+            store Operation
+            %p Result
+            %T TypeAlias
+            @f Symbol
+            br Operation
+            %x Block
+            #0 AttributeAlias!
+        "#]]
+        .assert_eq(&String::from_iter(all.iter().map(show)));
+        all.iter().for_each(|token| assert_eq!(semantic_tokens(&document, token.span), [*token]));
     }
 }

@@ -10,8 +10,8 @@ use ir_analyzer_ir::{BodyRef, Value};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use crate::locations::SourcePlace;
-use crate::provenance::{operation_source, value_label};
+use crate::locations::{SourcePlace, operation_origin, own_place};
+use crate::provenance::value_label;
 
 pub struct SliceSummary<'a> {
     /// The name of the value, or else of the operation.
@@ -62,7 +62,8 @@ pub fn slice_summary<'a>(dataflow: &'a Dataflow, offset: u32, options: &SliceOpt
     for &((id, op), doubt) in &slice.members {
         let body = document.body(id);
         let span = body.header_span(op);
-        let source = *places.entry(body[op].location.expand()).or_insert_with(|| operation_source(body, op));
+        let source =
+            operation_origin(body, op).and_then(|it| *places.entry(it).or_insert_with(|| own_place(document, it)));
         if let Some(place) = source {
             let new = || SummarySource { place, operations: Vec::new() };
             sources.entry((place.file, place.line)).or_insert_with(new).operations.push(span);

@@ -4,11 +4,17 @@ use crate::OutlineItem;
 use crate::text::has_letters;
 
 /// At most `limit` symbols whose names have the letters of `query` in order, shortest first, each with its parent's name.
+/// One that is found by its demangled name goes by that, since a client filters the names again.
 pub fn search_symbols(items: &[OutlineItem], query: &str, limit: usize) -> Vec<(OutlineItem, Option<String>)> {
-    let is_match = |item: &&OutlineItem| item.name.starts_with('@') && has_letters(&item.name, query);
-    let mut found: Vec<&OutlineItem> = items.iter().filter(is_match).collect();
-    found.sort_by_key(|item| item.name.len());
-    found.into_iter().take(limit).map(|item| (item.clone(), item.parent.map(|at| items[at].name.clone()))).collect()
+    let mut found = Vec::from_iter(items.iter().filter(|item| item.name.starts_with('@')).filter_map(|item| {
+        let mut names = item.source_name.as_deref().into_iter().chain([item.name.as_str()]);
+        Some((names.find(|name| has_letters(name, query))?, item))
+    }));
+    found.sort_by_key(|(name, _)| name.len());
+    let named = |(name, item): (&str, &OutlineItem)| {
+        (OutlineItem { name: name.to_owned(), ..item.clone() }, item.parent.map(|at| items[at].name.clone()))
+    };
+    found.into_iter().take(limit).map(named).collect()
 }
 
 #[cfg(test)]
@@ -23,5 +29,13 @@ mod tests {
         };
         assert_eq!(names("mm"), ["@Mm", "@mat_mul"]);
         assert!(names("module").is_empty());
+    }
+
+    #[test]
+    fn a_mangled_symbol_is_found_by_either_name() {
+        let items = crate::outline(&ir_analyzer_llvm::parse("declare void @_ZN5shape4areaEv()\n@area = global i8 0"));
+        let names = |query| Vec::from_iter(search_symbols(&items, query, 9).into_iter().map(|(item, _)| item.name));
+        assert_eq!(names("area"), ["@area", "shape::area"]);
+        assert_eq!(names("_ZN5"), ["@_ZN5shape4areaEv"]);
     }
 }

@@ -7,6 +7,7 @@ use ir_analyzer_dialects::{Form, Registry, Signature};
 use ir_analyzer_syntax::{AliasResolver, Interner, Table};
 
 use crate::Language;
+use crate::demangled::BriefNames;
 use crate::sections::Aliases;
 use crate::shape::{Item, Kind, KindData, Shape};
 use crate::signature::Meaning;
@@ -15,6 +16,7 @@ pub struct Context {
     pub interner: Interner,
     pub registry: Arc<Registry>,
     pub(crate) language: &'static dyn Language,
+    pub(crate) brief_names: BriefNames,
     kinds: Table<KindData>,
     shapes: Table<ShapeData>,
 }
@@ -32,7 +34,14 @@ pub struct ShapeData {
 impl Context {
     pub(crate) fn new(language: &'static dyn Language, registry: Arc<Registry>) -> Context {
         let interner = Interner::new(language.notation());
-        Context { interner, registry, language, kinds: Table::default(), shapes: Table::default() }
+        Context {
+            interner,
+            registry,
+            language,
+            brief_names: BriefNames::default(),
+            kinds: Table::default(),
+            shapes: Table::default(),
+        }
     }
 
     #[inline]

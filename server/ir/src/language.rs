@@ -7,12 +7,14 @@ use ir_analyzer_dialects::Form;
 use ir_analyzer_syntax::{Interner, Notation, Part};
 use ropey::Rope;
 
+use crate::grammar::Grammar;
 use crate::log::DumpHeader;
+use crate::metadata::Metadata;
 use crate::seam::{
     Aliases, BodyBuilder, Chunk, Chunks, Context, Finding, Halt, Input, Item, Job, KindData, Meaning, Row,
 };
 use crate::spelling::Spelling;
-use crate::{Body, Change, Document, ValueData};
+use crate::{Body, Change, Document, NameLength, ValueData};
 
 /// Stands for each byte of a line's prefix in the text that the parser reads. It must be white space to the lexer.
 pub const BLANKED_BYTE: u8 = 0;
@@ -66,6 +68,26 @@ pub trait Language: Send + Sync {
     }
 
     fn spelling(&self) -> &dyn Spelling;
+
+    /// `None` if the catalog's formats say how its operations are written.
+    fn grammar(&self) -> Option<&dyn Grammar> {
+        None
+    }
+
+    /// `None` if its locations are attributes.
+    fn metadata(&self) -> Option<&dyn Metadata> {
+        None
+    }
+
+    /// What the source calls a symbol, if that has a mangled name.
+    fn demangle(&self, _symbol: &str, _length: NameLength) -> Option<String> {
+        None
+    }
+
+    /// Whether an alias is only short for its text, and so is shown with those in it expanded.
+    fn expands_aliases(&self) -> bool {
+        true
+    }
 
     /// What the text is and what to do about it, if it is in some other format. That one message stands for all its errors.
     fn other_format(&self, document: &Document) -> Option<&'static str>;

@@ -3,22 +3,28 @@
 //! Instructions get the catalog's `llvm.*` records, so the analyses need not know which of the two languages they read.
 
 mod check;
+mod demangle;
+mod grammar;
 mod intrinsics;
 mod lexer;
 mod link;
 mod meaning;
+mod metadata;
 mod other_formats;
 mod parse;
 mod reader;
 mod resolve;
 mod spelling;
+mod words;
 
 use std::sync::Arc;
 
 use ir_analyzer_dialects::{Form, Registry};
+use ir_analyzer_ir::grammar::Grammar;
+use ir_analyzer_ir::metadata::Metadata;
 use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, Item, KindData, LinkInput, Meaning, Reader};
 use ir_analyzer_ir::spelling::Spelling;
-use ir_analyzer_ir::{Body, Document, Language, formats};
+use ir_analyzer_ir::{Body, Document, Language, NameLength, formats};
 use ir_analyzer_syntax::{Interner, Notation};
 
 pub struct Llvm;
@@ -66,6 +72,22 @@ impl Language for Llvm {
 
     fn spelling(&self) -> &dyn Spelling {
         self
+    }
+
+    fn grammar(&self) -> Option<&dyn Grammar> {
+        Some(self)
+    }
+
+    fn metadata(&self) -> Option<&dyn Metadata> {
+        Some(self)
+    }
+
+    fn demangle(&self, symbol: &str, length: NameLength) -> Option<String> {
+        demangle::demangle(symbol, length)
+    }
+
+    fn expands_aliases(&self) -> bool {
+        false
     }
 
     fn other_format(&self, document: &Document) -> Option<&'static str> {

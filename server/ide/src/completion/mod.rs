@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod expected;
+mod fixed_grammar;
 mod names;
 mod operations;
 mod signature_help;
@@ -65,6 +66,9 @@ pub enum CompletionKind {
 }
 
 pub fn complete(document: &Document, offset: u32) -> List {
+    if let Some(grammar) = document.language().grammar() {
+        return grammar.due(document, offset).map(|due| fixed_grammar::complete(document, due)).unwrap_or_default();
+    }
     let Some(mut statement) = Statement::at(document, offset) else { return List::default() };
     let list = complete_word(&statement);
     let (word, def) = (statement.typed().to_owned(), statement.definition());
@@ -147,5 +151,7 @@ impl List {
     }
 }
 
+#[cfg(test)]
+mod llvm_tests;
 #[cfg(test)]
 mod tests;

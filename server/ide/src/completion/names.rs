@@ -7,6 +7,7 @@ use ir_analyzer_syntax::{AliasTarget, Span, TokenKind};
 
 use super::statement::Statement;
 use super::{CompletionKind, List};
+use crate::outline::function_type;
 
 /// Nothing may branch to an entry block.
 pub fn blocks(list: &mut List, statement: &Statement) {
@@ -38,26 +39,27 @@ pub fn symbols(list: &mut List, statement: &Statement) {
             return;
         }
     }
-    symbols_of(list, statement, document.body(statement.body.section().body), Region::ROOT);
+    symbols_of(list, statement.start, document.body(statement.body.section().body), Region::ROOT);
 }
 
 fn symbols_within(list: &mut List, statement: &Statement, body: BodyRef, op: Operation) {
     for region in body.regions_of(op) {
         let (body, region) = interior(body, region);
-        symbols_of(list, statement, body, region);
+        symbols_of(list, statement.start, body, region);
     }
 }
 
-fn symbols_of(list: &mut List, statement: &Statement, body: BodyRef, region: Region) {
+/// Without the one that the statement at `start` defines.
+pub fn symbols_of(list: &mut List, start: u32, body: BodyRef, region: Region) {
     let interner = body.interner();
     let mut symbols: Vec<_> = body.symbols_in(region).collect();
     symbols.sort_unstable_by_key(|&(_, op)| op);
     for (name, op) in symbols {
-        if body.operation_span(op).start == statement.start || body.symbol_name(op).is_none() {
+        if body.operation_span(op).start == start || body.symbol_name(op).is_none() {
             continue;
         }
         list.add(CompletionKind::Symbol, &interner.print_symbol(name), || {
-            let ty = body.signature(op).function.as_ref().map(|ty| interner.function_type(&ty.inputs, &ty.results));
+            let ty = function_type(body, op);
             Some(ty.map_or_else(|| body.operation_name(op).to_owned(), |ty| interner.print_type(ty)))
         });
     }

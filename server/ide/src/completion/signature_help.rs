@@ -20,6 +20,9 @@ pub struct SignatureHelp {
 }
 
 pub fn signature_help(document: &Document, offset: u32) -> Option<SignatureHelp> {
+    if let Some(grammar) = document.language().grammar() {
+        return super::fixed_grammar::signature_help(document, grammar.due(document, offset)?);
+    }
     let statement = Statement::at(document, offset)?;
     if let Some((name, function, index)) = statement.call() {
         return Some(of_call(document.interner(), name, function, index));
@@ -67,7 +70,7 @@ fn of_operands(statement: &Statement, def: &OpDef) -> Option<SignatureHelp> {
     Some(SignatureHelp { active, ..in_parentheses(&format!("\"{}\"", def.name), operands) })
 }
 
-fn in_parentheses(name: &str, parameters: impl Iterator<Item = (String, Option<String>)>) -> SignatureHelp {
+pub(super) fn in_parentheses(name: &str, parameters: impl Iterator<Item = (String, Option<String>)>) -> SignatureHelp {
     let mut help = SignatureHelp { label: format!("{name}("), ..SignatureHelp::default() };
     for (text, needs) in parameters {
         help.label.extend([if help.parameters.is_empty() { "" } else { ", " }, &text]);

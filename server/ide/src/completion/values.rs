@@ -2,7 +2,7 @@
 
 use ir_analyzer_dialects::format::{Group, Step};
 use ir_analyzer_dialects::{OpDef, Traits, TypeConstraint};
-use ir_analyzer_ir::{Block, Dominators, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Dominators, Region, Value};
 use ir_analyzer_syntax::{TokenKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,27 +10,15 @@ use super::statement::Statement;
 use super::{CompletionKind, List, MAX_ITEMS};
 use crate::text::has_letters;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Dominating,
+    /// Any value may be meant, as in a `phi`.
+    Body,
+}
+
 pub fn complete(list: &mut List, statement: &Statement, def: Option<&OpDef>, steps: &[(usize, &Step)]) {
-    let (body, interner) = (statement.body, statement.body.interner());
-    let Some(home) = body.block_at(statement.start) else { return };
-    let outer = |&block: &Block| body[body[block].region].owner.expand().map(|owner| body[owner].block);
-    let holders: FxHashMap<Region, Block> =
-        std::iter::successors(Some(home), outer).map(|block| (body[block].region, block)).collect();
-    let dominators = std::cell::LazyCell::new(|| Dominators::new(&body));
-    // Whether it is defined further down, if it is in scope at all.
-    let is_later = |value: Value| {
-        let block = body.defining_block(value);
-        let holder = *holders.get(&body[block].region)?;
-        if block != holder {
-            let dominates = || dominators.is_reachable(block) && dominators.dominates(block, holder);
-            return (!dominators.is_reachable(holder) || dominates()).then_some(false);
-        }
-        match body.defining_operation(value).map(|op| body.operation_span(op)) {
-            Some(span) if span.start > statement.start => body[body[block].region].may_be_graph.then_some(true),
-            Some(span) if span.end > statement.start => None,
-            _ => Some(false),
-        }
-    };
+    let interner = statement.body.interner();
     let (wanted, constraint) = (wanted_type(statement, def), def.and_then(|def| constraint(def, steps)));
     let misfit = |ty: Type| match (wanted, constraint) {
         _ if ty == Type::UNKNOWN => u8::from(wanted.is_some() || constraint.is_some()),
@@ -38,12 +26,43 @@ pub fn complete(list: &mut List, statement: &Statement, def: Option<&OpDef>, ste
         (_, Some(constraint)) => constraint.accepts(interner, ty).map_or(1, |fits| 2 * u8::from(!fits)),
         _ => 0,
     };
-    let typed = statement.typed().trim_start_matches('%');
+    add(list, statement.body, Scope::Dominating, statement.start, misfit);
+}
+
+/// Those that the statement at `start` can name. The lower the `misfit` of its type, the earlier a value comes.
+pub fn add(list: &mut List, body: BodyRef, scope: Scope, start: u32, misfit: impl Fn(Type) -> u8) {
+    let interner = body.interner();
+    let Some(home) = body.block_at(start) else { return };
+    let outer = |&block: &Block| body[body[block].region].owner.expand().map(|owner| body[owner].block);
+    let holders: FxHashMap<Region, Block> =
+        std::iter::successors(Some(home), outer).map(|block| (body[block].region, block)).collect();
+    let dominators = std::cell::LazyCell::new(|| Dominators::new(&body));
+    // Whether it is defined further down, if it is in scope at all.
+    let is_later = |value: Value| {
+        if scope == Scope::Body {
+            return Some(false);
+        }
+        let block = body.defining_block(value);
+        let holder = *holders.get(&body[block].region)?;
+        if block != holder {
+            let dominates = || dominators.is_reachable(block) && dominators.dominates(block, holder);
+            return (!dominators.is_reachable(holder) || dominates()).then_some(false);
+        }
+        match body.defining_operation(value).map(|op| body.operation_span(op)) {
+            Some(span) if span.start > start => body[body[block].region].may_be_graph.then_some(true),
+            Some(span) if span.end > start => None,
+            _ => Some(false),
+        }
+    };
+    let typed = &list.typed.trim_start_matches('%').to_owned()[..];
     let mut misfits: FxHashMap<Type, u8> = FxHashMap::default();
-    let named = body.values().filter(|&value| has_letters(interner.text(body[value].name), typed));
+    let named = body.values().filter(|&value| {
+        let name = interner.text(body[value].name);
+        !name.is_empty() && has_letters(name, typed)
+    });
     let rank = |value: Value| {
         let (is_later, ty) = (is_later(value)?, body[value].ty);
-        let distance = body.value_span(value).start.abs_diff(statement.start);
+        let distance = body.value_span(value).start.abs_diff(start);
         let is_inexact = interner.text(body[value].name) != typed;
         Some((is_inexact, *misfits.entry(ty).or_insert_with(|| misfit(ty)), is_later, distance, value))
     };

@@ -43,7 +43,7 @@ impl Log {
     fn add_rows<'a>(&'a self, rows: &mut Vec<OutlineRow<'a>>, items: Range<usize>, pass: Option<usize>) {
         let shift = rows.len() - items.start;
         rows.extend(self.items[items].iter().map(|item| OutlineRow {
-            name: &item.name,
+            name: item.source_name.as_deref().unwrap_or(&item.name),
             detail: item.detail.as_deref().map(Cow::from),
             kind: item.kind,
             span: item.span,

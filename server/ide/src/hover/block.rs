@@ -10,7 +10,10 @@ const MAX_LIVE_VALUES: usize = 16;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
     let region = body[block].region;
-    let header = body.block_header_span(block).map(|span| body.document.slice(span)).unwrap_or_default();
+    let header = body.block_header_span(block).map(|span| body.document.slice(span));
+    // A label may be written without its sigil, or not at all.
+    let name = body.block_name(block).unwrap_or_default();
+    let header = header.filter(|header| header.starts_with(&name)).unwrap_or(name.into());
     out.code(header.trim_end_matches(':')).line_break().strong("Predecessors").text(": ");
     let operations = body.blocks_of(region).iter().flat_map(|&source| body.operations_of(source));
     let branches: Vec<Operation> = operations.filter(|&op| body.successors(op).any(|to| to == Some(block))).collect();
@@ -18,8 +21,8 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
         out.text(if body.entry_block(region) == Some(block) { "none, it is the entry block" } else { "none" });
     }
     list(out, &branches, |out, op| {
-        if let Some(label) = body.label_span(body[op].block) {
-            out.code(&body.document.slice(label)).text(" by ");
+        if let Some(label) = body.block_name(body[op].block) {
+            out.code(&label).text(" by ");
         }
         link_operation(out, body, op);
     });

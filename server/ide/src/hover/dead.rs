@@ -1,11 +1,12 @@
 //! Says why a value is dead or unreachable, and why it has to stay in the text if it does.
 
 use ir_analyzer_analysis::{Dataflow, DeadReason};
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
 use ir_analyzer_rewrite::edit::Site;
 use ir_analyzer_rewrite::removal::{self, Obstacle};
 
-use super::{link_operation, link_value, list};
+use super::{link_operation, link_user, link_value, list};
 use crate::Markup;
 
 pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Value, reason: DeadReason) {
@@ -17,9 +18,10 @@ pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, val
         DeadReason::OnlyDeadUses => describe_what_it_feeds(out.strong("Dead"), &site, value),
     }
     let mut users: Vec<Operation> = body.uses_of(value).iter().map(|&operand| body.user(operand)).collect();
+    users.retain(|&user| !body.signature(user).has(Traits::DEBUG_RECORD));
     body.sort_operations(&mut users);
     if !users.is_empty() && reason != DeadReason::Unreachable {
-        list(out.line_break().text("Used by "), &users, |out, op| _ = link_operation(out, body, op));
+        list(out.line_break().text("Used by "), &users, |out, op| _ = link_user(out, body, op, value));
     }
     if !site.facts.flow().users_of_undefined().is_empty() {
         out.line_break().text("This may change once the undefined values here are mended");

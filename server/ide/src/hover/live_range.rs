@@ -4,9 +4,9 @@ use ir_analyzer_analysis::BodyFacts;
 use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
 use ir_analyzer_ir::lines::line_number;
 use ir_analyzer_ir::{BodyRef, Value};
-use ir_analyzer_syntax::Span;
+use ir_analyzer_syntax::{Namespace, Span};
 
-use super::{link_operation, list};
+use super::{link_user, list};
 use crate::Markup;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value: Value) {
@@ -25,8 +25,8 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value
     }
     if !range.live_in.is_empty() {
         list(out.text(", live into "), &range.live_in, |out, block| {
-            let label = body[block].label.expand().map_or("", |name| body.interner().text(name));
-            out.link(body.block_span(block).start, |link| link.code(&format!("^{label}")));
+            let label = body.block_name(block).unwrap_or_else(|| body.document.spell_name(Namespace::Block, ""));
+            out.link(body.block_span(block).start, |link| link.code(&label));
         });
     }
     // Without a use that never runs, the others need not be the last.
@@ -36,7 +36,7 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value
     if !range.last_uses.is_empty() {
         list(out.text(", last used "), &range.last_uses, |out, last| {
             out.text(if matches!(last, LastUse::Loop(_)) { "inside " } else { "by " });
-            link_operation(out, body, last.operation());
+            link_user(out, body, last.operation(), value);
         });
     }
 }

@@ -6,13 +6,17 @@ mod across_calls;
 mod assumptions;
 mod block;
 mod dead;
+mod expansion;
+mod layout;
 mod live_range;
 mod liveness;
+mod metadata;
 mod operation;
 mod range;
 mod symbol;
 mod types;
 mod upstream_pages;
+mod variables;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::assumptions::can_hold;
@@ -22,8 +26,10 @@ use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Operation, Target, Value}
 use ir_analyzer_syntax::{Span, Type};
 
 use crate::names::name_at;
-use crate::provenance::value_label;
+use crate::provenance::location_label;
 use crate::{Markup, definition};
+
+pub(crate) use metadata::describe as describe_node;
 
 /// How many things a list names before it only counts the rest.
 const MAX_LISTED: usize = 3;
@@ -46,24 +52,36 @@ enum Kind {
     /// By its name at its definition.
     Alias(Span),
     Type(Type),
+    Metadata(u32),
 }
 
 impl HoverSubject {
     pub fn at(document: &Document, offset: u32) -> Option<HoverSubject> {
         let here = document.body_at(offset).id;
+        if let Some(reference) = metadata::reference_at(document.body(here), offset) {
+            return Some(HoverSubject { span: reference.span, body: here, kind: Kind::Metadata(reference.node) });
+        }
         let Some((target, span)) = name_at(document, offset) else {
+            if let Some((argument, span)) = phi_at(document.body(here), offset) {
+                return Some(HoverSubject { span, body: here, kind: Kind::Values(vec![argument]) });
+            }
             let (ty, span) = types::type_at(document, offset)?;
             return Some(HoverSubject { span, body: here, kind: Kind::Type(ty) });
         };
         let (body, kind) = match target {
             Target::Value { body, value, operand: Some(_) } => (body, Kind::Values(vec![value])),
             Target::Value { body, value, .. } => (body, Kind::Values(group(document.body(body), value).collect())),
+            // A keyword such as `define` is no instruction, and has nothing to say of itself.
+            Target::Operation { body, op }
+                if document.language().grammar().is_some() && document.body(body).symbol_name(op).is_some() =>
+            {
+                (body, Kind::Symbol(op))
+            }
             Target::Operation { body, op } => (body, Kind::Operation(op)),
             Target::Symbol(symbol) => (symbol.body, Kind::Symbol(symbol.op)),
             Target::Block { body, block } => (body, Kind::Block(block)),
-            Target::TypeAlias(_) | Target::AttributeAlias(_) | Target::Metadata(_) => {
-                (here, Kind::Alias(definition(document, offset)?))
-            }
+            Target::Metadata(_) => return None,
+            Target::TypeAlias(_) | Target::AttributeAlias(_) => (here, Kind::Alias(definition(document, offset)?)),
         };
         Some(HoverSubject { span, body, kind })
     }
@@ -73,7 +91,7 @@ impl HoverSubject {
         match self.kind {
             Kind::Values(_) | Kind::Symbol(_) | Kind::Block(_) => true,
             Kind::Operation(op) => can_hold(document.body(self.body), op),
-            Kind::Alias(_) | Kind::Type(_) => false,
+            Kind::Alias(_) | Kind::Type(_) | Kind::Metadata(_) => false,
         }
     }
 
@@ -87,6 +105,7 @@ impl HoverSubject {
             Kind::Block(block) => block::describe(&mut out, body, block),
             Kind::Alias(name) => types::describe_alias(&mut out, body, name),
             Kind::Type(ty) => types::describe_type(&mut out, body, ty),
+            Kind::Metadata(node) => metadata::describe(&mut out, body, node),
         }
         out
     }
@@ -99,13 +118,20 @@ impl HoverSubject {
             Kind::Operation(op) => dead::describe_block(&mut out, dataflow, body, body[op].block),
             Kind::Block(block) => dead::describe_block(&mut out, dataflow, body, block),
             Kind::Symbol(op) => dead::describe_function(&mut out, dataflow, body, op),
-            Kind::Alias(_) | Kind::Type(_) => {}
+            Kind::Alias(_) | Kind::Type(_) | Kind::Metadata(_) => {}
         }
         if let Kind::Operation(op) | Kind::Symbol(op) = self.kind {
             assumptions::describe(&mut out, dataflow, body, op);
         }
         out
     }
+}
+
+/// The word `phi` stands for the value that it defines.
+fn phi_at(body: BodyRef, offset: u32) -> Option<(Value, Span)> {
+    let argument = body.argument_stated_at(offset)?;
+    let mut names = body.document.statements_in(Span::empty_at(offset)).filter_map(|statement| statement.name);
+    Some((argument, names.find(|name| name.touches(offset))?))
 }
 
 fn describe_values(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, values: &[Value]) {
@@ -127,14 +153,18 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     } else {
         out.code(&format!("{name}: {}", body.interner().print_type(ty)));
     }
-    if let Some(label) = value_label(body, value) {
+    if let Some(label) = location_label(body, value) {
         out.line_break().strong("Name").text(": ").code(label);
     }
+    variables::describe(out, body, value);
     liveness::describe(out.line_break(), dataflow, body, value);
     if let Some(constant) = facts.constant(value) {
         out.paragraph_break().strong("Constant").text(": always ").code(&constant.display(body.interner(), ty));
     } else if let Some(bounds) = facts.range(value) {
         range::describe(out, bounds, ty);
+    }
+    if let Some(op) = body.defining_operation(value) {
+        layout::describe_offset(out, body, op);
     }
     across_calls::describe(out, dataflow, body, value);
     if facts.is_analysed() && facts.is_live(value) {
@@ -147,6 +177,26 @@ fn link_operation<'a>(out: &'a mut Markup, body: BodyRef, op: Operation) -> &'a 
     out.link(start, |label| {
         label.code(body.operation_name(op)).text(" on line ").number(line_number(body.document, start))
     })
+}
+
+/// The statement whose text holds `offset`. Unlike an operation, it may be a `phi`.
+fn link_statement<'a>(out: &'a mut Markup, document: &Document, offset: u32) -> &'a mut Markup {
+    let body = document.body_at(offset);
+    match (body.argument_stated_at(offset), body.operation_at(offset)) {
+        (Some(argument), _) => link_value(out.text("the phi "), body, argument),
+        (None, Some(op)) => link_operation(out, body, op),
+        (None, None) => out.link(offset, |label| label.text("line ").number(line_number(document, offset))),
+    }
+}
+
+/// What uses `value` by way of `op`. A branch only carries what a `phi` takes from it.
+fn link_user<'a>(out: &'a mut Markup, body: BodyRef, op: Operation, value: Value) -> &'a mut Markup {
+    let uses = body.operands(op).filter(|&operand| body.used_value(operand) == Some(value));
+    let mut takers = uses.map(|operand| body.argument_stated_at(body.use_span(operand).start));
+    match takers.next().flatten().filter(|_| takers.all(|taker| taker.is_some())) {
+        Some(argument) => link_value(out.text("the phi "), body, argument),
+        None => link_operation(out, body, op),
+    }
 }
 
 fn link_value<'a>(out: &'a mut Markup, body: BodyRef, value: Value) -> &'a mut Markup {
@@ -170,6 +220,8 @@ fn list_at_most<T: Copy>(out: &mut Markup, items: &[T], limit: usize, write: imp
     }
 }
 
+#[cfg(test)]
+mod llvm_tests;
 #[cfg(test)]
 mod name_tests;
 #[cfg(test)]

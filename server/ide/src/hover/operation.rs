@@ -1,10 +1,11 @@
 //! The hover on an operation's name: its signature, its effects, its generic form, and where to learn more.
 
 use ir_analyzer_dialects::{Effects, Form, Signature};
+use ir_analyzer_ir::grammar::Instruction;
 use ir_analyzer_ir::{BodyRef, Operation};
 use ir_analyzer_syntax::{Attr, AttrData, Name, Type, is_bare_identifier, quote};
 
-use super::{list, upstream_pages};
+use super::{layout, list, upstream_pages};
 use crate::Markup;
 
 const EFFECTS: [(Effects, &str); 5] = [
@@ -20,24 +21,15 @@ const MAX_ITEMS: usize = 64;
 pub(super) fn describe(out: &mut Markup, body: BodyRef, op: Operation) {
     let (name, signature) = (body.operation_name(op), body.signature(op));
     out.code(name);
+    if let Some(grammar) = body.document.language().grammar() {
+        return describe_instruction(out, body, op, grammar.instruction(name));
+    }
     if let Some(types) = types(body, op, signature) {
         out.text(" : ").code(&types);
     }
     let dialect = name.split_once('.').map(|(dialect, _)| dialect);
     let Some(def) = &signature.def else { return describe_unknown(out.line_break(), body, dialect) };
-    out.line_break().strong("Effects").text(": ");
-    let mut effects = signature.effects;
-    if body.regions_of(op).next().is_none() {
-        effects -= Effects::NESTED;
-    }
-    let words: Vec<_> = EFFECTS.iter().filter(|(effect, _)| effects.contains(*effect)).map(|(_, word)| *word).collect();
-    if effects.contains(Effects::UNKNOWN) {
-        out.text("unknown");
-    } else if words.is_empty() {
-        out.text("none");
-    } else {
-        list(out, &words, |out, word| _ = out.text(word));
-    }
+    describe_effects(out, body, op);
     if let Some(generic) = generic_form(body, op, signature) {
         out.paragraph_break()
             .strong("Generic form")
@@ -54,6 +46,33 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, op: Operation) {
     }
     if let Some(page) = dialect.and_then(upstream_pages::address) {
         out.paragraph_break().web_link("MLIR's documentation", page);
+    }
+}
+
+/// `instruction` is `None` for what is none, such as a definition or a debug record.
+fn describe_instruction(out: &mut Markup, body: BodyRef, op: Operation, instruction: Option<Instruction>) {
+    let Some(Instruction { form, summary, page: (title, address), .. }) = instruction else { return };
+    if !form.is_empty() {
+        out.text(" ").code(form);
+    }
+    describe_effects(out.line_break().text(summary), body, op);
+    layout::describe_offset(out, body, op);
+    out.paragraph_break().web_link(title, address);
+}
+
+fn describe_effects(out: &mut Markup, body: BodyRef, op: Operation) {
+    out.line_break().strong("Effects").text(": ");
+    let mut effects = body.signature(op).effects;
+    if body.regions_of(op).next().is_none() {
+        effects -= Effects::NESTED;
+    }
+    let words: Vec<_> = EFFECTS.iter().filter(|(effect, _)| effects.contains(*effect)).map(|(_, word)| *word).collect();
+    if effects.contains(Effects::UNKNOWN) {
+        out.text("unknown");
+    } else if words.is_empty() {
+        out.text("none");
+    } else {
+        list(out, &words, |out, word| _ = out.text(word));
     }
 }
 

@@ -2,9 +2,10 @@
 
 use ir_analyzer_dialects::ShapedView;
 use ir_analyzer_ir::lines::line_number;
-use ir_analyzer_ir::{BodyRef, Document};
-use ir_analyzer_syntax::{AliasTarget, Attr, PartKind, Span, Type, TypeData};
+use ir_analyzer_ir::{AliasDefinition, BodyRef, Document};
+use ir_analyzer_syntax::{AliasTarget, Attr, Notation, PartKind, Span, Type, TypeData};
 
+use super::{expansion, layout};
 use crate::Markup;
 
 /// The innermost type that is written around `offset`. The marks between the members of a function type show nothing.
@@ -36,6 +37,10 @@ pub(super) fn describe_alias(out: &mut Markup, body: BodyRef, name: Span) {
         }
     };
     match expanded {
+        _ if !document.language().expands_aliases() => {
+            expansion::describe(out, document, alias.span, |span| definitions_named_in(body, span));
+            &mut *out
+        }
         Some(expanded) => out.block(&format!("{} = {expanded}", document.slice(name))),
         None => out.block(&document.slice(alias.span)),
     };
@@ -46,8 +51,26 @@ pub(super) fn describe_alias(out: &mut Markup, body: BodyRef, name: Span) {
     }
 }
 
+fn definitions_named_in(body: BodyRef, definition: Span) -> Vec<Span> {
+    const MAX_NAMES: usize = 64;
+    let document = body.document;
+    let named = Vec::from_iter(
+        document.mentions_in(definition).skip(1).take(MAX_NAMES).map(|it| (it.kind.namespace(), it.name)),
+    );
+    let all = document.alias_definitions(document.body(body.section().body).span());
+    let place = |alias: &AliasDefinition| {
+        named.iter().position(|&it| it == (alias.mention.kind.namespace(), alias.mention.name))
+    };
+    let mut found = Vec::from_iter(all.filter_map(|alias| Some((place(&alias)?, alias.span))));
+    found.sort_unstable();
+    found.into_iter().map(|(_, span)| span).collect()
+}
+
 fn describe_size(out: &mut Markup, body: BodyRef, ty: Type) {
     let interner = body.interner();
+    if body.document.language().notation() == Notation::Llvm {
+        return body.type_layouts().iter().for_each(|layouts| layout::describe_type(out, layouts, body, ty));
+    }
     let bits_of = |ty| interner.bit_width(ty).map(|bits| bits as usize);
     let Some(view) = ShapedView::of(interner, ty) else {
         if let Some(bits) = bits_of(ty) {

@@ -65,6 +65,8 @@ fn add_roles(body: BodyRef, chunks: &[RowSpan], hashes: &mut [u64]) {
     };
     let mut is_argument = vec![false; body.values.len()];
     body.blocks.values().for_each(|block| is_argument[block.arguments.indices()].fill(true));
+    // To a reader, a `phi` has a result.
+    body.side_tables().argument_rows.iter().for_each(|(value, _)| is_argument[value.index()] = false);
     for operand in body.uses.values() {
         let uses_argument = operand.value.expand().is_some_and(|value| is_argument[value.index()]);
         add(operand.mention, if uses_argument { Role::UsesArgument } else { Role::UsesResult });

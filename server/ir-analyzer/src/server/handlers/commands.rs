@@ -35,6 +35,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("ir-analyzer.stepDump", |server, json| run(server, json, dumps::step)),
     ("ir-analyzer.sameSourceLine", |server, json| run(server, json, locations::same_line)),
     ("ir-analyzer.findSource", |server, json| run(server, json, |_, wanted| locations::find_source(wanted))),
+    ("ir-analyzer.noise", |server, json| run(server, json, locations::noise)),
     ("ir-analyzer.liveRange", |server, json| run(server, json, pressure::live_range)),
     ("ir-analyzer.memory", |server, json| run(server, json, memory::memory)),
     ("ir-analyzer.reveal", |server, json| run(server, json, pressure::reveal)),

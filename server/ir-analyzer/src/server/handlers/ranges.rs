@@ -29,7 +29,7 @@ pub async fn folding(server: &Server, about: AboutFile) -> Result<Json> {
             match fold.kind {
                 FoldKind::Code => out.raw("}"),
                 FoldKind::Comments => out.raw(r#","kind":"comment"}"#),
-                FoldKind::Aliases => out.raw(r#","kind":"imports"}"#),
+                FoldKind::Aliases | FoldKind::Metadata => out.raw(r#","kind":"imports"}"#),
                 FoldKind::Section => out.raw(r#","kind":"region"}"#),
                 FoldKind::Constant => {
                     let Range { start, end } = revision.positions().range(fold.span);

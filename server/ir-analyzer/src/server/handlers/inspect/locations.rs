@@ -1,4 +1,4 @@
-//! Links and hovers for `loc(...)`.
+//! Links and hovers for `loc(...)` and `!dbg`, and the text to dim.
 //!
 //! Invariant: a location's file name is only ever read as a local path, and a link is the `file:` URL of a file that exists.
 
@@ -9,6 +9,7 @@ use ir_analyzer_ide::Markup;
 use ir_analyzer_ide::links::LinkCache;
 use ir_analyzer_ide::locations::{SourcePlace, location_at, same_source_line};
 use ir_analyzer_ir::Document;
+use ir_analyzer_ir::lines::whole_span;
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,25 @@ pub struct WantedSource {
     /// The document whose locations name the file.
     uri: Url,
     file: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WantedNoise {
+    text_document: TextDocumentIdentifier,
+    /// The whole file if absent.
+    range: Option<Range>,
+}
+
+pub async fn noise(server: &Server, WantedNoise { text_document, range }: WantedNoise) -> Result<Json> {
+    let Some(revision) = server.revision(&text_document.uri) else { return Ok(Json::null()) };
+    let document = revision.document().await?;
+    answer(move || {
+        let positions = revision.positions();
+        let span = range.map_or_else(|| whole_span(&document), |range| positions.span(range));
+        positions.ranges(ir_analyzer_ide::noise(&document, span))
+    })
+    .await
 }
 
 pub async fn links(server: &Server, about: AboutFile) -> Result<Json> {
