@@ -6,10 +6,13 @@
 #![allow(clippy::disallowed_methods)]
 
 mod json;
+mod llvm;
 mod mlir;
 mod targets;
+mod text;
 
 use fastrand::Rng;
+use targets::{fix, importer, incremental, lexer, parser};
 
 pub struct Target {
     pub name: &'static str,
@@ -26,11 +29,15 @@ pub struct Inputs {
 }
 
 const TARGETS: &[Target] = &[
-    Target { name: "lexer", inputs: &mlir::INPUTS, check: targets::lexer::check },
-    Target { name: "parser", inputs: &mlir::INPUTS, check: targets::parser::check },
-    Target { name: "incremental", inputs: &mlir::INPUTS, check: targets::incremental::check },
-    Target { name: "importer", inputs: &json::INPUTS, check: targets::importer::check },
-    Target { name: "fix", inputs: &mlir::INPUTS, check: targets::fix::check },
+    Target { name: "lexer", inputs: &mlir::INPUTS, check: lexer::check_mlir },
+    Target { name: "parser", inputs: &mlir::INPUTS, check: |text| parser::check(&mlir::GRAMMAR, text) },
+    Target { name: "incremental", inputs: &mlir::INPUTS, check: |text| incremental::check(&mlir::GRAMMAR, text) },
+    Target { name: "fix", inputs: &mlir::INPUTS, check: |text| fix::check(&mlir::GRAMMAR, text) },
+    Target { name: "importer", inputs: &json::INPUTS, check: importer::check },
+    Target { name: "llvm-lexer", inputs: &llvm::INPUTS, check: lexer::check_llvm },
+    Target { name: "llvm-parser", inputs: &llvm::INPUTS, check: |text| parser::check(&llvm::GRAMMAR, text) },
+    Target { name: "llvm-incremental", inputs: &llvm::INPUTS, check: |text| incremental::check(&llvm::GRAMMAR, text) },
+    Target { name: "llvm-fix", inputs: &llvm::INPUTS, check: |text| fix::check(&llvm::GRAMMAR, text) },
 ];
 
 pub fn target(name: &str) -> Option<&'static Target> {

@@ -41,3 +41,23 @@ fn importer() {
 fn fix() {
     run("fix", 1000);
 }
+
+#[test]
+fn llvm_lexer() {
+    run("llvm-lexer", 3000);
+}
+
+#[test]
+fn llvm_parser() {
+    run("llvm-parser", 2000);
+}
+
+#[test]
+fn llvm_incremental() {
+    run("llvm-incremental", 400);
+}
+
+#[test]
+fn llvm_fix() {
+    run("llvm-fix", 1000);
+}

@@ -9,7 +9,7 @@ pub(crate) const MAX_MULTILINE_BYTES: usize = 16 * 1024;
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 #[logos(subpattern string = r#""[^"\n\r]*""#)]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     /// `%x`, `%5` or `%"a b"`
     #[regex(r"%((?&name)|[0-9]+|(?&string))")]
     Local,
@@ -84,7 +84,7 @@ pub(crate) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Token {
+pub struct Token {
     pub kind: TokenKind,
     pub span: Span,
     /// Whether a line break lies between it and the offset that it was lexed from.
@@ -128,7 +128,7 @@ impl TokenKind {
 
 /// The first token at or after `offset`.
 #[inline]
-pub(crate) fn lex(text: &str, offset: u32) -> Token {
+pub fn lex(text: &str, offset: u32) -> Token {
     let bytes = text.as_bytes();
     let (mut start, mut starts_line) = (offset as usize, false);
     loop {
@@ -176,13 +176,13 @@ pub(crate) fn line_end(bytes: &[u8], start: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
+pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let all = std::iter::successors(Some(lex(text, 0)), |token| Some(lex(text, token.span.end)));
     all.take_while(|token| token.kind != TokenKind::End)
 }
 
 /// The comments of `text`. One that starts with `;` runs to the end of its line.
-pub(crate) fn comments(text: &str) -> impl Iterator<Item = Span> {
+pub fn comments(text: &str) -> impl Iterator<Item = Span> {
     let (bytes, mut offset) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {

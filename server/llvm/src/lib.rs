@@ -4,9 +4,10 @@
 
 mod check;
 mod demangle;
+mod elide;
 mod grammar;
 mod intrinsics;
-mod lexer;
+pub mod lexer;
 mod link;
 mod meaning;
 mod metadata;
@@ -26,6 +27,8 @@ use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, Item, KindData, LinkIn
 use ir_analyzer_ir::spelling::Spelling;
 use ir_analyzer_ir::{Body, Document, Language, NameLength, formats};
 use ir_analyzer_syntax::{Interner, Notation};
+
+pub use elide::elide_constants;
 
 pub struct Llvm;
 

@@ -9,9 +9,12 @@ use crate::workspace::{Workspace, built_program};
 const RUSTFLAGS: &str = "--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";
 
+const TARGETS: [&str; 9] =
+    ["lexer", "parser", "incremental", "fix", "importer", "llvm-lexer", "llvm-parser", "llvm-incremental", "llvm-fix"];
+
 #[derive(clap::Args)]
 pub struct Fuzz {
-    #[arg(value_parser = ["lexer", "parser", "incremental", "importer", "fix"])]
+    #[arg(value_parser = TARGETS)]
     target: String,
     #[arg(long, default_value_t = 20)]
     minutes: u32,

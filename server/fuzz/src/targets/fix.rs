@@ -5,12 +5,13 @@ use ir_analyzer_ir::Document;
 use ir_analyzer_rewrite::edit::TextEdit;
 use ir_analyzer_rewrite::format;
 use ir_analyzer_rewrite::simplify::simplified;
-use ir_analyzer_syntax::tokens;
 
-pub fn check(text: &str) {
-    let document = ir_analyzer_mlir::parse(text);
+use crate::text::Grammar;
+
+pub fn check(grammar: &Grammar, text: &str) {
+    let document = (grammar.parse)(text);
     if let Some(fixed) = simplified(&Dataflow::of(&document)) {
-        let after = ir_analyzer_mlir::parse(&fixed);
+        let after = (grammar.parse)(&fixed);
         assert!(errors(&after) <= errors(&document), "fix adds an error:\n{fixed}");
         assert_eq!(after.sections().len(), document.sections().len(), "fix changes the sections:\n{fixed}");
         assert_eq!(simplified(&Dataflow::of(&after)), None, "a second fix changes:\n{fixed}");
@@ -18,8 +19,8 @@ pub fn check(text: &str) {
     }
 
     let formatted = TextEdit::apply_all(text, &format(&document));
-    assert_eq!(spellings(&formatted), spellings(text), "fmt changes a token");
-    let after = ir_analyzer_mlir::parse(&formatted);
+    assert_eq!(spellings(grammar, &formatted), spellings(grammar, text), "fmt changes a token");
+    let after = (grammar.parse)(&formatted);
     assert!(errors(&after) <= errors(&document), "fmt adds an error:\n{formatted}");
     assert_eq!(TextEdit::apply_all(&formatted, &format(&after)), formatted, "a second fmt changes it");
 }
@@ -32,6 +33,6 @@ fn has_bare_line_feed(text: &str) -> bool {
     text.matches('\n').count() > text.matches("\r\n").count()
 }
 
-fn spellings(text: &str) -> Vec<&str> {
-    tokens(text).map(|token| text[token.span.range()].trim_end()).collect()
+fn spellings<'a>(grammar: &Grammar, text: &'a str) -> Vec<&'a str> {
+    (grammar.tokens)(text).iter().map(|token| text[token.span.range()].trim_end()).collect()
 }

@@ -11,13 +11,13 @@ use ir_analyzer_syntax::Span;
 use rustc_hash::FxBuildHasher;
 
 use super::parser::everything;
-use crate::mlir;
+use crate::text::Grammar;
 
 const VERSIONS: usize = 4;
 
-pub fn check(original: &str) {
+pub fn check(grammar: &Grammar, original: &str) {
     let rng = &mut Rng::with_seed(FxBuildHasher.hash_one(original));
-    let (mut last, mut cache) = (Dataflow::of(&ir_analyzer_mlir::parse(original)), HintCache::default());
+    let (mut last, mut cache) = (Dataflow::of(&(grammar.parse)(original)), HintCache::default());
     let hints = |cache: &mut HintCache, dataflow: &Dataflow| cache.nearest(dataflow, 0, 1000);
     hints(&mut cache, &last);
     let mut undo = None;
@@ -25,7 +25,8 @@ pub fn check(original: &str) {
         let (mut rope, mut changes) = (last.document().text().clone(), Vec::new());
         for _ in 0..[1, 1, 1, 3][rng.usize(..4)] {
             let text = rope.to_string();
-            let (range, typed) = undo.take().filter(|_| rng.bool()).unwrap_or_else(|| mlir::edit(&text, original, rng));
+            let (range, typed) =
+                undo.take().filter(|_| rng.bool()).unwrap_or_else(|| grammar.edit(&text, original, rng));
             changes.push(Change::apply(&mut rope, Span::new(range.start as u32, range.end as u32), &typed));
             undo = Some((range.start..range.start + typed.len(), text[range].to_owned()));
         }
@@ -33,7 +34,7 @@ pub fn check(original: &str) {
         let document = last.document().update(rope, &changes);
         last =
             Dataflow::run(&document, Some(&last), last.options(), &AtomicBool::new(false)).expect("nothing cancels it");
-        let fresh = Dataflow::of(&ir_analyzer_mlir::parse(&text));
+        let fresh = Dataflow::of(&(grammar.parse)(&text));
         let (reused, expected) = (everything(&last), everything(&fresh));
         let difference = reused.lines().zip(expected.lines()).find(|(reused, expected)| reused != expected);
         assert!(reused == expected, "{difference:?} after {changes:?} turned\n{before}\ninto\n{text}");

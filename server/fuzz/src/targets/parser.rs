@@ -6,8 +6,10 @@ use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_syntax::Span;
 
-pub fn check(text: &str) {
-    everything(&Dataflow::of(&ir_analyzer_mlir::parse(text)));
+use crate::text::Grammar;
+
+pub fn check(grammar: &Grammar, text: &str) {
+    everything(&Dataflow::of(&(grammar.parse)(text)));
 }
 
 /// All that is known about a document, with no id that depends on how it was reached.

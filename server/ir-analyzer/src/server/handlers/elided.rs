@@ -2,10 +2,10 @@
 
 use anyhow::{Context, ensure};
 use ir_analyzer_ir::MAX_FILE_BYTES;
-use ir_analyzer_mlir::elide_constants;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::TextDocumentIdentifier;
 
+use crate::language::LanguageId;
 use crate::server::compute;
 use crate::server::protocol::errors::failure;
 use crate::server::protocol::uri::file_path;
@@ -21,7 +21,10 @@ pub async fn text(file: TextDocumentIdentifier) -> Result<Json> {
         let text = source::decode(&bytes);
         // Bytes that are not UTF-8 grow as they are decoded.
         ensure!(text.len() <= MAX_FILE_BYTES, "past the limit of 2 GiB: {}", path.display());
-        Ok(elide_constants(&text))
+        Ok(match LanguageId::of_file(&path, &text) {
+            LanguageId::Mlir => ir_analyzer_mlir::elide_constants(&text),
+            LanguageId::Llvm => ir_analyzer_llvm::elide_constants(&text),
+        })
     });
     Ok(Json::of(&elided.await?.map_err(failure)?))
 }
