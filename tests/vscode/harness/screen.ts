@@ -12,6 +12,8 @@ export interface Line {
   readonly faded: boolean;
   /** All of it is dimmed, as outside a slice. */
   readonly dimmed: boolean;
+  /** The part of it that is dimmed. */
+  readonly dimmedText: string;
   /** It has a slice's background. */
   readonly highlighted: boolean;
 }
@@ -49,6 +51,10 @@ export class Screen {
             colours: new Set(styles.map((style) => style.color)).size,
             faded: line.querySelector(".squiggly-inline-unnecessary") !== null,
             dimmed: styles.every((style) => Number(style.opacity) < 0.5),
+            dimmedText: pieces
+              .filter((piece) => Number(getComputedStyle(piece).opacity) < 0.5)
+              .map((piece) => piece.textContent.replaceAll("\u00a0", " "))
+              .join(""),
             highlighted: highlightedTops.includes(line.offsetTop),
           };
         });

@@ -72,7 +72,11 @@ impl Client {
     }
 
     pub fn open_file(&mut self, uri: &str, text: &str) {
-        let item = json!({ "uri": uri, "languageId": "mlir", "version": self.version, "text": text });
+        self.open_as(if uri.ends_with(".ll") { "llvm" } else { "mlir" }, uri, text);
+    }
+
+    pub fn open_as(&mut self, language: &str, uri: &str, text: &str) {
+        let item = json!({ "uri": uri, "languageId": language, "version": self.version, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));
     }
 

@@ -1,6 +1,6 @@
 //! Every request, at random places of damaged files, with edits in between.
 //!
-//! For a long run, `IR_ANALYZER_DAMAGE_FILES` names a folder of MLIR files, and `IR_ANALYZER_DAMAGE_ROUNDS` is a number of
+//! For a long run, `IR_ANALYZER_DAMAGE_FILES` names a folder of `.mlir` and `.ll` files, and `IR_ANALYZER_DAMAGE_ROUNDS` is a number of
 //! rounds, or a range such as `17..18`. A round's number is its seed.
 
 mod rules;
@@ -17,23 +17,44 @@ use serde_json::{Value, json};
 use crate::client::{Client, rich_capabilities};
 use crate::every_request;
 use crate::folder::Folder;
-use crate::{LIT_TEST, SAMPLE, TOUR};
+use crate::{LIT_TEST, LLVM_LIT_TEST, LLVM_SAMPLE, LLVM_TOUR, SAMPLE, TOUR};
 use text::Text;
 
 const QUICK_ROUNDS: u64 = 24;
 const STEPS_PER_ROUND: usize = 4;
 /// A longer file gives a run of its lines.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;
-const SETTINGS: &str = "opt.path = 'mlir-opt'\n[inlayHints]\nranges = true\ntypes = true\nlastUses = true\n";
-const SCRAPS: &str = "{|}|(|)|<|>|[|]|\"|%|^|@|#|!|:|,|=|->|//|\\|\n|\r\n|\r|\t| |\0|é|🦀|\"🦀\"|\u{feff}|\u{2028}|%0|%0#1|\
+const SETTINGS: &str =
+    "opt.path = 'mlir-opt'\nllvmOpt.path = 'opt'\n[inlayHints]\nranges = true\ntypes = true\nlastUses = true\n";
+const MLIR_SCRAPS: &str = "{|}|(|)|<|>|[|]|\"|%|^|@|#|!|:|,|=|->|//|\\|\n|\r\n|\r|\t| |\0|é|🦀|\"🦀\"|\u{feff}|\u{2028}|%0|%0#1|\
     %x:2 = |^bb1:|@\"\"|@\"a🦀\"|::@f|-1|0x|99999999999999999999|i0|dense<|loc(|{-#|module {|func.func @f(|return|\
     \n// -----\n|\n// -----// IR Dump After A //----- //\n|// expected-error @+1 {{|// CHEKC: ";
+const LLVM_SCRAPS: &str = "{|}|(|)|<|>|[|]|\"|%|@|#|!|$|:|,|=|*|;|/*|\\|\n|\r\n|\r|\t| |\0|é|🦀|c\"🦀\"|\u{feff}|\u{2028}|%0|\
+    %99999999999|%\"\"|@\"a🦀\"|#0|!0|\n1:\n|label %|-1|0x|99999999999999999999|i0|ptr |phi i32 [|, !dbg !5|#dbg_value(|\
+    !DILocation(|define void @f(|ret void|\n  add i8 1, 2\n|\n; *** IR Dump After A on f ***\n|; CHEKC: ";
+
+struct Language {
+    extension: &'static str,
+    /// What damage inserts, with `|` between.
+    scraps: &'static str,
+}
 
 #[test]
 fn every_request_gets_a_sound_answer() {
-    let samples = samples();
+    let dump = |(pass, code): (&str, &str)| format!("// -----// IR Dump After {pass} //----- //\n{code}");
+    let log = [("A", SAMPLE), ("B", &SAMPLE.replace("muli", "addi"))].map(dump).concat();
+    play_rounds(&Language { extension: "mlir", scraps: MLIR_SCRAPS }, &[TOUR, LIT_TEST, &log]);
+}
+
+#[test]
+fn every_request_gets_a_sound_answer_in_llvm_ir() {
+    play_rounds(&Language { extension: "ll", scraps: LLVM_SCRAPS }, &[LLVM_TOUR, LLVM_LIT_TEST, LLVM_SAMPLE]);
+}
+
+fn play_rounds(language: &Language, usual_samples: &[&str]) {
+    let samples = given_samples(language).unwrap_or_else(|| usual_samples.iter().map(|&it| it.to_owned()).collect());
     let folder = Folder::with(&[("ir-analyzer.toml", SETTINGS)]);
-    let mut sessions = [0, 1, 2].map(|kind| Session::start(&folder, kind));
+    let mut sessions = [0, 1, 2].map(|kind| Session::start(&folder, language, kind));
     let mut tally = Tally::default();
     for round in rounds() {
         // If the server hangs, this says where.
@@ -58,6 +79,7 @@ struct Tally {
 
 struct Session<'a> {
     folder: &'a Folder,
+    language: &'a Language,
     log: String,
     client: Client,
     text: Text,
@@ -67,7 +89,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Each kind of client gets its answers in other forms.
-    fn start(folder: &Folder, kind: usize) -> Session<'_> {
+    fn start<'a>(folder: &'a Folder, language: &'a Language, kind: usize) -> Session<'a> {
         let mut capabilities =
             if kind == 0 { json!({ "workspace": { "applyEdit": true } }) } else { rich_capabilities() };
         if kind == 2 {
@@ -77,8 +99,9 @@ impl Session<'_> {
         }
         let (log, mut command) = (format!("{kind}.log"), folder.command());
         command.stderr(fs::File::create(folder.path(&log)).unwrap());
-        let client = Client::start(command, json!({ "capabilities": capabilities }), &folder.uri("a.mlir"), "");
-        Session { folder, log, client, text: Text::new(String::new(), kind == 2), tokens: Value::Null }
+        let uri = folder.uri(&format!("a.{}", language.extension));
+        let client = Client::start(command, json!({ "capabilities": capabilities }), &uri, "");
+        Session { folder, language, log, client, text: Text::new(String::new(), kind == 2), tokens: Value::Null }
     }
 
     fn play(&mut self, round: u64, sample: &str, random: &mut Rng, tally: &mut Tally) {
@@ -86,7 +109,7 @@ impl Session<'_> {
         for _ in 0..random.usize(..3) {
             self.damage(random);
         }
-        self.folder.write("a.mlir", &self.text.content);
+        self.folder.write(&format!("a.{}", self.language.extension), &self.text.content);
         self.client.version += 1;
         self.client.open_file(&self.client.uri.clone(), &self.text.content);
         for step in 0..STEPS_PER_ROUND {
@@ -108,7 +131,8 @@ impl Session<'_> {
             for (name, fault) in verdicts.into_iter().filter_map(|(name, verdict)| Some((name, verdict.err()?))) {
                 let kind = format!("{name} gave {}", fault.split(':').next().unwrap());
                 tally.faults.entry(kind).or_insert_with(|| {
-                    let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("damaged-{round}-{step}.mlir"));
+                    let saved = Path::new(env!("CARGO_TARGET_TMPDIR"))
+                        .join(format!("damaged-{round}-{step}.{}", self.language.extension));
                     fs::write(&saved, &self.text.content).unwrap();
                     format!("{fault}, asked at {range} of {}", saved.display())
                 });
@@ -139,7 +163,7 @@ impl Session<'_> {
         let inserted = match random.u8(..4) {
             0 => "",
             1 => &content[source..reach(source, random.usize(..120))],
-            _ => random.choice(Vec::from_iter(SCRAPS.split('|'))).unwrap(),
+            _ => random.choice(Vec::from_iter(self.language.scraps.split('|'))).unwrap(),
         };
         let [from, to] = [&start, &end].map(|position| self.text.offset(position));
         let changed = [&content[..from.min(to)], inserted, &content[from.max(to)..]].concat();
@@ -202,7 +226,7 @@ impl Session<'_> {
     }
 
     fn check_against_fresh_copy(&mut self) -> Result<(), String> {
-        let uris = [self.client.uri.clone(), self.folder.uri("b.mlir")];
+        let uris = [self.client.uri.clone(), self.folder.uri(&format!("b.{}", self.language.extension))];
         self.client.open_file(&uris[1], &self.text.content);
         let verdicts = ["diagnostic", "documentSymbol", "foldingRange"].map(|method| {
             let [edited, fresh] = uris.each_ref().map(|uri| {
@@ -234,16 +258,14 @@ fn drop_hints_beside_errors(report: &mut Value) {
     }
 }
 
-fn samples() -> Vec<String> {
-    let Some(folder) = std::env::var_os("IR_ANALYZER_DAMAGE_FILES") else {
-        let dump = |(pass, code): (&str, &str)| format!("// -----// IR Dump After {pass} //----- //\n{code}");
-        let log = [("A", SAMPLE), ("B", &SAMPLE.replace("muli", "addi"))].map(dump).concat();
-        return vec![TOUR.to_owned(), LIT_TEST.to_owned(), log];
-    };
-    let walk = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build();
-    let paths =
-        walk.map(|entry| entry.unwrap().into_path()).filter(|path| path.extension().is_some_and(|it| it == "mlir"));
-    paths.map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned()).collect()
+/// `None` if no folder is named, or if it has no file in the language.
+fn given_samples(language: &Language) -> Option<Vec<String>> {
+    let walk =
+        ignore::WalkBuilder::new(std::env::var_os("IR_ANALYZER_DAMAGE_FILES")?).sort_by_file_name(Ord::cmp).build();
+    let paths = walk.map(|entry| entry.unwrap().into_path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == language.extension));
+    let samples = Vec::from_iter(paths.map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned()));
+    (!samples.is_empty()).then_some(samples)
 }
 
 fn rounds() -> Range<u64> {

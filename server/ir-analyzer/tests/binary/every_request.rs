@@ -49,11 +49,12 @@ fn requests(client: &Client, range: &Value, variant: usize) -> Vec<(String, Valu
         semanticTokens/range foldingRange selectionRange inlayHint codeLens codeAction formatting rangeFormatting \
         diagnostic";
     let methods = methods.split(' ').map(|name| format!("textDocument/{name}")).chain(["workspace/symbol".to_owned()]);
+    let binary = client.uri.strip_suffix(".ll").map_or(format!("{}bc", client.uri), |stem| format!("{stem}.bc"));
     let command = |name: &str| {
         let is_step = name == "ir-analyzer.stepDump";
         let argument = json!({
             "textDocument": { "uri": client.uri },
-            "uri": if name.ends_with("Bytecode") { format!("{}bc", client.uri) } else { client.uri.clone() },
+            "uri": if name.ends_with("Bytecode") { binary.clone() } else { client.uri.clone() },
             "position": range["start"],
             "range": { "start": { "line": 0, "character": 0 }, "end": { "line": 0, "character": 0 } },
             "direction": pick(if is_step { &["next", "previous"] } else { &["forward", "backward"] }),

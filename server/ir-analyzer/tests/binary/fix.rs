@@ -55,11 +55,11 @@ fn other_formats_get_one_message_and_are_not_rewritten() {
     let llvm = b"define i32 @f() {\n      ret i32 0\n}\n";
     for (bytes, cause) in [(&llvm[..], "LLVM IR"), (b"ML\xEFR\x0DMLIR22\0\x01 } ] \xFF", "bytecode")] {
         for command in ["fix", "fmt"] {
-            let outcome = run(&[command, "-"], bytes);
+            let outcome = run(&[command, "--language=mlir", "-"], bytes);
             assert_eq!((outcome.status, outcome.stdout.as_str(), outcome.stderr.lines().count()), (2, "", 1));
             assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
         }
-        let report = run(&["check", "-"], bytes).stdout;
+        let report = run(&["check", "--language=mlir", "-"], bytes).stdout;
         assert!(report.contains(cause) && report.contains("1 error"), "{report}");
     }
 }

@@ -27,7 +27,7 @@ fn open(folder: &Folder, text: &str) -> Client {
     folder.open(text, rich_capabilities(), json!({ "trusted": true }))
 }
 
-fn save(client: &mut Client) {
+pub fn save(client: &mut Client) {
     client.notify("textDocument/didSave", json!({ "textDocument": { "uri": client.uri } }));
 }
 
@@ -37,16 +37,16 @@ fn ask(client: &mut Client, command: &str, mut argument: Value) -> i32 {
     client.ask("workspace/executeCommand", params)
 }
 
-fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
+pub fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
     let id = ask(client, command, argument);
     client.response(id)
 }
 
-fn refusal(client: &mut Client, argument: Value) -> String {
+pub fn refusal(client: &mut Client, argument: Value) -> String {
     execute(client, "pipelineResult", argument)["error"]["message"].as_str().unwrap().to_owned()
 }
 
-fn lenses(client: &mut Client) -> Vec<Value> {
+pub fn lenses(client: &mut Client) -> Vec<Value> {
     let all = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": client.uri } }));
     let commands = all.as_array().unwrap().iter().map(|lens| &lens["command"]);
     commands.filter(|it| it["command"] == "ir-analyzer.showPipeline").map(|it| it["arguments"][0].clone()).collect()
