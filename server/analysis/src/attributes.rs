@@ -30,14 +30,14 @@ const HARMLESS_ON_FUNCTIONS: &str = "
     no_trapping_math no_infs_fp_math no_nans_fp_math no_signed_zeros_fp_math approx_func_fp_math unsafe_fp_math fp_contract
     denormal_fp_math denormal_fp_math_f32 denormal_fpenv strictfp
     builtin noimplicitfloat norealign nocf_check noprofile skipprofile nooutline nodivergencesource nocreateundeforpoison optdebug
-    null_pointer_is_valid returns_twice alignstack align gc inaccessiblememonly inaccessiblemem_or_argmemonly optforfuzzing
+    null_pointer_is_valid returns_twice alignstack align inaccessiblememonly inaccessiblemem_or_argmemonly optforfuzzing
     safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern disable_sanitizer_instrumentation
     sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread sanitize_type sanitize_alloc_token
     nosanitize_bounds nosanitize_coverage stackrealign no_realign_stack stack_probe_size no_stack_arg_probe split_stack
     no_frame_pointer_elim no_frame_pointer_elim_non_leaf disable_tail_calls no_jump_tables no_inline_line_tables
     less_precise_fpmad use_soft_float correctly_rounded_divide_sqrt_fp_math reciprocal_estimates target_abi
     sign_return_address sign_return_address_key branch_target_enforcement guarded_control_stack zero_call_used_regs
-    uniform_work_group_size sycl_module_id use_sample_profile warn_stack_size trap_func_name
+    uniform_work_group_size sycl_module_id use_sample_profile warn_stack_size trap_func_name julia.fsig
     amdgpu_waves_per_eu amdgpu_flat_work_group_size amdgpu_agpr_alloc amdgpu_memory_bound amdgpu_wave_limiter";
 
 /// Families of attributes that are harmless too.
@@ -48,7 +48,7 @@ const EXPOSING: &str = "
     gpu.kernel nvvm.kernel rocdl.kernel spirv.entry_point_abi";
 
 /// The others are those of kernels, interrupt handlers and runtimes, or fix where an argument stands.
-const PLAIN_CALLING_CONVENTIONS: &str = "ccc fastcc coldcc spir_funccc ptx_devicecc";
+const PLAIN_CALLING_CONVENTIONS: &str = "ccc fastcc coldcc spir_funccc ptx_devicecc spir_func ptx_device";
 
 /// Of calls, branches, loops and their terminators. Those that have an entry for each operand are rewritten with the list.
 const POSITION_FREE_ON_OPERATIONS: &str = "

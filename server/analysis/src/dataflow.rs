@@ -122,7 +122,7 @@ impl Dataflow {
             old.options == *options
                 && unchanged.are_in_place()
                 && unchanged.new.iter().chain(&unchanged.respelled).all(|&id| survives(old, id))
-                && old.graph.has_same_mentions(&old.document, document)
+                && old.graph.has_same_text(&old.document, document)
         });
         if kept.is_none() && !may_spread {
             return None;

@@ -63,17 +63,17 @@ impl Dataflow {
     pub fn dead_ends(&self, body: BodyId, value: Value) -> Option<Vec<(BodyId, Value)>> {
         let (mut pending, mut seen, mut ends) = (VecDeque::from([(body, value)]), FxHashSet::default(), Vec::new());
         while let Some((id, value)) = pending.pop_front() {
-            let body = self.document().body(id);
+            let (body, flow) = (self.document().body(id), self.body(id).flow());
             if !seen.insert((id, value)) {
                 continue;
             }
             if seen.len() > MAX_STEPS || self.body(id).is_live(value) {
                 return None;
             }
-            if body.namesakes(value).iter().all(|&other| body.uses_of(other).is_empty()) {
+            if body.namesakes(value).iter().all(|&other| flow.real_uses(&body, other).next().is_none()) {
                 ends.push((id, value));
             }
-            for &operand in body.uses_of(value) {
+            for operand in flow.real_uses(&body, value) {
                 let leads = self.leads(id, operand, None);
                 if leads.is_empty() {
                     return None;
@@ -156,11 +156,11 @@ impl Dataflow {
         }
     }
 
-    /// Nothing if the use never runs. `call` is the only one to return to, if that is known.
+    /// Nothing if the use never runs, or is in a debug record. `call` is the only one to return to, if that is known.
     fn leads(&self, id: BodyId, operand: Use, call: Option<(BodyId, Operation)>) -> Vec<Lead> {
         let (body, facts) = (self.document().body(id), self.body(id));
         let (flow, user) = (facts.flow(), body.user(operand));
-        if !facts.is_reachable(body[flow.reader(&body, operand)].block) {
+        if flow.is_debug_record(user) || !facts.is_reachable(body[flow.reader(&body, operand)].block) {
             return Vec::new();
         }
         let computed = || body.results(user).map(move |result| (Reason::Computes(operand, result), Some((id, result))));

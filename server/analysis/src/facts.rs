@@ -131,12 +131,16 @@ impl BodyFacts {
         if self.is_live(value) {
             return None;
         }
-        let is_reachable = |&operand: &Use| self.is_reachable(body[self.flow.reader(body, operand)].block);
-        Some(match body.uses_of(value) {
-            _ if !self.is_reachable(body.defining_block(value)) => DeadReason::Unreachable,
-            [] => DeadReason::NoUses,
-            uses if uses.iter().any(is_reachable) => DeadReason::OnlyDeadUses,
-            _ => DeadReason::OnlyUnreachableUses,
+        let is_reachable = |operand: Use| self.is_reachable(body[self.flow.reader(body, operand)].block);
+        let mut uses = self.flow.real_uses(body, value).peekable();
+        Some(if !self.is_reachable(body.defining_block(value)) {
+            DeadReason::Unreachable
+        } else if uses.peek().is_none() {
+            DeadReason::NoUses
+        } else if uses.any(is_reachable) {
+            DeadReason::OnlyDeadUses
+        } else {
+            DeadReason::OnlyUnreachableUses
         })
     }
 

@@ -22,6 +22,8 @@ pub struct Signature {
     /// Of a function, or of a call without regard to its callee.
     pub promises: Promises,
     pub stated_ranges: Box<[StatedRange]>,
+    /// The number of a node of metadata that states the range of its result.
+    pub range_node: Option<u32>,
     /// The type that the text gives each operand, in MLIR's order of operands. [`Type::UNKNOWN`] if it gives none.
     pub operand_types: SmallVec<[Type; 4]>,
     pub result_types: SmallVec<[Type; 4]>,

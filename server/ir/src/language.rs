@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ir_analyzer_dialects::Form;
+use ir_analyzer_dialects::{Form, StatedRange};
 use ir_analyzer_syntax::{Interner, Notation, Part};
 use ropey::Rope;
 
@@ -50,6 +50,11 @@ pub trait Language: Send + Sync {
 
     /// What is wrong with the names in `body` that its `section` defines. `None` leaves that to the rules of symbol tables.
     fn check_references(&self, _context: &Context, _body: &Body, _section: &Body) -> Option<Vec<Finding>> {
+        None
+    }
+
+    /// The range that the `statement` of a node of metadata states, for an operation that names it as its `range_node`.
+    fn range_in_node(&self, _statement: &str) -> Option<StatedRange> {
         None
     }
 

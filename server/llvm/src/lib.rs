@@ -13,6 +13,7 @@ mod meaning;
 mod metadata;
 mod other_formats;
 mod parse;
+mod promises;
 mod reader;
 mod resolve;
 mod spelling;
@@ -20,7 +21,7 @@ mod words;
 
 use std::sync::Arc;
 
-use ir_analyzer_dialects::{Form, Registry};
+use ir_analyzer_dialects::{Form, Registry, StatedRange};
 use ir_analyzer_ir::grammar::Grammar;
 use ir_analyzer_ir::metadata::Metadata;
 use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, Item, KindData, LinkInput, Meaning, Reader};
@@ -63,6 +64,10 @@ impl Language for Llvm {
 
     fn check_references(&self, context: &Context, body: &Body, section: &Body) -> Option<Vec<Finding>> {
         Some(link::check_references(context, body, section))
+    }
+
+    fn range_in_node(&self, statement: &str) -> Option<StatedRange> {
+        promises::range_in_node(statement)
     }
 
     fn terminators(&self) -> Option<&'static str> {

@@ -1,11 +1,11 @@
 //! Finishes the signature of a statement: its name as the text has it, its effects, and its type errors.
 
-use ir_analyzer_dialects::{Form, Problem, Signature};
+use ir_analyzer_dialects::{Form, OpDef, Problem, Signature, Traits};
 use ir_analyzer_ir::seam::{Item, KindData, Meaning};
 use ir_analyzer_syntax::Interner;
 
-use crate::check;
 use crate::resolve::PROBLEM;
+use crate::{check, promises};
 
 pub(crate) fn of(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
     Meaning::as_written(interner, kind, form, items, |signature| {
@@ -15,16 +15,35 @@ pub(crate) fn of(interner: &Interner, kind: &KindData, form: Form, items: &[Item
         if form == Form::Broken {
             return;
         }
-        if matches!(record, "load" | "store")
-            && let Some(refine_effects) = def.hooks.complete
-        {
-            refine_effects(signature, interner);
-        }
+        add_behavior(interner, def, record, signature);
         let found_earlier =
             signature.attribute(interner, PROBLEM).and_then(|it| interner.string(it)).map(str::to_owned);
         let problem = found_earlier.or_else(|| check::types(interner, record, signature).err());
         signature.problem = problem.map(|message| Box::new(Problem::mismatch(message)));
     })
+}
+
+/// What the Language Reference says of the statement, beyond its record.
+fn add_behavior(interner: &Interner, def: &OpDef, record: &str, signature: &mut Signature) {
+    match record {
+        "func" => promises::add_to_function(interner, signature),
+        "load" | "store" => {
+            def.hooks.complete.into_iter().for_each(|refine_effects| refine_effects(signature, interner))
+        }
+        "cond_br" | "switch" | "intr.assume" => signature.traits |= Traits::NARROWS,
+        "resume" | "cleanupret" | "catchswitch" => signature.traits |= Traits::UNWINDS,
+        "invoke" => promises::add_to_call(interner, signature),
+        _ if matches!(record, "call" | "inline_asm") || record.starts_with("intr.") => {
+            promises::add_to_call(interner, signature);
+            // The record of an intrinsic that writes says where.
+            let promised = signature.promises.effects();
+            if !(promised.must_stay() && signature.effects.must_stay()) {
+                signature.effects = promised;
+            }
+        }
+        _ => {}
+    }
+    promises::add_range_node(interner, signature);
 }
 
 /// The keyword of a statement that has the `record`.

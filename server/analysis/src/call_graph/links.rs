@@ -21,6 +21,7 @@ pub(super) struct Links {
     pub argument_count: Option<usize>,
     pub returns: Returns,
     pub has_assumptions: bool,
+    pub range_nodes: Vec<u32>,
     pub stated_environment: Environment,
     pub constants_in_use: ConstantsInUse,
 }
@@ -42,6 +43,7 @@ impl Links {
             argument_count: body.entry_block(Region::ROOT).map(|entry| body.arguments(entry).len()),
             returns: flow.returns(),
             has_assumptions: flow.has_assumptions(),
+            range_nodes: flow.range_nodes(),
             stated_environment: Environment::stated_within(body),
             constants_in_use: flow.constants_in_use(),
         }

@@ -6,6 +6,7 @@
 mod linkage;
 mod links;
 mod mentions;
+mod range_nodes;
 mod spelled;
 
 use std::sync::Arc;
@@ -22,12 +23,14 @@ use crate::{DataflowOptions, Environment, Flow};
 use linkage::Linkage;
 use links::Links;
 use mentions::{Named, WatchedNames};
+use range_nodes::RangeNodes;
 
 #[derive(Debug)]
 pub struct CallGraph {
     nodes: Vec<Node>,
     unused: Vec<Symbol>,
     watched: WatchedNames,
+    range_nodes: RangeNodes,
     has_assumptions: bool,
 }
 
@@ -111,7 +114,13 @@ impl CallGraph {
         };
         let nodes: Vec<Node> = document.bodies().map(node).collect();
         let has_assumptions = nodes.iter().any(|node| node.links.has_assumptions);
-        let mut graph = CallGraph { nodes, unused: Vec::new(), watched: WatchedNames::default(), has_assumptions };
+        let mut graph = CallGraph {
+            nodes,
+            unused: Vec::new(),
+            watched: WatchedNames::default(),
+            range_nodes: RangeNodes::default(),
+            has_assumptions,
+        };
         let functions = graph.functions(document, flows);
         let hidden = graph.hidden_functions(document, &functions);
         for function in functions {
@@ -165,9 +174,10 @@ impl CallGraph {
         self.nodes[body.section().body.index()].constants_in_use
     }
 
-    /// Whether an edit has left alone the mentions that decide whose callers are known.
-    pub(crate) fn has_same_mentions(&self, old: &Document, new: &Document) -> bool {
-        self.watched.are_mentioned_alike(old, new)
+    /// Whether an edit has left alone what the graph has read from the text itself: the mentions that decide whose callers are
+    /// known, and the metadata that states ranges.
+    pub(crate) fn has_same_text(&self, old: &Document, new: &Document) -> bool {
+        self.watched.are_mentioned_alike(old, new) && self.range_nodes.are_same_in(new)
     }
 
     /// Whether the graph stays as it is when `new` takes the place of `old`, given the same mentions.
@@ -245,7 +255,7 @@ impl CallGraph {
     }
 
     /// Attributes bind every definition that the linker may pick, so linkage does not matter here.
-    fn gather_declared(&self, body: BodyRef<'_>, flows: &[Arc<Flow>]) -> Declared {
+    fn gather_declared(&mut self, body: BodyRef<'_>, flows: &[Arc<Flow>]) -> Declared {
         let sound = |Symbol { body: holder, op }: Symbol| {
             flows[holder.index()].is_understood(op).then(|| body.document.body(holder).signature(op))
         };
@@ -260,6 +270,9 @@ impl CallGraph {
             }
             let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());
             declared.results.extend(ranges.map(|&range| (index, range)));
+        }
+        for &node in &self.nodes[body.id.index()].links.range_nodes {
+            declared.nodes.extend(self.range_nodes.get(body, node).map(|range| (node, range)));
         }
         declared
     }

@@ -111,6 +111,7 @@ impl Builder<'_> {
             {
                 let bounds =
                     body.signature(op).stated_ranges.iter().filter_map(|&range| Bounds::stated(body, result, range));
+                self.flow.range_nodes.extend(body.signature(op).range_node.map(|node| (result, node)));
                 stated.extend(bounds.map(|bounds| (result.index(), bounds)));
             }
             if is_branch || nature.is_call || has_regions {
@@ -142,14 +143,15 @@ impl Builder<'_> {
         marks.set(Marks::EFFECT, is_faulty || def.is_none() || signature.effects.must_stay());
         marks.set(Marks::UNREAD, !matches!(signature.form, Form::Generic | Form::Custom));
         marks.set(Marks::INNER_SYMBOL, signature.has(Traits::INNER_SYMBOL));
-        marks.set(Marks::PINNED, signature.has(Traits::TERMINATOR | Traits::SYMBOL));
+        marks.set(Marks::PINNED, signature.has(Traits::TERMINATOR | Traits::SYMBOL | Traits::DEBUG_RECORD));
+        marks.set(Marks::DEBUG_RECORD, signature.has(Traits::DEBUG_RECORD) && !is_faulty);
         let nature = Nature {
             marks,
             is_function: signature.has(Traits::FUNCTION),
             is_constant: signature.has(Traits::CONSTANT),
             is_call: def.is_some_and(|def| def.call.is_some()),
             narrows: signature.has(Traits::NARROWS),
-            states_range: !signature.stated_ranges.is_empty() && !is_faulty,
+            states_range: (!signature.stated_ranges.is_empty() || signature.range_node.is_some()) && !is_faulty,
             may_be_terminator: def.is_some_and(|def| !def.is_described) && !signature.has(Traits::TERMINATOR),
         };
         if nature.is_constant {

@@ -1,4 +1,4 @@
-//! What the text outside a body says about it: the attributes of its own function, and those of its callees.
+//! What the text outside a body says about it: the attributes of its own function and of its callees, and its metadata.
 //!
 //! The call graph gathers this. Whatever else it learns about a callee, such as from that one's body, can take the same path.
 
@@ -18,6 +18,8 @@ pub(crate) struct Declared {
     /// Of the results of callees.
     pub results: Vec<(u32, StatedRange)>,
     pub arguments: Vec<StatedRange>,
+    /// By the number of a node of metadata, in order.
+    pub nodes: Vec<(u32, StatedRange)>,
 }
 
 impl Flow {
@@ -32,7 +34,7 @@ impl Flow {
         for &(index, promises) in &declared.promises {
             let call = &mut self.calls[index as usize];
             call.promises = call.promises.with_callee(promises);
-            if !call.promises.effects().must_stay() {
+            if !call.promises.effects().must_stay() && !self.marks[call.op.index()].contains(Marks::PINNED) {
                 self.marks[call.op.index()].remove(Marks::EFFECT);
                 has_lost_effect = true;
             }
@@ -44,8 +46,11 @@ impl Flow {
         let argument = |index: u32| body.arguments(body.entry_block(Region::ROOT)?).get(index as usize);
         let results = declared.results.iter().filter_map(|&(index, range)| Some((result(index)?, range)));
         let arguments = declared.arguments.iter().filter_map(|&range| Some((argument(range.argument?)?, range)));
+        let in_node = |node: u32| Some(declared.nodes[declared.nodes.binary_search_by_key(&node, |it| it.0).ok()?].1);
+        let attached = self.range_nodes.iter().filter_map(|&(value, node)| Some((value, in_node(node)?)));
         let stated = results
             .chain(arguments)
+            .chain(attached)
             .filter_map(|(value, range)| Some((value.index(), Bounds::stated(body, value, range)?)));
         self.stated.extend(stated);
         self.declared = declared.clone();

@@ -52,6 +52,8 @@ pub struct Flow {
     constants_in_use: ConstantsInUse,
     is_all_understood: bool,
     declared: Declared,
+    /// The results whose range a node of metadata states, each with the number of that.
+    range_nodes: Vec<(Value, u32)>,
     /// By value: what attributes say.
     stated: Limits,
     /// By use: what the conditions on the way to it say.
@@ -103,7 +105,7 @@ bitflags::bitflags! {
         const CALL = 1 << 2;
         const EFFECT = 1 << 3;
         const NESTED_EFFECT = 1 << 4;
-        /// A terminator or a symbol.
+        /// A terminator, a symbol or a debug record.
         const PINNED = 1 << 5;
         const FAULTY = 1 << 6;
         const HOLDS_FAULT = 1 << 7;
@@ -117,6 +119,7 @@ bitflags::bitflags! {
         /// Some operand is no [`Role::Input`].
         const HAS_ROLES = 1 << 13;
         const REDUCES = 1 << 14;
+        const DEBUG_RECORD = 1 << 15;
     }
 }
 
@@ -269,6 +272,17 @@ impl Flow {
         self.has(op, Marks::INNER_SYMBOL)
     }
 
+    /// Whether `op` only tells a debugger about its operands. It is not erasable, yet keeps none of them alive.
+    #[inline]
+    pub fn is_debug_record(&self, op: Operation) -> bool {
+        self.has(op, Marks::DEBUG_RECORD)
+    }
+
+    /// The uses of `value` that are in no debug record.
+    pub fn real_uses(&self, body: &Body, value: Value) -> impl Iterator<Item = Use> {
+        body.uses_of(value).iter().copied().filter(|&operand| !self.is_debug_record(body.user(operand)))
+    }
+
     /// Whether `op` has an error, so that we cannot tell what it does.
     #[inline]
     pub fn is_faulty(&self, op: Operation) -> bool {
@@ -374,6 +388,14 @@ impl Flow {
 
     pub(crate) fn constants_in_use(&self) -> ConstantsInUse {
         self.constants_in_use
+    }
+
+    /// The numbers of the nodes of metadata that state a range here, sorted and distinct.
+    pub(crate) fn range_nodes(&self) -> Vec<u32> {
+        let mut nodes: Vec<u32> = self.range_nodes.iter().map(|&(_, node)| node).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
     }
 
     pub(crate) fn functions(&self) -> &[Operation] {

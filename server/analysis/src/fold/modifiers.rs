@@ -52,7 +52,7 @@ impl Modifiers {
                 "isExact" => modifiers.exact = true,
                 "isDisjoint" => modifiers.disjoint = true,
                 "nonNeg" => modifiers.non_negative = true,
-                "samesign" => modifiers.same_sign = true,
+                "sameSign" => modifiers.same_sign = true,
                 "is_zero_poison" | "is_int_min_poison" => modifiers.may_poison_one_input = true,
                 "roundingmode" => modifiers.rounding = rounding(interner.keywords(value).last()?)?,
                 "predicate" | "pred" => {

@@ -25,6 +25,7 @@ fn signature(interner: &Interner, name: &str, attributes: &str, types: &str) -> 
         effects: Effects::empty(),
         promises: Default::default(),
         stated_ranges: Default::default(),
+        range_node: None,
         operand_types: parse(operands),
         result_types: parse(results),
         operand_ends: None,

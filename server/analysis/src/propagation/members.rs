@@ -2,7 +2,7 @@
 
 use ir_analyzer_dialects::{Computation, Signature};
 use ir_analyzer_ir::Operation;
-use ir_analyzer_syntax::Interner;
+use ir_analyzer_syntax::{Attr, AttrData, Interner};
 
 use super::Level;
 use crate::constant::{Constant, Int, Scalar};
@@ -21,6 +21,15 @@ pub(crate) enum MemberRule {
     Extract { index: usize, is_nested: bool },
     Insert { index: usize, is_nested: bool },
     Overflow(WithOverflow, u32),
+}
+
+impl Level {
+    /// That of a literal whose attribute `value` lists its members.
+    pub(super) fn of_listed(signature: &Signature, interner: &Interner) -> Option<Level> {
+        let AttrData::Array(members) = interner.attr_data(signature.attribute(interner, "value")?) else { return None };
+        let level = |&member: &Attr| Constant::from_attribute(interner, member).map_or(Level::Varying, Level::Constant);
+        Some(aggregate(members.iter().take(MAX_MEMBERS).map(level).collect()))
+    }
 }
 
 impl MemberRule {

@@ -48,6 +48,8 @@ pub(crate) enum Rule {
     /// Decoded once, however often it is written.
     Literal(Constant),
     Compute(Option<Folder>, Option<RangeTransfer>),
+    /// A literal structure or array.
+    Listed(Level),
     Member(MemberRule),
     Freeze,
 }
@@ -70,6 +72,7 @@ impl Forward for Propagation<'_> {
             None => {}
             Some(Rule::Literal(constant)) if !scope.environment.index.is_usual() && may_wrap(scope, op, constant) => {}
             Some(Rule::Literal(constant)) => results[0] = Level::Constant(constant.clone()),
+            Some(Rule::Listed(level)) => results[0] = level.clone(),
             Some(Rule::Member(rule)) => results[0] = rule.result(scope, op, &operands),
             Some(Rule::Freeze) => {
                 if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) {
@@ -257,7 +260,7 @@ impl Rule {
         }
         match &*folder?.fold(signature, interner, &[], Environment::default()) {
             [Folded::Constant(constant)] => Some(Rule::Literal(constant.clone())),
-            _ => None,
+            _ => Level::of_listed(signature, interner).map(Rule::Listed),
         }
     }
 }

@@ -101,7 +101,10 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             solver.demand_unwritten(first, scope.body.arguments(entry), UnwrittenUse::Register);
         }
         for op in scope.body.operations() {
-            if !(A::IGNORES_UNUSED && scope.flow.only_computes(op)) && solver.runs(op) {
+            if !(A::IGNORES_UNUSED && scope.flow.only_computes(op))
+                && !scope.flow.is_debug_record(op)
+                && solver.runs(op)
+            {
                 solver.seed(op);
             }
         }

@@ -173,7 +173,7 @@ pub trait Backward: Sync {
     fn unwritten_use(&self, scope: Scope<'_>, op: Operation, value: Value, how: UnwrittenUse) -> Self::State;
 
     /// Demands what `op` needs of its operands with [`crate::flow::Role::Input`]. It is called at least once for each reachable
-    /// operation that is not structured, even if all `results` are at the bottom, but see [`Backward::IGNORES_UNUSED`].
+    /// operation that is neither structured nor a debug record, even if all `results` are at the bottom, but see [`Backward::IGNORES_UNUSED`].
     fn transfer(&self, scope: Scope<'_>, op: Operation, results: &[Self::State], demand: impl FnMut(Use, Self::State));
 
     /// The demand on an operand that becomes the block argument or region result `_to`.

@@ -12,7 +12,7 @@ use ir_analyzer_dialects::{Effects, Form, Traits};
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_ide::provenance::{value_label, value_source};
 use ir_analyzer_ir::{BodyRef, Operation, Value};
-use ir_analyzer_syntax::{Span, Type};
+use ir_analyzer_syntax::{Namespace, Span, Type};
 use serde::Serialize;
 
 use super::project::Project;
@@ -40,6 +40,22 @@ struct Facts<'a> {
     diagnostics: Vec<Record<'a>>,
     operations: Vec<OperationFacts<'a>>,
     values: Vec<ValueFacts<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    functions: Option<Vec<FunctionFacts>>,
+}
+
+#[derive(Serialize)]
+struct FunctionFacts {
+    name: String,
+    assumptions: Set,
+}
+
+/// What only the values of LLVM IR have.
+#[derive(Serialize)]
+struct NameFacts {
+    function: Option<String>,
+    name: String,
+    debug_uses: Vec<Position>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +88,8 @@ const EFFECT_WORDS: [(Effects, &str); 5] = [
 struct ValueFacts<'a> {
     at: Position,
     index: u32,
+    #[serde(flatten)]
+    names: Option<NameFacts>,
     r#type: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
@@ -98,17 +116,37 @@ pub fn run(options: &FactsArguments, project: &Project) -> anyhow::Result<ExitCo
     let found = parsed.settings.grade(diagnostics::all(&dataflow));
     let whole = FilePart { name: &name, document: &document, lines_before: 0 };
     let diagnostics = found.iter().map(|diagnostic| Record::new(whole, diagnostic)).collect();
-    let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new() };
+    let is_llvm = document.language().id() == "llvm";
+    let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new(), functions: is_llvm.then(Vec::new) };
     for body in document.bodies() {
-        let ranges = LiveRanges::new(body);
-        all.operations.extend(body.operations().map(|op| operation_facts(body, &dataflow, op)));
-        all.values.extend(body.values().map(|value| value_facts(body, &dataflow, &ranges, value, options.slices)));
+        let (ranges, function) = (LiveRanges::new(body), function_name(body));
+        let written = body.operations().filter(|&op| !body[op].is_implied);
+        all.operations.extend(written.map(|op| operation_facts(body, &dataflow, op)));
+        for value in body.values().filter(|&value| body.defining_operation(value).is_none_or(|op| !body[op].is_implied))
+        {
+            let names = is_llvm.then(|| name_facts(body, function.clone(), value));
+            all.values.push(ValueFacts { names, ..value_facts(body, &dataflow, &ranges, value, options.slices) });
+        }
+        if let Some((functions, name)) = all.functions.as_mut().zip(function) {
+            functions.push(FunctionFacts { name, assumptions: dataflow.assumptions().of_body(body) });
+        }
     }
     let mut out = BufWriter::new(io::stdout().lock());
     serde_json::to_writer(&mut out, &all).map_err(io::Error::from)?;
     writeln!(out)?;
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn function_name(body: BodyRef) -> Option<String> {
+    let (outer, op) = body.owner()?;
+    Some(body.document.spell_name(Namespace::Symbol, body.interner().text(outer.symbol_name(op)?)))
+}
+
+fn name_facts(body: BodyRef, function: Option<String>, value: Value) -> NameFacts {
+    let in_records = body.uses_of(value).iter().filter(|&&it| body.signature(body.user(it)).has(Traits::DEBUG_RECORD));
+    let debug_uses = in_records.map(|&operand| source::position(body.document, body.use_span(operand).start)).collect();
+    NameFacts { function, name: body.value_name(value), debug_uses }
 }
 
 fn operation_facts<'a>(body: BodyRef<'a>, dataflow: &Dataflow, op: Operation) -> OperationFacts<'a> {
@@ -167,6 +205,7 @@ fn value_facts<'a>(
     ValueFacts {
         at: start(body.value_span(value)),
         index: body[value].number,
+        names: None,
         r#type: (ty != Type::UNKNOWN).then(|| body.interner().print_type(ty)),
         label: value_label(body, value),
         source: value_source(body, value).map(SourceRecord::from),

@@ -184,6 +184,7 @@ fn outline(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> 
         effects,
         promises: Default::default(),
         stated_ranges: Default::default(),
+        range_node: None,
         operand_types: Default::default(),
         result_types: Default::default(),
         operand_ends: None,

@@ -2,7 +2,7 @@
 
 use ir_analyzer_dialects::format::Group;
 use ir_analyzer_ir::seam::Item;
-use ir_analyzer_syntax::{Attr, AttrData, LlvmType, Parsed, PartKind, Span, Type};
+use ir_analyzer_syntax::{Attr, AttrData, LlvmType, MentionKind, Parsed, PartKind, Span, Type};
 use smallvec::SmallVec;
 
 use super::{Parser, keywords};
@@ -54,6 +54,9 @@ impl<'a> Parser<'a> {
             Callee::Named(name) if debug_kind(name).is_some() => DEBUG_RECORD,
             Callee::Named(name) if !has_bundles && let Some(operation) = intrinsics::operation(name) => {
                 self.give_each_argument_a_group();
+                if intrinsics::ends_with_volatile_flag(operation) && !self.ends_with_false() {
+                    self.set_attribute("isVolatile", Attr::UNIT);
+                }
                 operation
             }
             Callee::Assembly if !has_bundles => "llvm.inline_asm",
@@ -74,6 +77,13 @@ impl<'a> Parser<'a> {
         self.expect_word("to")?;
         self.successor()?;
         self.successor_list()
+    }
+
+    /// Whether the last literal that was read is `false`.
+    fn ends_with_false(&self) -> bool {
+        let last =
+            self.mentions.iter().rfind(|it| matches!(it.kind, MentionKind::Literal { .. } | MentionKind::OPERAND));
+        last.is_some_and(|it| matches!(self.text.get(it.span.range()), Some("false" | "0")))
     }
 
     fn give_each_argument_a_group(&mut self) {
