@@ -63,7 +63,7 @@ const POSITION_FREE_ON_OPERATIONS: &str = "
 const POSITION_FREE_ON_VALUES: &str = "
     llvm.align llvm.byref llvm.byval llvm.dead_on_unwind llvm.dereferenceable llvm.dereferenceable_or_null llvm.inreg
     llvm.noalias llvm.nocapture llvm.nofree llvm.nonnull llvm.noundef llvm.range llvm.readnone llvm.readonly llvm.signext
-    llvm.sret llvm.writable llvm.writeonly llvm.zeroext
+    llvm.sret llvm.writable llvm.writeonly llvm.zeroext llvm.captures llvm.dead_on_return llvm.initializes llvm.nofpclass
     bufferization.access bufferization.buffer_layout bufferization.writable
     tt.constancy tt.contiguity tt.divisibility tt.pointer_range
     jax.arg_info jax.result_info mhlo.layout_mode mhlo.memory_kind mhlo.sharding sdy.sharding";

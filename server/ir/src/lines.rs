@@ -29,6 +29,19 @@ pub fn line_start(document: &Document, offset: u32) -> u32 {
     document.text().line_to_byte(document.text().byte_to_line(offset as usize)) as u32
 }
 
+/// What ends the lines around `offset`.
+pub fn line_break(document: &Document, offset: u32) -> &'static str {
+    let (text, start) = (document.text(), line_start(document, offset));
+    // The first line has no break before it, so it goes by the one after it.
+    let after_break = if start > 0 { start as usize } else { text.line_to_byte(1) };
+    let byte = |back: usize| after_break.checked_sub(back).map(|offset| text.byte(offset));
+    match (byte(2), byte(1)) {
+        (Some(b'\r'), Some(b'\n')) => "\r\n",
+        (_, Some(b'\r')) => "\r",
+        _ => "\n",
+    }
+}
+
 /// Counted from 1, for people.
 pub fn line_number(document: &Document, offset: u32) -> usize {
     document.text().byte_to_line(offset as usize) + 1

@@ -18,6 +18,8 @@ pub struct SideTables {
     pub metadata_uses: Vec<(u32, MentionPlace)>,
     /// Each `@name` in a statement that is no operation.
     pub loose_symbols: Vec<(Name, MentionPlace)>,
+    /// Whether a statement counts the uses of a value or the instructions of a function, so that any edit may make it wrong.
+    pub has_tally: bool,
 }
 
 /// One entry of a `phi`: what a block's argument takes from one edge.
@@ -47,6 +49,7 @@ static EMPTY: SideTables = SideTables {
     metadata: Vec::new(),
     metadata_uses: Vec::new(),
     loose_symbols: Vec::new(),
+    has_tally: false,
 };
 
 impl Body {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use ir_analyzer_syntax::{Namespace, Span};
+use ir_analyzer_syntax::{FloatKind, Name, Namespace, Span};
 
-use crate::{Block, BodyRef, Ids, Operation, Region, Use, Value};
+use crate::{Block, BodyRef, Document, Ids, Operation, Region, Use, Value};
 
 pub trait Spelling {
     fn write(&self, phrase: Phrase) -> String;
@@ -25,11 +25,84 @@ pub trait Spelling {
     /// `None` unless the text has a list for all that may go, so the answer does not depend on which items do.
     fn lists(&self, body: BodyRef, owner: ListOwner) -> Option<Lists>;
 
-    /// Where to insert what, so that a function's attribute holds more.
-    fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(u32, String)>;
+    /// What to replace by what, so that a function's attribute holds more.
+    fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(Span, String)>;
+
+    fn conventions(&self) -> Conventions {
+        Conventions::default()
+    }
+
+    /// How a constant stands as an operand, if the language has [`Conventions::inline_literals`] and a spelling for it.
+    fn literal(&self, _literal: &Literal) -> Option<String> {
+        None
+    }
+
+    /// Where to insert what, so that a definition with a hidden number gets the name `bare`.
+    fn name_hidden(&self, _body: BodyRef, _local: Local, _bare: &str) -> Option<(u32, String)> {
+        None
+    }
+
+    /// The names of blocks in the comments that a printer puts beside the start of `block`.
+    fn block_notes(&self, _body: BodyRef, _block: Block) -> BlockNotes {
+        BlockNotes::default()
+    }
+
+    /// A block or a function that has the text `span`, with the lines that a printer puts above one.
+    fn with_introduction(&self, _document: &Document, span: Span) -> Span {
+        span
+    }
+
+    /// What a jump keeps of the text after the last operand of the `branch` that it replaces.
+    fn jump_suffix(&self, _body: BodyRef, _branch: Operation) -> String {
+        String::new()
+    }
+
+    /// The text that only ties `op` to its source, if that is no location.
+    fn debug_location(&self, _body: BodyRef, _op: Operation) -> Option<Span> {
+        None
+    }
 
     /// The kind of function in which the code of `region` can stand on its own.
     fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a>;
+}
+
+/// How a language writes what the core sees as constants, block arguments and names. Edits follow these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// A constant is an operand, and no statement.
+    pub inline_literals: bool,
+    /// A block's argument is a statement that lists what each edge brings, and a branch passes nothing.
+    pub phis: bool,
+    /// The numbered values and blocks of a function form one rising series, in which an unnamed one takes the next number.
+    pub rising_numbers: bool,
+}
+
+/// What a name inside a function stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Local {
+    Value(Value),
+    Block(Block),
+}
+
+pub enum Literal {
+    Poison,
+    Bool(bool),
+    /// In decimal, with its sign.
+    Integer(String),
+    Float(FloatKind, u128),
+    /// A vector whose elements are all the same. Each element comes with the text of its type.
+    Splat(String, Box<Literal>),
+    Elements(String, Vec<Literal>),
+}
+
+#[derive(Default)]
+pub struct BlockNotes {
+    /// One for each edge that leads to the block. Each has its sigil.
+    pub predecessors: Vec<(Span, Name)>,
+    /// What to replace by what, in place of dropping all of those.
+    pub emptied: (Span, &'static str),
+    /// The bare number of a block that has no label.
+    pub own_number: Option<(Span, Name)>,
 }
 
 /// Values and types are given as the text that stands for them.

@@ -46,5 +46,8 @@ pub fn first_of_group(body: BodyRef, value: Value) -> Value {
 }
 
 pub fn dialect_of(body: BodyRef<'_>, op: Operation) -> &str {
-    body.operation_name(op).split('.').next().unwrap_or_default()
+    let name = body.operation_name(op);
+    // In LLVM IR only the description has a dialect.
+    let described = || body.signature(op).def.as_ref().map_or(name, |def| def.dialect());
+    name.split_once('.').map_or_else(described, |(dialect, _)| dialect)
 }

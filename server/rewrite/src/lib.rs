@@ -5,6 +5,7 @@
 pub mod edit;
 mod extract;
 mod format;
+pub mod numbering;
 pub mod redundancy;
 pub mod removal;
 pub mod simplify;

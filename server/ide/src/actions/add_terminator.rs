@@ -4,12 +4,15 @@ use ir_analyzer_dialects::{Form, Traits};
 use ir_analyzer_ir::spelling::{Phrase, Typed};
 use ir_analyzer_ir::structure::{interior, owner_of};
 use ir_analyzer_ir::{BodyRef, Code, Region, Value};
-use ir_analyzer_rewrite::edit::{Notation, line_at_end};
+use ir_analyzer_rewrite::edit::{Notation, line_after, line_at_end};
 use ir_analyzer_syntax::{Namespace, Span, Type};
 
 use super::{Action, ActionKind, Recipe};
 
 pub(super) fn action(body: BodyRef, cursor: Span) -> Option<Action> {
+    if body.document.spelling().conventions().phis {
+        return for_any_block(body, cursor);
+    }
     let (body, region) = open_region(body, cursor)?;
     let (outer, owner) = owner_of(body, region)?;
     let signature = outer.signature(owner);
@@ -31,6 +34,39 @@ pub(super) fn action(body: BodyRef, cursor: Span) -> Option<Action> {
     Some(Action { title, kind: ActionKind::QuickFix, fixes: Some(error.code.name()), span: error.span, recipe })
 }
 
+/// Where a branch passes nothing, a block can also get one to the next.
+fn for_any_block(body: BodyRef, cursor: Span) -> Option<Action> {
+    let of_header = || body.nested_body(body.regions_of(body.operation_at(cursor.start)?).next()?);
+    let body = Some(body).filter(|body| body.owner().is_some()).or_else(of_header)?;
+    let ((outer, function), spelling) = (body.owner()?, body.document.spelling());
+    let block = body.block_at(cursor.start);
+    let is_open = |last| !body.signature(last).has(Traits::TERMINATOR) && body.signature(last).form != Form::Broken;
+    if !body.has_errors() || body.is_garbled() || !block.and_then(|it| body.last_operation(it)).is_none_or(is_open) {
+        return None;
+    }
+    let next = block.and_then(|block| body.blocks_of(Region::ROOT).get(body.block_position(block) + 1));
+    let text = match next {
+        Some(&next) => {
+            let label = body.block_name(next)?;
+            spelling.write(Phrase::Jump { operation: "llvm.br", is_generic: false, label: &label, passed: &[] })
+        }
+        None => {
+            let types = &outer.signature(function).function.as_ref()?.results;
+            let typed = |(value, &ty)| Typed { value, ty: body.interner().print_type(ty) };
+            let values: Vec<Typed> = latest_values(body, Region::ROOT, types).zip(types).map(typed).collect();
+            let operation = spelling.function_kind(body, Region::ROOT).terminator;
+            spelling.write(Phrase::Yield { operation, values: &values })
+        }
+    };
+    let edit = match block.filter(|_| next.is_some()) {
+        Some(block) => line_after(body, block, &text),
+        None => line_at_end(body, Region::ROOT, &text),
+    };
+    let span = block.map_or(body.region_span(Region::ROOT), |block| body.block_span(block));
+    let (title, fixes) = (format!("Add `{text}`"), Some(Code::InvalidOperation.name()));
+    Some(Action { title, kind: ActionKind::QuickFix, fixes, span, recipe: Recipe::Edit(edit) })
+}
+
 /// The region at the cursor, or that of the header at the cursor, if its last block does not end in a terminator.
 fn open_region(body: BodyRef<'_>, cursor: Span) -> Option<(BodyRef<'_>, Region)> {
     let header = body.operation_at(cursor.start).filter(|&op| body.header_span(op).touches(cursor.start));
@@ -45,7 +81,8 @@ fn open_region(body: BodyRef<'_>, cursor: Span) -> Option<(BodyRef<'_>, Region)>
 
 /// For each type, the last value of the region's last block that has it and is not taken yet. Failing that, a name to fill in.
 fn latest_values(body: BodyRef, region: Region, types: &[Type]) -> impl Iterator<Item = String> {
-    let in_block = |&block| body.arguments(block).chain(body.operations_of(block).flat_map(|op| body.results(op)));
+    let statements = |block| body.body.operations_of(block).filter(|&op| !body[op].is_implied);
+    let in_block = |&block| body.arguments(block).chain(statements(block).flat_map(|op| body.results(op)));
     let mut free: Vec<Value> = body.blocks_of(region).last().into_iter().flat_map(in_block).collect();
     let mut take = |&ty: &Type| free.iter().rposition(|&value| body[value].ty == ty).map(|at| free.remove(at));
     let taken: Vec<Option<Value>> = types.iter().rev().map(&mut take).collect();

@@ -6,7 +6,6 @@ use ir_analyzer_analysis::assumptions::{ATTRIBUTE, KEY};
 use ir_analyzer_ir::Operation;
 use ir_analyzer_ir::spelling::KeyedList;
 use ir_analyzer_rewrite::edit::TextEdit;
-use ir_analyzer_syntax::Span;
 
 use super::{ActionKind, Provider, Site};
 
@@ -23,8 +22,8 @@ fn edit(site: &Site, op: Operation) -> Option<TextEdit> {
     let inherited = held.filter(|held| !held.inherited.is_empty() && site.is_editable(op))?.inherited;
     let more = KeyedList { attribute: ATTRIBUTE, key: KEY, items: &Vec::from_iter(inherited).join(",") };
     body.region_at(op, 0)?;
-    let (offset, inserted) = body.document.spelling().extend_attribute(body, op, more)?;
-    Some(TextEdit::replace(Span::empty_at(offset), inserted))
+    let (span, text) = body.document.spelling().extend_attribute(body, op, more)?;
+    Some(TextEdit::replace(span, text))
 }
 
 #[cfg(test)]

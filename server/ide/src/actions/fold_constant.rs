@@ -1,6 +1,7 @@
 //! "Fold constant": `%sum = arith.addi %a, %b : i32` becomes `%sum = arith.constant 42 : i32`.
 //!
-//! An operation with effects or other results stays, and constants above it take over the uses.
+//! An operation with effects or other results stays, and constants above it take over the uses. In a language with inline
+//! literals, the literal takes over the uses, and the operation goes if it can.
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::constant::Constant;
@@ -9,8 +10,9 @@ use ir_analyzer_rewrite::edit::{
     ConstantWriter, FreshNames, Renaming, Styles, TextEdit, insert_before, rename_use, replace_operation,
 };
 use ir_analyzer_rewrite::removal::can_erase;
+use ir_analyzer_rewrite::simplify::{self, Request, Steps, Subject};
 
-use super::{ActionKind, Provider, Site, listed};
+use super::{Action, ActionKind, Provider, Recipe, Site, listed};
 
 pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fixes: Some("foldable"), title, edits };
 
@@ -31,7 +33,33 @@ pub fn foldable_operations<'a>(
     })
 }
 
+/// The arguments of blocks that have a statement of their own, and that "Fold constant" is offered on.
+pub(crate) fn foldable_phis(site: Site) -> impl Iterator<Item = Value> {
+    let phis = site.body.body.side_tables().argument_rows.iter().map(|&(phi, _)| phi);
+    phis.filter(move |&phi| folded_phi(&site, phi).is_some())
+}
+
+/// For the `phi` at `offset`.
+pub(super) fn of_phi(site: &Site, offset: u32) -> Option<Action> {
+    let (body, phi) = (site.body, site.body.argument_stated_at(offset)?);
+    Some(Action {
+        title: title_for(site, [(phi, folded_phi(site, phi)?)].into_iter())?,
+        kind: PROVIDER.kind,
+        fixes: PROVIDER.fixes,
+        span: body.statement_span(phi)?,
+        recipe: Recipe::Request(Request::of(Steps::FOLD | Steps::SHORTEN, body.id, [Subject::Value(phi)])),
+    })
+}
+
+fn folded_phi<'a>(site: &Site<'a>, phi: Value) -> Option<&'a Constant> {
+    site.foldable(phi).filter(|_| !site.body.has_errors()).map(|(constant, _)| constant)
+}
+
 fn title(site: &Site, op: Operation) -> Option<String> {
+    title_for(site, folded_results(site, op, &mut Styles::default()))
+}
+
+fn title_for<'a>(site: &Site, folded: impl Iterator<Item = (Value, &'a Constant)>) -> Option<String> {
     let describe = |(value, constant): (Value, &Constant)| match constant.as_int() {
         Some(int) if int.width() > MAX_TITLE_BITS && int.to_i64().is_none() => site.body.value_name(value),
         _ => format!(
@@ -40,11 +68,14 @@ fn title(site: &Site, op: Operation) -> Option<String> {
             constant.display(site.body.interner(), site.body[value].ty)
         ),
     };
-    Some(format!("Fold constant {}", listed(folded_results(site, op, &mut Styles::default()).map(describe))?))
+    Some(format!("Fold constant {}", listed(folded.map(describe))?))
 }
 
 fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
     let body = site.body;
+    if site.conventions().inline_literals {
+        return simplify::edits(site.dataflow, Request::of(Steps::FOLD, body.id, [Subject::Operation(op)]));
+    }
     let (mut writer, mut names, mut edits) = (ConstantWriter::new(*site), None, Vec::new());
     for (value, _) in folded_results(site, op, &mut Styles::default()) {
         let operation = writer.operation(value);
@@ -73,8 +104,10 @@ fn folded_results<'a>(
 ) -> impl Iterator<Item = (Value, &'a Constant)> {
     site.body.results(op).filter_map(move |value| {
         let (constant, _) = site.foldable_with(value, styles)?;
-        let changes_anything = is_replaced_whole(site, op) || !site.body.uses_of(value).is_empty();
-        changes_anything.then_some((value, constant))
+        let changes_anything = is_replaced_whole(site, op) || site.is_used(value);
+        // A misspelled use would be left without its value.
+        let is_doubtful = site.conventions().inline_literals && site.body.has_errors();
+        (changes_anything && !is_doubtful).then_some((value, constant))
     })
 }
 

@@ -14,6 +14,7 @@ mod remove_dead;
 mod remove_function;
 mod remove_passed;
 mod remove_unreachable;
+mod renumber;
 mod replace_redundant;
 mod rewrite;
 mod take_branch;
@@ -23,12 +24,15 @@ mod wide;
 use std::sync::atomic::AtomicBool;
 
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation};
+use ir_analyzer_ir::{BodyId, BodyRef, Code, Document, Operation};
 use ir_analyzer_syntax::Span;
 
 pub use self::fold_constant::foldable_operations;
+pub(crate) use self::fold_constant::foldable_phis;
 use ir_analyzer_ir::lines::line_span;
 use ir_analyzer_rewrite::edit::{Site, TextEdit, normalized};
+use ir_analyzer_rewrite::numbering;
+use ir_analyzer_rewrite::removal::has_tally;
 use ir_analyzer_rewrite::simplify::{self, Request};
 
 const PROVIDERS: &[Provider] = &[
@@ -77,6 +81,7 @@ enum Recipe {
     Provider(&'static Provider, BodyId, Operation),
     Request(Request),
     ValueNames(BodyId, value_names::Scheme),
+    Renumber(BodyId),
     Edit(TextEdit),
 }
 
@@ -90,7 +95,7 @@ pub enum ActionKind {
 pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Action> {
     let body = document.body_at(span.start);
     let site = Site::new(body, dataflow);
-    let mut found = Vec::new();
+    let mut found = Vec::from_iter(renumber::action(body, span.start));
     let operations = operations_at(body, span);
     for &op in &operations {
         found.extend(PROVIDERS.iter().filter_map(|provider| {
@@ -104,8 +109,13 @@ pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Acti
             })
         }));
     }
+    found.extend(fold_constant::of_phi(&site, span.start));
     let unreachable = body.block_at(span.start).and_then(|block| remove_unreachable::action(&site, block));
     found.extend(unreachable.or_else(|| remove_passed::action(&site, operations.first().copied(), span.start)));
+    if !found.is_empty() && has_tally(document) {
+        found.retain(Action::keeps_every_use);
+    }
+    found.extend(near_name::in_phi(&site, span.start));
     found.extend(add_terminator::action(body, span));
     found.extend(expect_error::action(body, span));
     found.extend(wide::actions(&site, span));
@@ -114,6 +124,14 @@ pub fn actions(document: &Document, dataflow: &Dataflow, span: Span) -> Vec<Acti
 }
 
 impl Action {
+    /// It mends an error, or changes nothing but names and attributes.
+    fn keeps_every_use(&self) -> bool {
+        let mends = |code: Code| self.fixes == Some(code.name());
+        matches!(self.recipe, Recipe::Renumber(_))
+            || self.fixes == append_assumptions::PROVIDER.fixes
+            || Code::ALL.into_iter().any(mends)
+    }
+
     /// In the order of the text, and apart from one another.
     pub fn edits(&self, document: &Document, dataflow: &Dataflow) -> Vec<TextEdit> {
         self.edits_until(document, dataflow, &AtomicBool::new(false))
@@ -127,6 +145,7 @@ impl Action {
             }
             Recipe::Request(ref request) => simplify::edits_until(dataflow, request.clone(), cancel),
             Recipe::ValueNames(id, scheme) => value_names::edits(document.body(id), scheme),
+            Recipe::Renumber(id) => numbering::renumber(document.body(id)),
             Recipe::Edit(ref edit) => vec![edit.clone()],
         }
     }
@@ -135,10 +154,13 @@ impl Action {
 /// The operation whose header `span` starts in, and those that start in `span`. Failing that, those that start on its line.
 fn operations_at(body: BodyRef, span: Span) -> Vec<Operation> {
     let around = body.operation_at(span.start).filter(|&op| body.header_span(op).touches(span.start));
-    let mut found: Vec<Operation> = around.into_iter().chain(body.operations_in(span)).take(MAX_OPERATIONS).collect();
+    let is_statement = |&op: &Operation| !body[op].is_implied;
+    let all = around.into_iter().chain(body.operations_in(span));
+    let mut found: Vec<Operation> = all.filter(is_statement).take(MAX_OPERATIONS).collect();
     found.dedup();
     if found.is_empty() {
-        found.extend(body.operations_in(line_span(body.document, span.start)).take(MAX_OPERATIONS));
+        found
+            .extend(body.operations_in(line_span(body.document, span.start)).filter(is_statement).take(MAX_OPERATIONS));
     }
     found
 }
@@ -150,5 +172,7 @@ fn listed(mut names: impl Iterator<Item = String>) -> Option<String> {
     (!shown.is_empty()).then(|| shown.join(", "))
 }
 
+#[cfg(test)]
+mod llvm_tests;
 #[cfg(test)]
 mod tests;

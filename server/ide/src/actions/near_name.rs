@@ -5,7 +5,7 @@ use ir_analyzer_ir::{BodyRef, Code, Operation, Region, Value};
 use ir_analyzer_rewrite::edit::TextEdit;
 use ir_analyzer_syntax::{Name, Namespace, Span};
 
-use super::{ActionKind, Provider, Site};
+use super::{Action, ActionKind, Provider, Recipe, Site};
 
 /// One provider for each code that it fixes.
 macro_rules! provider {
@@ -13,8 +13,8 @@ macro_rules! provider {
         Provider {
             kind: ActionKind::QuickFix,
             fixes: Some($name),
-            title: |site, op| correction(site, op, $code).map(|edit| format!("Change to `{}`", edit.text)),
-            edits: |site, op| correction(site, op, $code).into_iter().collect(),
+            title: |site, op| of_operation(site, op, $code).map(|edit| format!("Change to `{}`", edit.text)),
+            edits: |site, op| of_operation(site, op, $code).into_iter().collect(),
         }
     };
 }
@@ -24,12 +24,31 @@ pub(super) const VALUE: Provider = provider!("undefined-value", Code::UndefinedV
 pub(super) const BLOCK: Provider = provider!("undefined-block", Code::UndefinedBlock);
 pub(super) const SYMBOL: Provider = provider!("undefined-symbol", Code::UndefinedSymbol);
 
-fn correction(site: &Site, op: Operation, code: Code) -> Option<TextEdit> {
+/// For the `phi` at `offset`, which is no operation.
+pub(super) fn in_phi(site: &Site, offset: u32) -> Vec<Action> {
+    let span = site.body.argument_stated_at(offset).and_then(|phi| site.body.statement_span(phi));
+    let action = |code: Code| {
+        let edit = correction(site, None, span?, code)?;
+        let (title, fixes) = (format!("Change to `{}`", edit.text), Some(code.name()));
+        Some(Action { title, kind: ActionKind::QuickFix, fixes, span: span?, recipe: Recipe::Edit(edit) })
+    };
+    [Code::UndefinedValue, Code::UndefinedBlock, Code::UndefinedSymbol].into_iter().filter_map(action).collect()
+}
+
+fn of_operation(site: &Site, op: Operation, code: Code) -> Option<TextEdit> {
+    correction(site, Some(op), site.body.header_span(op), code)
+}
+
+/// For the first error of `code` in `header`, which is that of `op` or else a `phi`.
+fn correction(site: &Site, op: Option<Operation>, header: Span, code: Code) -> Option<TextEdit> {
     let (body, interner) = (site.body, site.body.interner());
-    let header = body.header_span(op);
     let errors = body.diagnostics_meeting(header, |other| other == code);
     let span = errors.iter().map(|error| error.span).filter(|&span| header.covers(span)).min()?;
     let written = body.document.slice(span);
+    // Numbers that look alike have nothing to do with each other.
+    if site.conventions().rising_numbers && written.get(1..)?.parse::<u32>().is_ok() {
+        return None;
+    }
     let nearest_name = |names: &mut dyn Iterator<Item = Name>| {
         nearest(written[1..].trim_matches('"'), names.map(|name| interner.text(name)))
     };
@@ -38,19 +57,27 @@ fn correction(site: &Site, op: Operation, code: Code) -> Option<TextEdit> {
             // Few names are close, and it is cheaper to tell that than whether a value is visible.
             let may_be_near = rough_test(written[1..].trim_matches('"'));
             let values = body.values().rev().filter(|&value| may_be_near(interner.text(body[value].name)));
-            let mut names = values.filter(|&value| is_in_scope(body, op, value)).map(|value| body[value].name);
+            let mut names =
+                values.filter(|&value| op.is_none_or(|op| is_in_scope(body, op, value))).map(|value| body[value].name);
             body.document.spell_name(Namespace::Value, nearest_name(&mut names)?)
         }
         Code::UndefinedBlock => {
-            let blocks = body.blocks_of(body.region_of(op)).iter().skip(1);
+            let blocks = body.blocks_of(op.map_or(Region::ROOT, |op| body.region_of(op))).iter();
+            // Nothing branches to an entry block, but a `phi` may name it.
+            let blocks = blocks.skip(usize::from(op.is_some()));
             let label = nearest_name(&mut blocks.filter_map(|&block| body[block].label.expand()))?;
             body.document.spell_name(Namespace::Block, label)
         }
         Code::UndefinedSymbol if written.starts_with('@') => {
             body.document.spell_name(Namespace::Symbol, nearest_name(&mut symbols_in_scope(body))?)
         }
+        Code::UndefinedSymbol if written.starts_with('%') => {
+            let aliases = body.document.alias_definitions(body.document.body(body.section().body).span());
+            let types = aliases.map(|alias| alias.mention).filter(|it| it.kind.namespace() == Namespace::TypeAlias);
+            body.document.spell_name(Namespace::TypeAlias, nearest_name(&mut types.map(|it| it.name))?)
+        }
         Code::MisspelledOperation => {
-            let name = body.operation_name(op);
+            let name = body.operation_name(op?);
             let quotes = u32::from(written.starts_with('"'));
             let known = body.document.registry().operation_names(name.split('.').next()?);
             return Some(TextEdit::replace(

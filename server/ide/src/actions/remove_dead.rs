@@ -5,6 +5,8 @@
 use ir_analyzer_ir::Operation;
 use ir_analyzer_rewrite::edit::{TextEdit, remove_operations};
 use ir_analyzer_rewrite::removal;
+use ir_analyzer_rewrite::simplify::{self, Request, Steps, Subject};
+use ir_analyzer_syntax::Namespace;
 
 use super::{ActionKind, Provider, Site};
 
@@ -16,9 +18,16 @@ fn title(site: &Site, op: Operation) -> Option<String> {
         1 => " and its dead user".to_owned(),
         count => format!(" and {count} dead users"),
     };
-    Some(format!("Remove dead %{}{others}", site.body.interner().text(site.body[site.body.results(op).next()?].name)))
+    let name = site.body.interner().text(site.body[site.body.results(op).next()?].name);
+    Some(format!("Remove dead {}{others}", site.body.document.spell_name(Namespace::Value, name)))
 }
 
 fn edits(site: &Site, op: Operation) -> Vec<TextEdit> {
-    removal::of_operation(site, op).map(|operations| remove_operations(site.body, &operations)).unwrap_or_default()
+    let operations = removal::of_operation(site, op).unwrap_or_default();
+    if !site.conventions().rising_numbers {
+        return remove_operations(site.body, &operations);
+    }
+    // Simplify also mends hidden numbers and debug records.
+    let subjects = operations.into_iter().map(Subject::Operation);
+    simplify::edits(site.dataflow, Request::of(Steps::REMOVE, site.body.id, subjects))
 }

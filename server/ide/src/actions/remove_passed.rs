@@ -9,9 +9,12 @@ use ir_analyzer_syntax::Span;
 
 use super::{Action, ActionKind, Recipe, Site, listed};
 
-/// For the label at `offset`, or else the header of `op`.
+/// For the `phi` or the label at `offset`, or else the header of `op`.
 pub(super) fn action(site: &Site, op: Option<Operation>, offset: u32) -> Option<Action> {
     let body = site.body;
+    if let Some(phi) = body.argument_stated_at(offset) {
+        return of_values(site, vec![(body.id, phi)], body.statement_span(phi)?, offset);
+    }
     let block = body.block_at(offset).filter(|&block| body.block_span(block).touches(offset));
     let label = block.and_then(|block| body.block_header_span(block));
     if let Some((block, label)) = block.zip(label).filter(|(_, label)| label.touches(offset)) {

@@ -27,12 +27,15 @@ fn apply(fixture: &str, prefix: &str) -> Option<(String, String)> {
 pub(super) fn check(prefix: &str, fixture: &str, expected: Expect) {
     let Some((title, result)) = apply(fixture, prefix) else { return expected.assert_eq("not offered") };
     assert_eq!(apply(&fixture.replace('\n', "\r\n"), prefix).unwrap().1, result.replace('\n', "\r\n"));
-    let original = fixture.replace("$0", "");
+    expected.assert_eq(&format!("{title}\n{}", changed_lines(&fixture.replace("$0", ""), &result)));
+}
+
+pub(super) fn changed_lines(original: &str, result: &str) -> String {
     let only_in = |text: &str, other: &str, sign: char| -> String {
         let lines = text.lines().filter(|line| !other.lines().any(|same| same == *line));
         lines.map(|line| format!("{sign}{line}\n")).collect()
     };
-    expected.assert_eq(&format!("{title}\n{}{}", only_in(&original, &result, '-'), only_in(&result, &original, '+')));
+    only_in(original, result, '-') + &only_in(result, original, '+')
 }
 
 const SAMPLE: &str = r#"

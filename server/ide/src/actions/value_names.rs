@@ -34,7 +34,7 @@ pub(super) fn actions(document: &Document, offset: u32) -> Vec<Action> {
     let is_in_order = (0..).zip(&values).all(|(n, &value)| body.interner().text(body[value].name).parse() == Ok(n));
     let offers = [
         (values.iter().any(|&it| may_be_named(body, it)), "Give numbered values readable names", Scheme::Readable),
-        (!is_in_order, "Renumber values", Scheme::Renumbered),
+        (!is_in_order && !document.spelling().conventions().rising_numbers, "Renumber values", Scheme::Renumbered),
     ];
     let action = |(_, title, scheme): (bool, &str, Scheme)| Action {
         title: title.to_owned(),

@@ -25,14 +25,15 @@ pub(super) fn actions(site: &Site, cursor: Span) -> Vec<Action> {
     let here = body.operation_at(cursor.start).map(|op| (body, op));
     let mut around = here.into_iter().chain(owners(body));
     let function = around.find(|(outer, op)| outer.signature(*op).has(Traits::FUNCTION));
-    let selected = body.operations_in(cursor);
-    let is_selection =
-        selected.len() > 1 || selected.clone().any(|op| has_body(body, op) && cursor.covers(body.operation_span(op)));
+    let selected = body.operations_in(cursor).filter(|&op| !body[op].is_implied);
+    let is_selection = selected.clone().nth(1).is_some()
+        || selected.clone().any(|op| has_body(body, op) && cursor.covers(body.operation_span(op)));
     let ranges = [
         is_selection.then_some(("selection", cursor, true)),
         function.map(|(outer, op)| ("function", outer.operation_span(op), !is_selection && outer.id == body.id)),
         Some(("file", whole_span(document), !is_selection && function.is_none())),
     ];
+    let applies = |steps| steps != Steps::MERGE || !site.conventions().inline_literals;
     let mut found = Vec::new();
     for (name, span, has_parts) in ranges.into_iter().flatten() {
         let request = |steps| Request { steps, extent: Extent::Span(span) };
@@ -43,7 +44,7 @@ pub(super) fn actions(site: &Site, cursor: Span) -> Vec<Action> {
         if !holds_useful_range && !is_useful(Steps::USUAL) {
             continue;
         }
-        let parts = PARTS.iter().filter(|&&(_, steps)| has_parts && is_useful(steps));
+        let parts = PARTS.iter().filter(|&&(_, steps)| has_parts && applies(steps) && is_useful(steps));
         found.extend(parts.map(|&(title, steps)| action(format!("{title} in {name}"), ActionKind::QuickFix, steps)));
         found.push(action(format!("Simplify {name}"), ActionKind::Rewrite, Steps::USUAL));
     }

@@ -9,16 +9,15 @@ pub(super) const HINT: Hint = Hint { code: "constant-branch", is_unnecessary: fa
 fn find(Scope { body, facts, .. }: Scope, report: &mut dyn FnMut(Anchor)) {
     // A loop that is certainly entered is decided too, but that is no news.
     let is_choice = |&op: &_| body.successors(op).len() > 0 || runs_at_most_one_region(body, op);
-    facts.decided_operations().filter(is_choice).for_each(|op| report(Anchor::Header(op)));
+    let is_no_call = |&op: &_| facts.flow().call_index(op).is_none();
+    facts.decided_operations().filter(is_choice).filter(is_no_call).for_each(|op| report(Anchor::Header(op)));
 }
 
 fn message(Scope { body, facts, .. }: Scope, anchor: Anchor) -> String {
     let Anchor::Header(op) = anchor else { unreachable!("`find` reports no other anchor") };
     match facts.only_target(op) {
-        Some((_, Target::Block(block))) => match body[block].label.expand() {
-            Some(label) if body.successors(op).len() > 0 => {
-                format!("this always branches to `^{}`", body.interner().text(label))
-            }
+        Some((_, Target::Block(block))) => match body.block_name(block) {
+            Some(label) if body.successors(op).len() > 0 => format!("this always branches to `{label}`"),
             _ => "this always runs the same region".to_owned(),
         },
         _ => "this never runs its region".to_owned(),

@@ -18,12 +18,11 @@ fn find(Scope { body, dataflow, facts, surroundings }: Scope, report: &mut dyn F
     if !facts.flow().users_of_undefined().is_empty() {
         return;
     }
-    let dead: Vec<Value> = facts.dead_values().collect();
+    let site = Site { body, dataflow, facts };
+    let dead: Vec<Value> = facts.dead_values().filter(|&value| !site.is_implied(value)).collect();
     let mut defining: Vec<Operation> = dead.iter().filter_map(|&value| body.defining_operation(value)).collect();
     body.sort_operations(&mut defining);
-    let is_dead =
-        |value| !facts.is_live(value) && (!surroundings.rests_on_undefined_use || body.uses_of(value).is_empty());
-    let site = Site { body, dataflow, facts };
+    let is_dead = |value| !facts.is_live(value) && (!surroundings.rests_on_undefined_use || !site.is_used(value));
     // Values come in no useful order, so mark what a faded operation already covers.
     let mut faded = EntitySet::new();
     for op in defining.into_iter().filter(|&op| is_dead_operation(&site, op) && body.results(op).all(is_dead)) {
@@ -38,7 +37,8 @@ fn find(Scope { body, dataflow, facts, surroundings }: Scope, report: &mut dyn F
         if is_covered || !facts.is_reachable(body.defining_block(value)) {
             continue;
         }
-        if !is_fixed_argument(&site, value) && starts_dead_group(value) {
+        let has_text = body[value].mention.is_some() || body.has_own_statement(value);
+        if has_text && !is_fixed_argument(&site, value) && starts_dead_group(value) {
             let namesakes = body.namesakes(value);
             if namesakes[0] == value && namesakes.into_iter().all(is_dead) {
                 report(Anchor::Value(value));
@@ -47,13 +47,13 @@ fn find(Scope { body, dataflow, facts, surroundings }: Scope, report: &mut dyn F
     }
 }
 
-fn message(Scope { body, .. }: Scope, anchor: Anchor) -> String {
+fn message(Scope { body, dataflow, facts, .. }: Scope, anchor: Anchor) -> String {
     let values: Vec<Value> = match anchor {
         Anchor::Operation(op) => body.results(op).collect(),
         Anchor::Value(first) => group(body, first).flat_map(|value| body.namesakes(value)).collect(),
         _ => unreachable!("`find` reports no other anchor"),
     };
-    let is_used = values.iter().any(|&value| !body.uses_of(value).is_empty());
+    let is_used = values.iter().any(|&value| Site { body, dataflow, facts }.is_used(value));
     let is_one =
         values.iter().all(|&value| body[value].number == 0 && body.value_span(value) == body.value_span(values[0]));
     match (if is_one { &values[..1] } else { &values[..] }, is_used) {

@@ -1,16 +1,21 @@
 //! Marks the operations that "Fold constant" is offered on.
 
+use ir_analyzer_rewrite::edit::Site;
+
 use super::{Anchor, Hint, Scope};
-use crate::actions::foldable_operations;
+use crate::actions::{foldable_operations, foldable_phis};
 
 pub(super) const HINT: Hint = Hint { code: "foldable", is_unnecessary: false, find, message };
 
 fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
     foldable_operations(scope.body, scope.dataflow).for_each(|(_, value, _)| report(Anchor::Computation(value)));
+    foldable_phis(Site::new(scope.body, scope.dataflow)).for_each(|phi| report(Anchor::Value(phi)));
 }
 
 fn message(Scope { body, facts, .. }: Scope, anchor: Anchor) -> String {
-    let Anchor::Computation(value) = anchor else { unreachable!("`find` reports no other anchor") };
+    let (Anchor::Computation(value) | Anchor::Value(value)) = anchor else {
+        unreachable!("`find` reports no other anchor")
+    };
     let constant = facts.constant(value).expect("a foldable result is constant");
     format!("`{}` is always {}", body.value_name(value), constant.display(body.interner(), body[value].ty))
 }

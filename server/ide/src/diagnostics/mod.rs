@@ -18,7 +18,7 @@ mod unused_function;
 
 use ir_analyzer_analysis::{BodyFacts, Dataflow};
 use ir_analyzer_ir::{Block, BodyRef, Code, Document, Operation, Value};
-use ir_analyzer_syntax::Span;
+use ir_analyzer_syntax::{Namespace, Span};
 
 use ir_analyzer_ir::lines::character_start;
 
@@ -94,6 +94,7 @@ enum Anchor {
     /// An operation, and the earlier one that it repeats.
     Repetition(Operation, Operation),
     SymbolName(Operation),
+    /// Its name, or its statement if it is a `phi`.
     Value(Value),
     Block(Block),
 }
@@ -217,17 +218,18 @@ impl Anchor {
             Anchor::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
             Anchor::Header(op) => body.header_span(op),
             Anchor::SymbolName(op) => body.symbol_name_span(op),
-            Anchor::Value(value) => body.value_span(value),
+            Anchor::Value(value) => body.statement_span(value).unwrap_or_else(|| body.value_span(value)),
             Anchor::Block(block) => body.block_span(block),
         }
     }
 }
 
-/// Without its sigil. It is cut short, since any number of hints may repeat one name.
+/// It is cut short, since any number of hints may repeat one name.
 fn first_result_name(body: BodyRef, op: Operation) -> String {
     const MAX_CHARACTERS: usize = 80;
     let first = body.results(op).next().expect("only an operation with a result is repeated");
-    crate::text::shortened(body.interner().text(body[first].name).chars(), MAX_CHARACTERS)
+    let name = body.document.spell_name(Namespace::Value, body.interner().text(body[first].name));
+    crate::text::shortened(name.chars(), MAX_CHARACTERS + 1)
 }
 
 /// Holds the hints of one kind in `text` against `wanted`.

@@ -14,7 +14,7 @@ fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
 
 fn message(Scope { body, .. }: Scope, anchor: Anchor) -> String {
     let Anchor::Repetition(_, first) = anchor else { unreachable!("`find` reports no other anchor") };
-    format!("already computed as `%{}` above", first_result_name(body, first))
+    format!("already computed as `{}` above", first_result_name(body, first))
 }
 
 #[cfg(test)]

@@ -44,7 +44,6 @@ end:
             %idle: i32
             Dead: it only feeds %lost, which is never used
             Used by the phi %lost
-            It cannot be removed: that would change an operation whose text or attributes we do not fully know, or that needs it
 
             %low: i32
             Live: needed by ret on line 12, as a result of @f

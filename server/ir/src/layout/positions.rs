@@ -107,7 +107,10 @@ impl<'a> Positions<'a> {
         let Some((first, last)) = body.operations_within(block).get(0).zip(body.last_operation(block)) else {
             return header.unwrap_or_else(|| Span::empty_at(self.span(body.opening_brace(data.region)).end));
         };
-        let start = header.unwrap_or_else(|| self.row(body[first].first_row).span()).start;
+        // A block without a label may start with a `phi`, which is no operation.
+        let is_entry = body.entry_block(data.region) == Some(block);
+        let first_row = if is_entry { body[first].first_row } else { data.first_row };
+        let start = header.unwrap_or_else(|| self.row(first_row).span()).start;
         Span::new(start, self.operation_span(last).end)
     }
 

@@ -171,7 +171,7 @@ impl Spelling for Toy {
         None
     }
 
-    fn extend_attribute(&self, _: BodyRef, _: Operation, _: KeyedList) -> Option<(u32, String)> {
+    fn extend_attribute(&self, _: BodyRef, _: Operation, _: KeyedList) -> Option<(Span, String)> {
         None
     }
 

@@ -52,6 +52,7 @@ impl<'a> ModuleLinker<'a> {
                     self.body.side_tables_mut().metadata.push((number, place.row));
                 }
             }
+            RowKind::Other => self.body.side_tables_mut().has_tally = true,
             RowKind::StrayBrace if !follows_stray => self.body.note_stray_brace(row),
             _ => {}
         }

@@ -66,6 +66,10 @@ impl<'a> Outline<'a> {
             let first = body.mentions(row).next();
             let segment = match row.kind {
                 RowKind::Operation { segment, .. } => segment,
+                RowKind::Other => {
+                    body.side_tables_mut().has_tally = true;
+                    continue;
+                }
                 RowKind::Label(_) => {
                     outline.start_block(numbering.name(first), first, row);
                     is_in_block = true;

@@ -1,9 +1,17 @@
 //! How LLVM IR is written.
 
+mod attachments;
+mod attributes;
+mod hidden;
+mod lists;
+mod literals;
 mod names;
+mod notes;
 
-use ir_analyzer_ir::spelling::{FunctionKind, KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
-use ir_analyzer_ir::{BodyRef, Operation, Region};
+use ir_analyzer_ir::spelling::{
+    BlockNotes, Conventions, FunctionKind, KeyedList, ListOwner, Lists, Literal, Local, Phrase, SpelledName, Spelling,
+};
+use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
 use ir_analyzer_syntax::{Namespace, Span};
 
 use crate::{Llvm, lexer};
@@ -14,6 +22,8 @@ impl Spelling for Llvm {
             Phrase::Name(namespace, bare) => names::spell(namespace, bare),
             Phrase::Definition { result, operation } => format!("{result} = {operation}"),
             Phrase::Jump { label, .. } => format!("br label {label}"),
+            Phrase::Yield { operation, values: [] } => format!("{operation} void"),
+            Phrase::Yield { operation, values: [one] } => format!("{operation} {} {}", one.ty, one.value),
             _ => String::new(),
         }
     }
@@ -34,12 +44,40 @@ impl Spelling for Llvm {
         names::search(lines, namespace, visit);
     }
 
-    fn lists(&self, _: BodyRef, _: ListOwner) -> Option<Lists> {
-        None
+    fn lists(&self, body: BodyRef, owner: ListOwner) -> Option<Lists> {
+        lists::find(body, owner)
     }
 
-    fn extend_attribute(&self, _: BodyRef, _: Operation, _: KeyedList) -> Option<(u32, String)> {
-        None
+    fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(Span, String)> {
+        attributes::extend(body, function, more)
+    }
+
+    fn conventions(&self) -> Conventions {
+        Conventions { inline_literals: true, phis: true, rising_numbers: true }
+    }
+
+    fn literal(&self, literal: &Literal) -> Option<String> {
+        literals::write(literal)
+    }
+
+    fn name_hidden(&self, body: BodyRef, local: Local, bare: &str) -> Option<(u32, String)> {
+        hidden::name(body, local, bare)
+    }
+
+    fn block_notes(&self, body: BodyRef, block: Block) -> BlockNotes {
+        notes::of_block(body, block)
+    }
+
+    fn with_introduction(&self, document: &Document, span: Span) -> Span {
+        notes::with_introduction(document, span)
+    }
+
+    fn jump_suffix(&self, body: BodyRef, branch: Operation) -> String {
+        attachments::kept_by_jump(body, branch)
+    }
+
+    fn debug_location(&self, body: BodyRef, op: Operation) -> Option<Span> {
+        attachments::debug_location(body, op)
     }
 
     fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a> {

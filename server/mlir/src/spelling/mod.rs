@@ -39,8 +39,8 @@ impl Spelling for Mlir {
         lists::find(body, owner)
     }
 
-    fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(u32, String)> {
-        attributes::extend(body, function, more)
+    fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(Span, String)> {
+        attributes::extend(body, function, more).map(|(offset, inserted)| (Span::empty_at(offset), inserted))
     }
 
     fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a> {

@@ -5,7 +5,7 @@ use ir_analyzer_ir::{BodyId, Operation, Value};
 use rustc_hash::FxHashMap;
 
 use super::operations::location_text;
-use super::{FreshNames, Notation, Site, origin};
+use super::{FreshNames, Notation, Site, Style, origin};
 
 pub struct ConstantWriter<'a> {
     site: Site<'a>,
@@ -35,7 +35,9 @@ impl<'a> ConstantWriter<'a> {
 
     /// The constant for a value that is [`Site::foldable`], from the operation's name on.
     pub fn operation(&mut self, value: Value) -> String {
-        let (constant, style) = self.site.foldable(value).expect("only such a value is folded");
+        let Some((constant, Style::Operation(style))) = self.site.foldable(value) else {
+            unreachable!("only such a value is folded to an operation")
+        };
         let (body, op) = origin(self.site.body, value).expect("its style comes from that");
         let notation = self.notations.entry((body.id, op)).or_insert_with(|| Notation::of_operation(body, op));
         style.text(body.document.spelling(), body.interner(), constant, &notation.type_text(self.site.body[value].ty))

@@ -10,22 +10,31 @@ use rustc_hash::FxHashMap;
 
 use super::Site;
 use super::bulk::is_bulky;
+use super::literals::has_literals;
 use super::prying::{Demands, is_tail_call};
 use crate::removal::has_free_blocks;
 
 /// For a caller that asks about many values of one body: the style for each signature and type.
 #[derive(Default)]
-pub struct Styles(FxHashMap<(u32, Type), Option<ConstantStyle>>);
+pub struct Styles(FxHashMap<(u32, Type), Option<Style>>);
+
+/// How a folded constant is written.
+#[derive(Clone, Copy)]
+pub enum Style {
+    Operation(ConstantStyle),
+    /// In the place of each use.
+    Literal,
+}
 
 impl<'a> Site<'a> {
     /// The constant that may be written for `value`, if it is not written already.
-    pub fn foldable(&self, value: Value) -> Option<(&'a Constant, ConstantStyle)> {
+    pub fn foldable(&self, value: Value) -> Option<(&'a Constant, Style)> {
         let (constant, (outer, op)) = (self.writable_constant(value)?, origin(self.body, value)?);
         Some((constant, self.style(outer, op, self.body[value].ty)?))
     }
 
     /// [`Site::foldable`], without working out a style twice.
-    pub fn foldable_with(&self, value: Value, styles: &mut Styles) -> Option<(&'a Constant, ConstantStyle)> {
+    pub fn foldable_with(&self, value: Value, styles: &mut Styles) -> Option<(&'a Constant, Style)> {
         let (constant, (outer, op)) = (self.writable_constant(value)?, origin(self.body, value)?);
         let ty = self.body[value].ty;
         let style = styles.0.entry((outer.signature_key(op), ty)).or_insert_with(|| self.style(outer, op, ty));
@@ -40,14 +49,18 @@ impl<'a> Site<'a> {
     #[inline]
     fn writable_constant(&self, value: Value) -> Option<&'a Constant> {
         let (body, constant) = (self.body, self.constant(value)?);
+        let is_inline = || self.conventions().inline_literals;
         let has_room = match body[value].definition {
             Definition::Result(op) => {
-                !body.signature(op).has(Traits::CONSTANT)
+                !body[op].is_implied
+                    && !body.signature(op).has(Traits::CONSTANT)
                     && self.is_editable(op)
                     && !self.facts.flow().is_implicitly_yielded(op)
-                    && (!body.is_in_group(value) || self.can_rename(value))
+                    && (!body.is_in_group(value) && !is_inline() || self.can_rename(value))
             }
-            Definition::Argument(block) => self.can_rename(value) && takes_constant_at_top(body, block),
+            Definition::Argument(block) => {
+                self.can_rename(value) && (is_inline() || takes_constant_at_top(body, block))
+            }
         };
         if !has_room || !constant.fits(body.interner(), body[value].ty) || is_bulky(body, self.facts, value, constant) {
             return None;
@@ -58,8 +71,12 @@ impl<'a> Site<'a> {
         (!is_tied && !demands.refused.contains(value)).then_some(constant)
     }
 
-    fn style(&self, outer: BodyRef, origin: Operation, ty: Type) -> Option<ConstantStyle> {
+    fn style(&self, outer: BodyRef, origin: Operation, ty: Type) -> Option<Style> {
+        if self.conventions().inline_literals {
+            return has_literals(outer.interner(), ty).then_some(Style::Literal);
+        }
         ConstantStyle::of(outer.signature(origin), outer.interner(), ty, &self.facts.constants_in_use())
+            .map(Style::Operation)
     }
 }
 

@@ -68,6 +68,16 @@ impl Lists {
     }
 }
 
+/// Drops the items of one list that do not stay. Comments among them are kept.
+pub(crate) fn retain_items(
+    document: &Document,
+    items: &[Span],
+    emptied: (Span, &'static str),
+    stays: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = TextEdit> {
+    cuts_in(items, emptied, stays).into_iter().map(|(span, text)| replace_but_for_comments(document, span, text))
+}
+
 /// What to replace by what, so that a list has only the items that stay.
 fn cuts_in(items: &[Span], emptied: (Span, &'static str), stays: impl Fn(usize) -> bool) -> Vec<(Span, &'static str)> {
     let Some(last) = (0..items.len()).rfind(|&place| stays(place)) else {

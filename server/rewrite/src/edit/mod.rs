@@ -8,6 +8,7 @@ mod constant_writer;
 mod constants;
 mod lines;
 mod lists;
+mod literals;
 mod names;
 mod notation;
 mod operations;
@@ -17,17 +18,18 @@ mod site;
 
 pub(crate) use compose::compose;
 pub use constant_writer::{ConstantWriter, Renaming};
-pub use constants::{Styles, origin};
+pub use constants::{Style, Styles, origin};
 use ir_analyzer_syntax::Span;
-pub use lines::{line_above, line_at_end};
-pub(crate) use lists::Lists;
+pub use lines::{line_above, line_after, line_at_end};
+pub(crate) use lists::{Lists, retain_items};
+pub(crate) use literals::literal_text;
 pub use names::FreshNames;
 pub(crate) use names::OuterNames;
 pub use notation::Notation;
 pub use operations::{insert_before, remove_operations, rename_use, replace_operation};
 pub(crate) use operations::{insert_line, operation_text, remove_spans};
 pub(crate) use outdent::outdent;
-pub(crate) use prying::is_tail_call;
+pub(crate) use prying::{is_spelled_as_call, is_tail_call};
 pub use site::Site;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

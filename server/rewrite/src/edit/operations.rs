@@ -9,7 +9,8 @@ use super::lines::{deletion, new_line};
 
 /// Deletes the operations, which may be nested in one another. A comment beside one stays.
 pub fn remove_operations(body: BodyRef, operations: &[Operation]) -> Vec<TextEdit> {
-    remove_spans(body.document, operations.iter().map(|&op| body.operation_span(op)).collect())
+    let whole = |&op: &Operation| body.document.spelling().with_introduction(body.document, body.operation_span(op));
+    remove_spans(body.document, operations.iter().map(whole).collect())
 }
 
 /// Deletes the spans, and the lines that this leaves blank.

@@ -73,6 +73,11 @@ pub(crate) fn is_tail_call(body: BodyRef, op: Operation) -> bool {
     body.signature(op).has_keyword(body.interner(), "TailCallKind", "musttail")
 }
 
+/// Whether the text calls a function, though the catalog may know that as an operation of its own.
+pub(crate) fn is_spelled_as_call(body: BodyRef, op: Operation) -> bool {
+    body.operation_name(op) == "call"
+}
+
 fn takes_literal(body: BodyRef, operand: Use, constant: &Constant) -> bool {
     let user = body.user(operand);
     let (name, place) = (body.operation_name(user), body.operands(user).index_of(operand));

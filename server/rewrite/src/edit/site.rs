@@ -2,6 +2,8 @@
 
 use ir_analyzer_analysis::constant::Constant;
 use ir_analyzer_analysis::{BodyFacts, Dataflow};
+use ir_analyzer_dialects::Traits;
+use ir_analyzer_ir::spelling::Conventions;
 use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
 
 #[derive(Clone, Copy)]
@@ -19,6 +21,26 @@ impl<'a> Site<'a> {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&'a Constant> {
         self.facts.constant(value).filter(|_| self.facts.is_reachable(self.body.defining_block(value)))
+    }
+
+    pub fn conventions(&self) -> Conventions {
+        self.body.document.spelling().conventions()
+    }
+
+    /// Whether `op` only tells a debugger about its operands, and so keeps none of them in the text.
+    pub fn is_debug_record(&self, op: Operation) -> bool {
+        self.body.signature(op).has(Traits::DEBUG_RECORD)
+    }
+
+    /// Whether anything but a debug record uses `value`.
+    pub fn is_used(&self, value: Value) -> bool {
+        self.body.uses_of(value).iter().any(|&operand| !self.is_debug_record(self.body.user(operand)))
+    }
+
+    /// Whether `value` stands for a literal or the like, and has no statement.
+    #[inline]
+    pub fn is_implied(&self, value: Value) -> bool {
+        self.body.defining_operation(value).is_some_and(|op| self.body[op].is_implied)
     }
 
     /// Whether the operation's own text is read in full and has no error.

@@ -12,7 +12,7 @@ use crate::removal::can_erase;
 /// other lanes, stands for foreign code, makes a buffer, holds a state, or declares something.
 const MAY_DIFFER: &str = "
     amdg. amdgpu. arm_sme. gpu.subgroup_ nvg. nvgpu. nvvm. rocdl. xegpu. xevm. spirv.Group spirv.Image spirv.INTEL. spirv.KHR.
-    emitc. llvm.call_intrinsic llvm.inline_asm
+    emitc. llvm.call_intrinsic llvm.inline_asm call
     bufferization. seq. sv. verif. stablehlo.rng mhlo.rng
     acc. irdl. omp. pdl. pdl_interp. smt. transform. wasmssa.";
 

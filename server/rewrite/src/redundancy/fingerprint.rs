@@ -23,6 +23,7 @@ enum Origin {
     Outside,
     Result,
     Argument,
+    Implied,
 }
 
 impl Fingerprint {
@@ -36,7 +37,7 @@ impl Fingerprint {
         let mut needs_text = false;
         for inner in body.with_nested(op) {
             let signature = body.signature(inner);
-            needs_text |= !says_all(signature);
+            needs_text |= !says_all(signature) && !body.document.spelling().conventions().inline_literals;
             self.numbers.extend([body.signature_key(inner), body.operands(inner).len() as u32]);
             let mut operands = body.operands(inner).map(|it| describe(body, op, body.used_value(it)?, &original));
             if is_commutative(signature) && body.operands(inner).len() == 2 {
@@ -68,6 +69,7 @@ impl Fingerprint {
         }
         let locations = body.document.kept_parts(whole).filter(|part| matches!(part.kind, PartKind::Location(_)));
         let mut skipped: Vec<Span> = locations.map(|part| Span::new(part.previous_end, part.span.end)).collect();
+        skipped.extend(body.document.spelling().debug_location(body, op));
         for inner in body.with_nested(op) {
             let blocks = body.regions_of(inner).flat_map(|region| body.entry_block(region));
             let defined = blocks.flat_map(|block| body.arguments(block)).chain(body.results(inner));
@@ -85,8 +87,24 @@ impl Fingerprint {
     }
 }
 
+/// For two operations with equal fingerprints, in a language with inline literals: whether those and the rest of their text are
+/// equal too. A signature does not hold a whole constant expression, or attached metadata. Reading text is slow, so it comes last.
+pub(super) fn say_the_same(body: BodyRef, first: Operation, second: Operation) -> bool {
+    let texts = |op: Operation| {
+        let is_implied = |value| body.defining_operation(value).is_some_and(|it| body[it].is_implied);
+        let literals = body.operands(op).filter(|&operand| body.used_value(operand).is_some_and(is_implied));
+        let literals = Vec::from_iter(literals.map(|operand| body.document.slice(body.use_span(operand))));
+        let mut rest = Fingerprint::default();
+        rest.add_text(body, op).map(|()| (literals, rest.text))
+    };
+    texts(first).is_some_and(|text| Some(text) == texts(second))
+}
+
 /// A value that `root` defines inside itself goes by its place there.
 fn describe(body: BodyRef, root: Operation, value: Value, original: impl Fn(Value) -> Value) -> Option<[u32; 4]> {
+    if let Some(op) = body.defining_operation(value).filter(|&op| body[op].is_implied) {
+        return Some([Origin::Implied as u32, body.signature_key(op), body[value].ty.as_u32(), 0]);
+    }
     let outside = [Origin::Outside as u32, original(value).as_u32(), 0, 0];
     if body.nested_operations(root).is_empty() {
         return Some(outside);

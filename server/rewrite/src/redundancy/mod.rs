@@ -72,16 +72,19 @@ pub(crate) fn all_redundant_operations(site: Site) -> Vec<(Operation, Operation)
 fn search(site: Site, takes_blanks: bool) -> Vec<(Operation, Operation)> {
     let (body, mut constants) = (site.body, site.facts.flow().constant_operations());
     let (mut search, mut readers) = (Search::new(site, takes_blanks), vec![Readers::None; body.values().len()]);
+    let has_literals = site.conventions().inline_literals;
     for op in body.operations() {
         // Most constants have a signature of their own, which is slow to look at.
         if constants.first() == Some(&op) {
             constants = &constants[1..];
             continue;
         }
-        if body.results(op).is_empty() {
+        if body.results(op).is_empty() || body[op].is_implied {
             continue;
         }
         let operands = body.operands(op).filter_map(|operand| body.used_value(operand));
+        // Each use of a literal has a value of its own.
+        let operands = operands.filter(|&value| !has_literals || !site.is_implied(value));
         if let Some(newest) = operands.map(|value| original(&search.originals, value)).max() {
             let readers = &mut readers[newest.index()];
             match std::mem::replace(readers, Readers::Several) {
@@ -162,6 +165,7 @@ impl<'a> Search<'a> {
         };
         self.take_fingerprint(first, 1)
             && self.fingerprints[0] == self.fingerprints[1]
+            && (!self.site.conventions().inline_literals || fingerprint::say_the_same(body, first, op))
             && body.with_nested(op).all(|inner| is_same_each_time(self, inner))
     }
 

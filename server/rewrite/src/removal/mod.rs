@@ -13,5 +13,5 @@ mod rules;
 pub use obstacle::{Obstacle, obstacle_to_block, obstacle_to_function, obstacle_to_value};
 pub use operations::{is_dead_operation, is_unused_function, of_operation};
 pub use requests::{BlockRemoval, ValueRemoval, of_block, of_values};
-pub use rules::{can_erase, is_fixed_argument, may_be_empty};
+pub use rules::{can_erase, has_tally, is_fixed_argument, may_be_empty};
 pub(crate) use rules::{can_erase_block, has_free_blocks};

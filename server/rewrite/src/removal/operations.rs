@@ -9,7 +9,7 @@ use crate::edit::Site;
 
 /// Whether `op` is there only to give results, and all of those are dead.
 pub fn is_dead_operation(site: &Site, op: Operation) -> bool {
-    !site.body.results(op).is_empty() && site.facts.is_dead(&site.body, op)
+    !site.body[op].is_implied && !site.body.results(op).is_empty() && site.facts.is_dead(&site.body, op)
 }
 
 /// Whether `op` is a private function that nothing mentions.
@@ -32,7 +32,8 @@ pub fn of_operation(site: &Site, root: Operation) -> Option<Vec<Operation>> {
         if !site.facts.is_dead(&body, op) || !can_erase(site, op) {
             return None;
         }
-        for user in body.results(op).flat_map(|value| body.body.uses_of(value)).map(|&operand| body.user(operand)) {
+        let users = body.results(op).flat_map(|value| body.body.uses_of(value)).map(|&operand| body.user(operand));
+        for user in users.filter(|&user| !site.is_debug_record(user)) {
             // A terminator goes only with its parent.
             pending.push(if body.signature(user).has(Traits::TERMINATOR) { body.parent(user)? } else { user });
         }

@@ -3,16 +3,23 @@
 use ir_analyzer_dialects::{Form, Traits};
 use ir_analyzer_ir::lines::line_span;
 use ir_analyzer_ir::structure::{dialect_of, owner_of};
-use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Definition, Document, Operation, Region, Value};
 
 use crate::edit::Site;
+
+/// Whether the text counts uses or instructions somewhere, as LLVM's `uselistorder` does. Then none may come or go.
+pub fn has_tally(document: &Document) -> bool {
+    document.bodies().any(|body| body.side_tables().has_tally)
+}
 
 /// Whether the text of `op`, regions and all, can go once nothing uses its results.
 pub fn can_erase(site: &Site, op: Operation) -> bool {
     let body = site.body;
     let has_known_extent = |op: Operation| site.is_editable(op) || has_own_line(site, op);
     let holds_body = |op: Operation| body.regions_of(op).any(|region| body.nested_body(region).is_some());
-    site.facts.flow().is_erasable(op)
+    !body[op].is_implied
+        && site.facts.flow().is_erasable(op)
+        && !site.is_debug_record(op)
         && body.with_nested(op).all(|inner| has_known_extent(inner) && !holds_body(inner))
         && !is_part_of_parent(body, op)
 }

@@ -28,6 +28,7 @@ fn can_become_jump(site: &Site, branch: Operation, edge: &Edge) -> bool {
     let passes_all_arguments = edge.unfed.is_empty();
     passes_all_arguments
         && !site.facts.flow().has_effects(branch)
+        && site.facts.flow().call_index(branch).is_none()
         && has_free_blocks(body, body.region_of(branch))
         && jump_name(body, branch).is_some()
 }

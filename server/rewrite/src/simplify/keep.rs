@@ -85,7 +85,12 @@ impl Marker<'_, '_> {
 
     fn enter(&mut self, region: Region) {
         let (own, body) = (self.own, self.own.site.body);
-        let may_go = |block: Block| can_erase_block(body, block) && own.may(Steps::REMOVE, Subject::Block(block));
+        let plan = self.plan;
+        let may_go = |block: Block| {
+            can_erase_block(body, block)
+                && !plan.is_addressed(body, block)
+                && own.may(Steps::REMOVE, Subject::Block(block))
+        };
         self.keep(body.blocks_of(region).iter().copied().filter(|&block| !may_go(block)).map(Mark::Block));
     }
 
@@ -97,7 +102,9 @@ impl Marker<'_, '_> {
         let may_remove = |op: Operation| {
             can_erase(&site, op) && !own.taken.contains_key(&op) && own.may(Steps::REMOVE, Subject::Operation(op))
         };
-        let must_stay = |&op: &Operation| !own.replaced.contains(op) && Some(op) != dropped_yield && !may_remove(op);
+        let must_stay = |&op: &Operation| {
+            !body[op].is_implied && !own.replaced.contains(op) && Some(op) != dropped_yield && !may_remove(op)
+        };
         let before = self.pending.len();
         self.keep(body.operations_of(block).filter(must_stay).map(Mark::Operation));
         let is_emptied = self.pending.len() == before;
@@ -111,6 +118,9 @@ impl Marker<'_, '_> {
     fn follow_operation(&mut self, op: Operation) {
         let (own, body, flow) = (self.own, self.own.site.body, self.own.site.facts.flow());
         self.keep([Mark::Block(body[op].block)]);
+        if own.site.is_debug_record(op) {
+            return;
+        }
         if own.is_inlined(op) {
             let blocks = own.edges(op).filter_map(|edge| if let Target::Block(it) = edge.to { Some(it) } else { None });
             return self.keep(blocks.map(Mark::Block));
@@ -180,7 +190,7 @@ impl Marker<'_, '_> {
     fn follow_use(&mut self, operand: Use) {
         let (own, body, flow) = (self.own, self.own.site.body, self.own.site.facts.flow());
         let used = body.used_value(operand).map(|value| own.resolve(value));
-        self.keep(used.filter(|&value| !own.folded.contains(value)).map(Mark::Value));
+        self.keep(used.filter(|&value| !own.folded.contains(value) && !own.site.is_implied(value)).map(Mark::Value));
         let user = body.user(operand);
         match flow.role(operand) {
             Role::Input | Role::Control => {}
@@ -249,7 +259,10 @@ impl BodyPlan<'_> {
     /// Whether `op` stays, but without some of its operands or results.
     pub fn is_shortened(&self, op: Operation) -> bool {
         let body = self.site.body;
-        let loses_operand = || body.operands(op).any(|operand| !self.kept.uses.contains(operand));
+        // What a `phi` takes is not in the text of the branch.
+        let is_listed =
+            |&operand: &Use| !self.site.conventions().phis || self.site.facts.flow().role(operand) != Role::Forwarded;
+        let loses_operand = || body.operands(op).filter(is_listed).any(|operand| !self.kept.uses.contains(operand));
         let loses_result = || body.results(op).any(|result| !self.kept.values.contains(result));
         self.may_shorten(op) && (loses_operand() || loses_result())
     }

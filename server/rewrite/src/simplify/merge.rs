@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::plan::BodyPlan;
 use super::{Steps, Subject};
-use crate::edit::{Site, operation_text};
+use crate::edit::{Site, Style, operation_text};
 use crate::redundancy::is_plain_control_flow;
 use crate::removal::{can_erase, has_free_blocks};
 
@@ -22,7 +22,7 @@ const MAX_COMPARED_BYTES: u32 = 64 * 1024;
 pub fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (Operation, Operation)> + 'a {
     let (mut firsts, mut keys) = (FxHashMap::default(), Keys::default());
     let constants = site.facts.flow().constant_operations();
-    let may_repeat = constants.len() > 1 && !site.body.has_errors();
+    let may_repeat = constants.len() > 1 && !site.body.has_errors() && !site.conventions().inline_literals;
     constants.iter().take_while(move |_| may_repeat).filter_map(move |&op| {
         let key = keys.of_operation(&site, op)?;
         let first = *firsts.entry((keys.home(site.body, site.body[op].block), key)).or_insert(op);
@@ -33,6 +33,9 @@ pub fn duplicate_constants<'a>(site: Site<'a>) -> impl Iterator<Item = (Operatio
 impl BodyPlan<'_> {
     pub fn merge_constants(&mut self) {
         let body = self.site.body;
+        if self.site.conventions().inline_literals {
+            return;
+        }
         // For each kind, the first constant and whether another has joined it.
         let mut firsts: FxHashMap<(Block, usize), (Value, bool)> = FxHashMap::default();
         let mut keys = Keys { leaves_any_loop: self.steps.contains(Steps::COMMON), ..Keys::default() };
@@ -67,7 +70,7 @@ impl BodyPlan<'_> {
             return keys.of_operation(site, op?);
         }
         let is_movable = site.can_rename(value) && op.is_none_or(|op| !is_last(site.body, op));
-        let (constant, spelling) = site.foldable(value).filter(|_| is_movable)?;
+        let (constant, Style::Operation(spelling)) = site.foldable(value).filter(|_| is_movable)? else { return None };
         Some(keys.of_constant(spelling, constant, site.body[value].ty))
     }
 }

@@ -8,6 +8,7 @@ mod branches;
 mod keep;
 mod merge;
 mod naming;
+mod phis;
 mod plan;
 mod replace;
 mod request;
@@ -173,5 +174,7 @@ mod constant_tests;
 mod doubt_tests;
 #[cfg(test)]
 mod guard_tests;
+#[cfg(test)]
+mod llvm_tests;
 #[cfg(test)]
 mod tests;

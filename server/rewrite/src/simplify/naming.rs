@@ -11,7 +11,7 @@ use ir_analyzer_syntax::{Name, Namespace};
 use rustc_hash::FxHashMap;
 
 use super::plan::BodyPlan;
-use crate::edit::{FreshNames, OuterNames, Renaming};
+use crate::edit::{FreshNames, OuterNames, Renaming, Site, literal_text};
 
 #[derive(Default)]
 pub(super) struct Naming {
@@ -30,6 +30,11 @@ struct Namer<'p, 'a> {
 
 impl Naming {
     pub fn new<'a>(plan: &BodyPlan<'a>, outer_names: &mut OuterNames<'a>) -> Naming {
+        if plan.site.conventions().inline_literals {
+            let Site { body, facts, .. } = plan.site;
+            let literal = |value| Some((value, literal_text(body, value, facts.constant(value)?)?));
+            return Naming { uses: plan.folded.iter().filter_map(literal).collect(), ..Naming::default() };
+        }
         let mut namer = Namer { plan, outer_names, fresh: None, naming: Naming::default() };
         namer.name_constants();
         namer.avoid_clashes();

@@ -7,17 +7,20 @@ use cranelift_entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::flow::{Edge, EdgeId};
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Ids, Operation, Use, Value};
-use ir_analyzer_syntax::Span;
-use rustc_hash::FxHashMap;
+use ir_analyzer_syntax::{Name, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Extent, Request, Rewrites, Steps, Subject, keep, section_number, signatures, write};
 use crate::edit::{Site, TextEdit};
+use crate::removal::has_tally;
 
 pub struct Plan<'a> {
     pub(super) dataflow: &'a Dataflow,
     /// Those that may change, in order.
     pub(super) bodies: Vec<BodyPlan<'a>>,
     places: FxHashMap<BodyId, usize>,
+    /// The blocks that a constant names, by their functions and their labels.
+    addressed_blocks: FxHashSet<(Name, Name)>,
 }
 
 pub(super) struct BodyPlan<'a> {
@@ -56,11 +59,14 @@ impl<'a> Plan<'a> {
     /// `allowed` limits the steps in each section.
     pub fn new(dataflow: &'a Dataflow, request: &'a Request, allowed: &[Steps]) -> Plan<'a> {
         let document = dataflow.document();
-        let mut plan = Plan { dataflow, bodies: Vec::new(), places: FxHashMap::default() };
+        let addresses = document.bodies().flat_map(|it| it.body.block_addresses());
+        let addressed_blocks = addresses.map(|address| (address.function, address.label)).collect();
+        let mut plan = Plan { dataflow, bodies: Vec::new(), places: FxHashMap::default(), addressed_blocks };
+        let is_tallied = has_tally(document);
         let mut rewrites = Rewrites::default();
         for body in affected_bodies(dataflow, &request.extent).into_iter().map(|id| document.body(id)) {
             let (site, steps) = (Site::new(body, dataflow), request.steps & allowed[section_number(body)]);
-            if !steps.is_empty() && site.facts.is_analysed() && !body.has_errors() {
+            if !steps.is_empty() && !is_tallied && site.facts.is_analysed() && !body.has_errors() {
                 let mut body_plan = BodyPlan::new(site, steps, &request.extent);
                 body_plan.choose_replacements(&mut rewrites);
                 plan.places.insert(body.id, plan.bodies.len());
@@ -88,6 +94,11 @@ impl<'a> Plan<'a> {
 
     pub(super) fn body_mut(&mut self, id: BodyId) -> Option<&mut BodyPlan<'a>> {
         Some(&mut self.bodies[*self.places.get(&id)?])
+    }
+
+    pub(super) fn is_addressed(&self, body: BodyRef, block: Block) -> bool {
+        let names = || Some((body.owner().and_then(|(outer, op)| outer.symbol_name(op))?, body[block].name()?));
+        !self.addressed_blocks.is_empty() && names().is_some_and(|names| self.addressed_blocks.contains(&names))
     }
 
     /// The function that `op` calls, if its signature may change.

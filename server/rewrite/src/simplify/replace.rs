@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::branches::{taken_edge, yield_of};
 use super::plan::BodyPlan;
 use super::{Extent, Steps, Subject};
-use crate::edit::{Site, Styles};
+use crate::edit::{Site, Styles, is_spelled_as_call};
 use crate::redundancy::{all_redundant_operations, redundant_operations};
 use crate::removal::can_erase;
 
@@ -23,7 +23,11 @@ impl Rewrites {
     pub fn find(&mut self, site: &Site, op: Operation, resolve: impl Fn(Value) -> Value) -> Option<Rewrite> {
         let (body, signature) = (site.body, site.body.signature(op));
         let result = body.results(op).next()?;
-        if body.operands(op).is_empty() || !site.is_editable(op) || !site.facts.is_reachable(body[op].block) {
+        if body[op].is_implied
+            || body.operands(op).is_empty()
+            || !site.is_editable(op)
+            || !site.facts.is_reachable(body[op].block)
+        {
             return None;
         }
         let folder = self.0.entry(body.signature_key(op)).or_insert_with(|| Folder::of(signature, body.interner()));
@@ -40,7 +44,8 @@ impl Rewrites {
                 let can_change_uses = site.can_rename(result) && site.uses_take_literal(result);
                 body.results(op).len() == 1 && can_stand_in && can_change_uses && can_erase(site, op)
             }
-            Rewrite::Swap => true,
+            // An argument of a call may have attributes, which would not move with it.
+            Rewrite::Swap => !is_spelled_as_call(body, op),
         };
         is_possible.then_some(rewrite)
     }

@@ -2,20 +2,21 @@
 
 use ir_analyzer_analysis::flow::Target;
 use ir_analyzer_dialects::Form;
-use ir_analyzer_ir::spelling::{Phrase, Slot, Typed};
+use ir_analyzer_ir::spelling::{Literal, Local, Phrase, Slot, Typed};
 use ir_analyzer_ir::structure::owners;
-use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Use, Value};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashSet;
 
-use super::Subject;
 use super::branches::{jump_name, yield_of};
 use super::naming::Naming;
 use super::plan::{BodyPlan, Plan};
+use super::{Subject, phis};
 use crate::edit::{
-    ConstantWriter, Lists, Notation, OuterNames, TextEdit, insert_line, normalized, operation_text, outdent,
-    remove_spans, rename_use, replace_operation,
+    ConstantWriter, Lists, Notation, OuterNames, TextEdit, insert_line, literal_text, normalized, operation_text,
+    outdent, remove_spans, rename_use, replace_operation,
 };
+use crate::numbering::pin_hidden;
 
 #[derive(Default)]
 struct Output {
@@ -64,8 +65,19 @@ impl Writer<'_, '_> {
             if plan.kept.blocks.contains(block) {
                 self.write_block(block);
             } else if body[body[block].region].owner.expand().is_none_or(|op| self.stays_with_regions(op)) {
-                self.out.removed.push(body.block_span(block));
+                self.out
+                    .removed
+                    .push(body.document.spelling().with_introduction(body.document, body.block_span(block)));
             }
+        }
+        if plan.site.conventions().phis {
+            phis::shorten(plan, &mut self.out.edits);
+        }
+        if plan.site.conventions().rising_numbers {
+            self.out.edits.extend(pin_hidden(body, |local| match local {
+                Local::Value(value) => plan.kept.values.contains(value),
+                Local::Block(block) => plan.kept.blocks.contains(block),
+            }));
         }
         let renamed = self
             .naming
@@ -93,7 +105,10 @@ impl Writer<'_, '_> {
 
     fn write_block(&mut self, block: Block) {
         let (plan, body, arguments) = (self.plan, self.body, self.body.arguments(block));
-        if arguments.clone().any(|argument| !plan.kept.values.contains(argument))
+        let mut dropped = arguments.filter(|&argument| !plan.kept.values.contains(argument));
+        if plan.site.conventions().phis {
+            self.out.removed.extend(dropped.filter_map(|argument| body.statement_span(argument)));
+        } else if dropped.next().is_some()
             && let Some(lists) = Lists::of_label(body, block)
         {
             let stays = |slot| matches!(slot, Slot::Input(at) if arguments.get(at).is_some_and(|it| plan.kept.values.contains(it)));
@@ -104,7 +119,7 @@ impl Writer<'_, '_> {
                 self.define_at_top(block, argument);
             }
         }
-        body.operations_of(block).for_each(|op| self.write_operation(op));
+        body.operations_of(block).filter(|&op| !body[op].is_implied).for_each(|op| self.write_operation(op));
     }
 
     fn write_operation(&mut self, op: Operation) {
@@ -130,6 +145,8 @@ impl Writer<'_, '_> {
             self.inline(op);
         } else if plan.taken.contains_key(&op) {
             self.jump(op);
+        } else if plan.site.is_debug_record(op) {
+            self.mend_debug_record(op);
         } else {
             self.rename_operands(op);
             self.shorten(op);
@@ -140,13 +157,33 @@ impl Writer<'_, '_> {
         let (plan, body, operands) = (self.plan, self.body, self.body.operands(op));
         for (place, operand) in operands.enumerate().filter(|&(_, operand)| plan.kept.uses.contains(operand)) {
             let source = if plan.swapped.contains(op) { operands.len() - 1 - place } else { place };
-            let Some(new) = body.operand(op, source).map(|value| plan.resolve(value)) else { continue };
-            if Some(new) != body.used_value(operand) || self.naming.uses.contains_key(&new) {
-                let edit = rename_use(body, operand, &self.name(new));
-                if body.document.slice(edit.span) != edit.text {
-                    self.out.edits.push(edit);
-                }
+            if let Some(new) = body.operand(op, source) {
+                self.redirect(operand, plan.resolve(new));
             }
+        }
+    }
+
+    fn redirect(&mut self, operand: Use, new: Value) {
+        if Some(new) != self.body.used_value(operand) || self.naming.uses.contains_key(&new) {
+            let edit = rename_use(self.body, operand, &self.name(new));
+            if self.body.document.slice(edit.span) != edit.text {
+                self.out.edits.push(edit);
+            }
+        }
+    }
+
+    /// In place of a value that goes, the record gets its constant, or else poison.
+    fn mend_debug_record(&mut self, record: Operation) {
+        let (plan, site, body) = (self.plan, self.plan.site, self.body);
+        for operand in body.operands(record) {
+            let Some(value) = body.used_value(operand).map(|value| plan.resolve(value)) else { continue };
+            if plan.kept.values.contains(value) || site.is_implied(value) {
+                self.redirect(operand, value);
+                continue;
+            }
+            let literal = site.constant(value).and_then(|constant| literal_text(body, value, constant));
+            let poison = || body.document.spelling().literal(&Literal::Poison);
+            self.out.edits.extend(literal.or_else(poison).map(|text| rename_use(body, operand, &text)));
         }
     }
 
@@ -180,7 +217,11 @@ impl Writer<'_, '_> {
         let (plan, body) = (self.plan, self.body);
         let Some((edge, name)) = plan.edges(op).next().zip(jump_name(body, op)) else { return };
         let Target::Block(block) = edge.to else { return };
-        let label = body.label_span(block).map(|span| body.document.slice(span)).unwrap_or_default();
+        let label = body.successors(op).zip(body.successor_spans(op)).find(|&(target, _)| target == Some(block));
+        let label = label.map(|(_, span)| body.document.slice(span)).unwrap_or_default();
+        if plan.site.conventions().phis {
+            self.rename_operands(op);
+        }
         let passed = plan.site.facts.flow().handovers(edge).iter().map(|handover| handover.operand);
         let passed = passed.filter(|&it| plan.kept.uses.contains(it)).filter_map(|it| body.used_value(it));
         let notation = Notation::of_operation(body, op);
@@ -193,11 +234,13 @@ impl Writer<'_, '_> {
             label: &label,
             passed: &passed,
         });
-        self.out.edits.extend(replace_operation(body, op, text));
+        self.out.edits.extend(replace_operation(body, op, text + &body.document.spelling().jump_suffix(body, op)));
     }
 
     fn is_written_here(&self, value: Value) -> bool {
-        self.plan.written.contains(value) && !self.hoisted.contains(&value)
+        self.plan.written.contains(value)
+            && !self.hoisted.contains(&value)
+            && !self.plan.site.conventions().inline_literals
     }
 
     fn define_at_top(&mut self, block: Block, value: Value) {
