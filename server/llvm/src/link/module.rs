@@ -21,6 +21,10 @@ pub(super) fn link(input: LinkInput) -> BodyBuilder {
         linker.row(row, &mut rows);
     }
     linker.index_metadata();
+    // An empty block has no place in the text.
+    if linker.body.operations().is_empty() {
+        linker.body.remove_entry_block();
+    }
     linker.body.close_region(Region::ROOT, end, false);
     linker.body
 }
