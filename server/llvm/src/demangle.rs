@@ -38,13 +38,29 @@ fn rust(symbol: &str) -> Option<String> {
 }
 
 fn cpp(symbol: &str, length: NameLength) -> Option<String> {
-    let options = match length {
-        NameLength::Full => DemangleOptions::new(),
-        NameLength::Brief => DemangleOptions::new().no_params().no_return_type(),
+    let parsed = Symbol::new(symbol).ok()?;
+    let written = |options: DemangleOptions| {
+        let mut name = Bounded::default();
+        parsed.structured_demangle(&mut name, &options).ok()?;
+        // An empty pack of arguments leaves its comma behind.
+        Some(name.0.replace(", , ", ", ").replace(", >", ">"))
     };
-    let mut name = Bounded::default();
-    Symbol::new(symbol).ok()?.structured_demangle(&mut name, &options).ok()?;
-    Some(name.0)
+    let bare = || written(DemangleOptions::new().no_params().no_return_type());
+    match length {
+        NameLength::Brief => bare(),
+        NameLength::Full if may_garble_parameters(symbol) => {
+            let (bare, whole) = (bare()?, written(DemangleOptions::new())?);
+            Some(if bare == whole { bare } else { bare + "(…)" })
+        }
+        NameLength::Full => written(DemangleOptions::new()),
+    }
+}
+
+/// The library drops the first parameter of a constructor that is a template, and misplaces the members of an expanded pack.
+fn may_garble_parameters(symbol: &str) -> bool {
+    let is_hazard =
+        |code: &[u8]| matches!(code, [b'C', b'1'..=b'5', b'I' | b'B'] | [b'C', b'I', b'1'..=b'5'] | [b'D', b'p', _]);
+    symbol.as_bytes().windows(3).any(is_hazard)
 }
 
 /// Puts `…` for the arguments of each template that lies `depth` deep.
@@ -96,6 +112,12 @@ mod tests {
         assert_eq!(both("_ZN4demo3run17h0123456789abcdefE"), ["demo::run"; 2]);
         assert_eq!(both("_RNvCs1234_4demo3run"), ["demo::run"; 2]);
         assert_eq!(both("_ZN12_GLOBAL__N_15countE")[0], "(anonymous namespace)::count");
+    }
+
+    #[test]
+    fn parameters_that_would_be_wrong_are_left_out() {
+        assert_eq!(demangle("_ZN3BoxC2IiEET_c", NameLength::Full).unwrap(), "Box::Box<int>(…)");
+        assert_eq!(demangle("_Z4emitIiJEEvT_DpT0_", NameLength::Full).unwrap(), "emit<int>(…)");
     }
 
     #[test]

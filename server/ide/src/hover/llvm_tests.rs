@@ -220,6 +220,18 @@ fn values_show_their_variables_and_fields() {
 }
 
 #[test]
+fn a_step_over_objects_or_a_cast_names_no_field() {
+    for operands in
+        ["%struct.Box, ptr %3, i64 1", "%struct.Box, ptr %3, i32 %5", "{ i64, i32, i32, i64 }, ptr %3, i32 0, i32 1"]
+    {
+        let text =
+            DEBUG_MODULE.replace("%8 = getelementptr i8, ptr %3, i64 8", &format!("%8$0 = getelementptr {operands}"));
+        let shown = hover(&text).unwrap().to_plain_text();
+        assert!(shown.contains("Offset") && !shown.contains("Source field"), "{shown}");
+    }
+}
+
+#[test]
 fn a_node_expands_from_code_and_from_another_node() {
     let text = r#"
 define i32 @f(ptr %p) {

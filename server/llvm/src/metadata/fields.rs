@@ -3,10 +3,10 @@
 //! The type comes from the variable in which the pointer starts. The field is the one that lies at the pointer's offset.
 
 use ir_analyzer_dialects::Traits;
-use ir_analyzer_ir::data_layout::TypeLayouts;
+use ir_analyzer_ir::data_layout::{Selection, TypeLayouts};
 use ir_analyzer_ir::metadata::{Relation, SourceField};
 use ir_analyzer_ir::{BodyRef, Operation, Value};
-use ir_analyzer_syntax::{LlvmType, Type, TypeData};
+use ir_analyzer_syntax::Type;
 
 use super::node::Node;
 use super::records::variable;
@@ -21,6 +21,17 @@ const MAX_MEMBERS: usize = 4096;
 struct Place<'a> {
     ty: Node<'a>,
     offset: u64,
+    /// The members that lead to that object, from one of the type that is named `owner`.
+    path: Vec<String>,
+    owner: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Sought {
+    /// A member of this size, if that is known.
+    Member(Option<u64>),
+    /// A member or a base class of this size.
+    Object(u64),
 }
 
 struct Search<'a> {
@@ -32,43 +43,84 @@ struct Search<'a> {
 pub(super) fn field(body: BodyRef, op: Operation) -> Option<SourceField> {
     let mut search = Search { body, layouts: body.type_layouts()?, members_left: MAX_MEMBERS };
     let moved = search.layouts.element_offset(body, op)?;
-    let Place { ty, offset } = search.place(body.results(op).get(0)?, 0)?;
-    // A step over bytes does not tell the size of what it points to.
-    let size = if moved.path.is_empty() { None } else { Some(search.bits(moved.element)?) };
-    let (path, _) = search.member(&ty, offset, size, 0)?;
-    Some(SourceField { path, owner: ty.string("name") })
+    let mut place = search.computed_place(op, 0)?;
+    match moved.path.last() {
+        Some(Selection::Field { .. }) => {}
+        // A step over bytes does not tell the size of what it points to.
+        None if moved.bytes != 0 && moved.scaled.is_empty() && search.bits(moved.source) == Some(8) => {
+            search.enter(&mut place, Sought::Member(None))?;
+        }
+        _ => return None,
+    }
+    Some(SourceField { path: place.path.join("."), owner: place.owner })
+}
+
+impl<'a> Place<'a> {
+    fn start_of(ty: Node<'a>) -> Place<'a> {
+        Place { owner: ty.string("name"), ty, offset: 0, path: Vec::new() }
+    }
 }
 
 impl<'a> Search<'a> {
     fn place(&mut self, pointer: Value, depth: usize) -> Option<Place<'a>> {
-        let body = self.body;
-        let computed = body.defining_operation(pointer).filter(|_| depth < MAX_DEPTH);
-        // The variable that takes the result has the field's type, and so does not tell the field.
-        let declared = (depth > 0).then(|| declared_pointee(body, pointer)).flatten();
-        declared.map(|ty| Place { ty, offset: 0 }).or_else(|| self.computed_place(computed?, depth + 1))
+        let computed = self.body.defining_operation(pointer).filter(|_| depth < MAX_DEPTH);
+        declared_pointee(self.body, pointer).map(Place::start_of).or_else(|| self.computed_place(computed?, depth + 1))
     }
 
+    /// What the result of a `load` or a `getelementptr` points to.
     fn computed_place(&mut self, op: Operation, depth: usize) -> Option<Place<'a>> {
-        let Place { ty, offset } = self.place(self.body.operand(op, 0)?, depth)?;
-        if self.body.signature(op).def.as_ref()?.name == "llvm.load" {
-            let size = Some(self.bits(self.body[self.body.results(op).get(0)?].ty)?);
-            let loaded = if is_pointer(&ty) && offset == 0 { ty } else { self.member(&ty, offset, size, 0)?.1 };
-            return Some(Place { ty: pointee(&loaded)?, offset: 0 });
-        }
-        let moved = self.layouts.element_offset(self.body, op)?;
-        let (size, stepped): (u64, _) = (ty.number("size")?, self.bits(moved.source)?);
-        // After a cast, the instruction works on another structure than the variable has.
-        let is_structure = matches!(self.body.interner().type_data(moved.source), TypeData::Llvm(LlvmType::Named(_)));
-        if is_structure && (offset, stepped) != (0, size) && self.member(&ty, offset, Some(stepped), 0).is_none() {
+        let body = self.body;
+        if body.signature(op).def.as_ref()?.name == "llvm.load" {
+            let mut place = self.place(body.operand(op, 0)?, depth)?;
+            let size = self.bits(body[body.results(op).get(0)?].ty)?;
+            // A structure may be no more than a pointer.
+            for _ in 0..MAX_DEPTH {
+                if is_pointer(&place.ty) && place.offset == 0 {
+                    return pointee(&place.ty).map(Place::start_of);
+                }
+                self.enter(&mut place, Sought::Member(Some(size)))?;
+            }
             return None;
         }
-        // A step over whole objects leaves the place within one as it is.
-        moved.scaled.iter().all(|&(_, stride)| stride.checked_mul(8) == Some(size)).then_some(())?;
-        Some(Place { ty, offset: offset.checked_add_signed(moved.bytes.checked_mul(8)?)? })
+        let moved = self.layouts.element_offset(body, op)?;
+        let mut place = self.place(body.operand(op, 0)?, depth)?;
+        let (size, stepped): (u64, _) = (place.ty.number("size")?, self.bits(moved.source)?);
+        let steps_over_objects = (place.offset, stepped) == (0, size);
+        if moved.path.is_empty() && !steps_over_objects {
+            moved.scaled.is_empty().then_some(())?;
+            place.offset = place.offset.checked_add_signed(moved.bytes.checked_mul(8)?)?;
+            return Some(place);
+        }
+        // The instruction may work on a part of the object, or after a cast on no part of it at all.
+        if !steps_over_objects {
+            self.enter(&mut place, Sought::Object(stepped))?;
+        }
+        for selection in moved.path {
+            let Selection::Field { structure, number } = selection else {
+                // One node stands for all dimensions of an array.
+                if place.ty.field("tag") == Some("DW_TAG_array_type") {
+                    place = Place::start_of(unqualified(place.ty.node("baseType")?)?);
+                }
+                continue;
+            };
+            (place.ty.number("size") == self.bits(structure)).then_some(())?;
+            let field = self.layouts.of(structure)?.fields?[number];
+            place.offset = field.offset.checked_mul(8)?;
+            self.enter(&mut place, Sought::Member(Some(field.size.checked_mul(8)?)))?;
+        }
+        Some(place)
     }
 
-    /// The path to the outermost member that starts at `offset` and has that `size`, and its type.
-    fn member(&mut self, ty: &Node<'a>, offset: u64, size: Option<u64>, depth: usize) -> Option<(String, Node<'a>)> {
+    /// Moves `place` into the outermost part of its object that starts there.
+    fn enter(&mut self, place: &mut Place<'a>, sought: Sought) -> Option<()> {
+        let (path, ty) = self.part(&place.ty, place.offset, sought, 0)?;
+        place.path.extend(path.into_iter().rev());
+        (place.ty, place.offset) = (ty, 0);
+        Some(())
+    }
+
+    /// The names that lead to it, the innermost first, and its type.
+    fn part(&mut self, ty: &Node<'a>, offset: u64, sought: Sought, depth: usize) -> Option<(Vec<String>, Node<'a>)> {
         let is_structure = matches!(ty.field("tag")?, "DW_TAG_structure_type" | "DW_TAG_class_type");
         for member in ty.node("elements").filter(|_| is_structure && depth < MAX_DEPTH)?.members() {
             self.members_left = self.members_left.checked_sub(1)?;
@@ -76,12 +128,19 @@ impl<'a> Search<'a> {
             let length = member.number("size").or_else(|| inner.number("size")).unwrap_or(0u64);
             let Some(within) = offset.checked_sub(start).filter(|&within| within < length) else { continue };
             let name = member.string("name");
-            if within == 0 && size.is_none_or(|size| size == length) && name.is_some() {
-                return Some((name?, inner));
-            }
-            // An empty base class shares its offset with what follows it.
-            if let Some((path, found)) = self.member(&inner, within, size, depth + 1) {
-                return Some((name.map_or(path.clone(), |name| format!("{name}.{path}")), found));
+            let fits = match sought {
+                Sought::Member(size) => name.is_some() && size.is_none_or(|size| size == length),
+                Sought::Object(size) => size == length,
+            };
+            let found = if within == 0 && fits {
+                Some((Vec::new(), inner))
+            } else {
+                self.part(&inner, within, sought, depth + 1)
+            };
+            // An empty base class shares its offset with what follows it, so the search goes on after one.
+            if let Some((mut path, ty)) = found {
+                path.extend(name);
+                return Some((path, ty));
             }
         }
         None
