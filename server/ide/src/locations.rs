@@ -156,8 +156,10 @@ impl<'a> WrittenLocation<'a> {
         if frames.next().is_some() {
             out.line_break().text("and more");
         }
-        if let Origin::Node(section, node) = self.origin {
-            crate::hover::describe_node(out.paragraph_break(), self.document.body(section), node);
+        if let Origin::Node(section, node) = self.origin
+            && let Some(definition) = self.document.body(section).metadata_span(node)
+        {
+            out.paragraph_break().block(&self.document.slice(definition));
         }
         Some(out)
     }
@@ -392,7 +394,7 @@ func.func @f(%a: i8 loc("m.py":1:7)) {
             twice at /usr/include/twice.h:2:12
             inlined into area at /src/box.c:6:9
             !21 = !DILocation(line: 2, column: 12, scope: !5, inlinedAt: !20)"#]]
-        .assert_eq(&Vec::from_iter(text.lines().take(4)).join("\n"));
+        .assert_eq(&text);
         let (place, spans) = same_source_line(&document, offset).unwrap();
         assert_eq!((place.file, place.line), ("/src/box.c", 6));
         assert_eq!(

@@ -19,7 +19,7 @@ pub(super) fn reference_at(body: BodyRef, offset: u32) -> Option<NodeReference> 
     body.metadata_span(found.node).map(|_| NodeReference { span: found.span.plus(statement.start), ..found })
 }
 
-pub(crate) fn describe(out: &mut Markup, body: BodyRef, node: u32) {
+pub(super) fn describe(out: &mut Markup, body: BodyRef, node: u32) {
     let (Some(metadata), Some(span)) = (body.document.language().metadata(), body.metadata_span(node)) else { return };
     expansion::describe(out, body.document, span, |span| {
         let named = metadata.references(&visible_text(body.document, span));

@@ -29,8 +29,6 @@ use crate::names::name_at;
 use crate::provenance::location_label;
 use crate::{Markup, definition};
 
-pub(crate) use metadata::describe as describe_node;
-
 /// How many things a list names before it only counts the rest.
 const MAX_LISTED: usize = 3;
 
