@@ -9,6 +9,7 @@ use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::{PartKind, Span, Type, TypeData};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::constant_text::constant_text;
 use crate::text::shortened;
 
 const MAX_LABEL_CHARS: usize = 40;
@@ -103,7 +104,7 @@ fn fact(body: BodyRef, facts: &BodyFacts, value: Value, options: InlayOptions) -
     }
     let ty = body[value].ty;
     if let Some(constant) = facts.constant(value) {
-        return options.constants.then(|| format!("always {}", constant.display(body.interner(), ty)));
+        return options.constants.then(|| format!("always {}", constant_text(body, value, constant)));
     }
     let Bounds { width, signed, unsigned } = facts.range(value).filter(|_| options.ranges)?;
     if signed == Bounds::full(width).signed {

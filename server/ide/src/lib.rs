@@ -6,6 +6,7 @@
 pub mod actions;
 mod call_hierarchy;
 pub mod completion;
+mod constant_text;
 mod definition;
 pub mod diagnostics;
 pub mod dumps;

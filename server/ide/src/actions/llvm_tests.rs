@@ -26,7 +26,7 @@ fn apply(fixture: &str, prefix: &str) -> Option<(String, String)> {
 }
 
 /// Expects the title and the changed lines, no error, and the same result with CRLF line ends.
-fn check(prefix: &str, fixture: &str, expected: Expect) {
+pub(super) fn check(prefix: &str, fixture: &str, expected: Expect) {
     let Some((title, result)) = apply(fixture, prefix) else { return expected.assert_eq("not offered") };
     assert_eq!(apply(&fixture.replace('\n', "\r\n"), prefix).unwrap().1, result.replace('\n', "\r\n"));
     expected.assert_eq(&format!("{title}\n{}", super::tests::changed_lines(&fixture.replace("$0", ""), &result)));

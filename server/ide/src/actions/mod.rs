@@ -17,6 +17,7 @@ mod remove_unreachable;
 mod renumber;
 mod replace_redundant;
 mod rewrite;
+mod source_names;
 mod take_branch;
 mod value_names;
 mod wide;

@@ -6,7 +6,7 @@ use ir_analyzer_rewrite::edit::{FreshNames, TextEdit};
 use ir_analyzer_syntax::{AttrData, Name, Namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, ActionKind, Recipe};
+use super::{Action, ActionKind, Recipe, source_names};
 use crate::names::value_scope;
 use crate::rename::respell;
 
@@ -32,9 +32,16 @@ pub(super) fn actions(document: &Document, offset: u32) -> Vec<Action> {
     let Some(body) = body.filter(|body| !body.is_garbled()) else { return Vec::new() };
     let values = numbered(body);
     let is_in_order = (0..).zip(&values).all(|(n, &value)| body.interner().text(body[value].name).parse() == Ok(n));
+    let numbers_rise = document.spelling().conventions().rising_numbers;
+    // Where a name may be used above its definition, a new one could capture a use that is undefined.
+    let is_safe = !numbers_rise || !body.has_errors();
     let offers = [
-        (values.iter().any(|&it| may_be_named(body, it)), "Give numbered values readable names", Scheme::Readable),
-        (!is_in_order && !document.spelling().conventions().rising_numbers, "Renumber values", Scheme::Renumbered),
+        (
+            is_safe && values.iter().any(|&it| may_be_named(body, it)),
+            "Give numbered values readable names",
+            Scheme::Readable,
+        ),
+        (!is_in_order && !numbers_rise, "Renumber values", Scheme::Renumbered),
     ];
     let action = |(_, title, scheme): (bool, &str, Scheme)| Action {
         title: title.to_owned(),
@@ -47,6 +54,9 @@ pub(super) fn actions(document: &Document, offset: u32) -> Vec<Action> {
 }
 
 pub(super) fn edits(body: BodyRef, scheme: Scheme) -> Vec<TextEdit> {
+    if body.document.spelling().conventions().rising_numbers {
+        return source_names::edits(body);
+    }
     let (document, scope) = (body.document, value_scope(body));
     let text = document.slice(scope);
     let uses = body.uses().filter_map(|operand| Some((body.use_span(operand), body.used_value(operand)?)));

@@ -53,7 +53,7 @@ end:
 
             %half: float
             Dead: nothing uses it
-            Constant: always 0.5
+            Constant: always 5.000000e-01
 
             %r: i32
             Live: needed by ret on line 12, as a result of @f
@@ -72,6 +72,24 @@ end:
             Live range: lines 1–6, last used by br on line 6
         "#]],
     );
+}
+
+#[test]
+fn a_constant_is_spelled_as_an_operand() {
+    let constant = |operation: &str| {
+        let text =
+            hover(&format!("define void @f() {{\n  %c$0 = {operation}\n  ret void\n}}")).unwrap().to_plain_text();
+        format!("{}\n", text.lines().find_map(|line| line.strip_prefix("Constant: ")).unwrap())
+    };
+    let operations =
+        ["icmp eq i8 1, 1", "sub i8 0, 1", "fdiv float 1.0, 10.0", "add <2 x i8> <i8 1, i8 2>, splat (i8 1)"];
+    expect![[r#"
+        always true
+        always -1
+        always 0.1 (0x3FB99999A0000000)
+        always <i8 2, i8 3>
+    "#]]
+    .assert_eq(&String::from_iter(operations.map(constant)));
 }
 
 #[test]

@@ -25,6 +25,7 @@ use ir_analyzer_ir::structure::group;
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Operation, Target, Value};
 use ir_analyzer_syntax::{Span, Type};
 
+use crate::constant_text::constant_text;
 use crate::names::name_at;
 use crate::provenance::location_label;
 use crate::{Markup, definition};
@@ -157,7 +158,7 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     variables::describe(out, body, value);
     liveness::describe(out.line_break(), dataflow, body, value);
     if let Some(constant) = facts.constant(value) {
-        out.paragraph_break().strong("Constant").text(": always ").code(&constant.display(body.interner(), ty));
+        out.paragraph_break().strong("Constant").text(": always ").code(&constant_text(body, value, constant));
     } else if let Some(bounds) = facts.range(value) {
         range::describe(out, bounds, ty);
     }

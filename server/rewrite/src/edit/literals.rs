@@ -12,7 +12,7 @@ pub(super) fn has_literals(interner: &Interner, ty: Type) -> bool {
 }
 
 /// The operand that stands for `constant`, which `value` always is.
-pub(crate) fn literal_text(body: BodyRef, value: Value, constant: &Constant) -> Option<String> {
+pub fn literal_text(body: BodyRef, value: Value, constant: &Constant) -> Option<String> {
     let (interner, ty) = (body.interner(), body[value].ty);
     let literal = (has_literals(interner, ty) && constant.fits(interner, ty)).then(|| describe(interner, constant, ty));
     body.document.spelling().literal(&literal??)

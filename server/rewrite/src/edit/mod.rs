@@ -22,7 +22,7 @@ pub use constants::{Style, Styles, origin};
 use ir_analyzer_syntax::Span;
 pub use lines::{line_above, line_after, line_at_end};
 pub(crate) use lists::{Lists, retain_items};
-pub(crate) use literals::literal_text;
+pub use literals::literal_text;
 pub use names::FreshNames;
 pub(crate) use names::OuterNames;
 pub use notation::Notation;
