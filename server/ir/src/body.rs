@@ -421,6 +421,10 @@ impl Body {
         }
     }
 
+    pub fn has_unresolved_uses(&self) -> bool {
+        !self.unresolved.is_empty()
+    }
+
     /// Not for the root of a section.
     pub fn opening_brace(&self, region: Region) -> Place {
         Place::LastByte(self[region].rows.start - 1)

@@ -121,7 +121,8 @@ impl Builder<'_> {
             }
             all.push(marks);
         }
-        if body.has_errors() {
+        // The error that hides a definition may lie outside the body, in its header.
+        if body.has_errors() || body.has_unresolved_uses() {
             let undefined = body.uses().filter(|&operand| body.used_value(operand).is_none());
             self.flow.users_of_undefined = undefined.map(|operand| body.user(operand)).collect();
             body.sort_operations(&mut self.flow.users_of_undefined);
