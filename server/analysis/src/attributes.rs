@@ -68,10 +68,15 @@ const POSITION_FREE_ON_VALUES: &str = "
     tt.constancy tt.contiguity tt.divisibility tt.pointer_range
     jax.arg_info jax.result_info mhlo.layout_mode mhlo.memory_kind mhlo.sharding sdy.sharding";
 
+/// How [`flattened`] gives a `#0` that the text does not define.
+const UNDEFINED_GROUP: (&str, Attr) = ("", Attr::UNKNOWN);
+
 impl FunctionAttribute {
-    /// The most doubtful among those of `function`.
-    pub fn worst_of(function: &Signature, interner: &Interner) -> FunctionAttribute {
-        let kinds = flattened(function, interner).map(|(name, value)| FunctionAttribute::of(interner, name, value));
+    /// The most doubtful among those of `function`. A group of attributes that is not defined is empty to LLVM, if the text
+    /// `is_whole`. In a part of a module it may hold anything.
+    pub fn worst_of(function: &Signature, interner: &Interner, is_whole: bool) -> FunctionAttribute {
+        let attributes = flattened(function, interner).filter(|&entry| !(is_whole && entry == UNDEFINED_GROUP));
+        let kinds = attributes.map(|(name, value)| FunctionAttribute::of(interner, name, value));
         kinds.max().unwrap_or(FunctionAttribute::Harmless)
     }
 
@@ -107,6 +112,7 @@ pub(crate) fn flattened<'a>(signature: &'a Signature, interner: &'a Interner) ->
     let entry = move |&entry: &Attr| {
         let (key, value) = match interner.members(entry) {
             Some(&[key, value]) => (key, value),
+            _ if entry == Attr::UNKNOWN => return UNDEFINED_GROUP,
             _ => (entry, Attr::UNIT),
         };
         (interner.string(key).unwrap_or_default(), value)

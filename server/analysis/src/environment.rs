@@ -1,4 +1,5 @@
-//! What the operations around some code say about how it computes: the mode of its floats, and the width of an `index`.
+//! What the operations around some code say about how it computes: the mode of its floats, the width of an `index`, and
+//! the order of bytes.
 
 use ir_analyzer_dialects::{Signature, Traits};
 use ir_analyzer_ir::BodyRef;
@@ -11,6 +12,14 @@ use crate::attributes::{FunctionAttribute, flattened};
 pub struct Environment {
     pub(crate) floats: FloatMode,
     pub(crate) index: IndexWidth,
+    /// If a data layout states it.
+    pub(crate) byte_order: Option<ByteOrder>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
 }
 
 /// From the most that can be folded to the least.
@@ -36,15 +45,22 @@ pub(crate) enum IndexWidth {
 }
 
 impl Environment {
+    /// That of a whole section.
+    pub(crate) fn of_section(section: BodyRef<'_>) -> Environment {
+        let layout = section.data_layout().filter(|layout| !layout.is_default);
+        let byte_order = layout.map(|layout| if layout.is_big_endian { ByteOrder::Big } else { ByteOrder::Little });
+        Environment { byte_order, ..Environment::default() }
+    }
+
     /// That of the regions of an operation that stands in this environment.
     pub(crate) fn inside(self, signature: &Signature, interner: &Interner) -> Environment {
         let mut floats = self.floats.max(FloatMode::of(signature, interner));
         if signature.has(Traits::FUNCTION)
-            && FunctionAttribute::worst_of(signature, interner) >= FunctionAttribute::Unknown
+            && FunctionAttribute::worst_of(signature, interner, false) >= FunctionAttribute::Unknown
         {
             floats = floats.max(FloatMode::MayFlush);
         }
-        Environment { floats, index: IndexWidth::of(signature, interner).unwrap_or(self.index) }
+        Environment { floats, index: IndexWidth::of(signature, interner).unwrap_or(self.index), ..self }
     }
 
     /// What the region operations within `body` say, taken together. Their regions have no environment of their own.
@@ -65,7 +81,7 @@ impl Environment {
             (IndexWidth::Portable | IndexWidth::Bits(32 | 64), IndexWidth::Bits(32 | 64)) => IndexWidth::Portable,
             _ => IndexWidth::Unknown,
         };
-        Environment { floats: self.floats.max(part.floats), index }
+        Environment { floats: self.floats.max(part.floats), index, ..self }
     }
 }
 

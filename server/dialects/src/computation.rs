@@ -78,6 +78,11 @@ computations! {
     AddSaturatingUnsigned "add-saturating-unsigned",
     SubSaturatingSigned "sub-saturating-signed",
     SubSaturatingUnsigned "sub-saturating-unsigned",
+    /// The third operand of this and the next three says how many bits come after the point. Rounding is left to the target.
+    FixedMulSigned "fixed-mul-signed",
+    FixedMulUnsigned "fixed-mul-unsigned",
+    FixedMulSaturatingSigned "fixed-mul-saturating-signed",
+    FixedMulSaturatingUnsigned "fixed-mul-saturating-unsigned",
     /// -1, 0 or 1.
     OrderSigned "order-signed",
     OrderUnsigned "order-unsigned",

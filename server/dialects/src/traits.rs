@@ -80,6 +80,8 @@ bitflags::bitflags! {
         const NARROWS = 1 << 56;
         /// A terminator that leaves its function by an exception, if it has no successor.
         const UNWINDS = 1 << 57;
+        /// A global that always holds its attribute `value`, whatever it is linked with.
+        const FIXED_VALUE = 1 << 58;
         /// It only tells a debugger about its operands. It keeps none alive, and need not come after their definitions.
         const DEBUG_RECORD = 1 << 47;
         /// It is an operation of LLVM IR that MLIR's dialect does not have.

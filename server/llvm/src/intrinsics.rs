@@ -13,7 +13,7 @@ macro_rules! records {
 // Each record starts with the operands of the call, in every version. What follows those, MLIR keeps in attributes.
 records! {
     "smax" "smin" "umax" "umin" "abs" "ctlz" "cttz" "ctpop" "bswap" "bitreverse" "fshl" "fshr" "scmp" "ucmp"
-    "sadd.sat" "uadd.sat" "ssub.sat" "usub.sat"
+    "sadd.sat" "uadd.sat" "ssub.sat" "usub.sat" "smul.fix" "umul.fix" "smul.fix.sat" "umul.fix.sat"
     "sadd.with.overflow" "uadd.with.overflow" "ssub.with.overflow" "usub.with.overflow"
     "smul.with.overflow" "umul.with.overflow"
     "fabs" "copysign" "maximum" "minimum" "maxnum" "minnum" "ceil" "floor" "trunc" "round" "roundeven" "fma"

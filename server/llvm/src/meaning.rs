@@ -30,6 +30,7 @@ fn add_behavior(interner: &Interner, def: &OpDef, record: &str, signature: &mut 
         "load" | "store" => {
             def.hooks.complete.into_iter().for_each(|refine_effects| refine_effects(signature, interner))
         }
+        "mlir.global" if has_fixed_value(interner, signature) => signature.traits |= Traits::FIXED_VALUE,
         "cond_br" | "switch" | "intr.assume" => signature.traits |= Traits::NARROWS,
         "resume" | "cleanupret" | "catchswitch" => signature.traits |= Traits::UNWINDS,
         "invoke" => promises::add_to_call(interner, signature),
@@ -44,6 +45,14 @@ fn add_behavior(interner: &Interner, def: &OpDef, record: &str, signature: &mut 
         _ => {}
     }
     promises::add_range_node(interner, signature);
+}
+
+/// Whether a global is constant, and no other definition can give it another value.
+fn has_fixed_value(interner: &Interner, global: &Signature) -> bool {
+    let has = |attribute| global.attribute(interner, attribute).is_some();
+    let is_replaceable =
+        ["weak", "linkonce", "common", "appending"].iter().any(|word| global.has_keyword(interner, "linkage", word));
+    has("constant") && has("value") && !has("externally_initialized") && !is_replaceable
 }
 
 /// The keyword of a statement that has the `record`.

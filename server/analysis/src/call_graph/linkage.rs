@@ -21,8 +21,9 @@ pub(super) enum Linkage {
 }
 
 impl Linkage {
-    pub fn of(function: &Signature, interner: &Interner) -> Linkage {
-        let by_attributes = match FunctionAttribute::worst_of(function, interner) {
+    /// `is_whole` says that no part of the text around the function is missing or broken.
+    pub fn of(function: &Signature, interner: &Interner, is_whole: bool) -> Linkage {
+        let by_attributes = match FunctionAttribute::worst_of(function, interner, is_whole) {
             FunctionAttribute::Harmless => Linkage::Private,
             FunctionAttribute::Exposes => Linkage::Public,
             FunctionAttribute::Unknown => Linkage::Inexact,

@@ -16,6 +16,8 @@ pub(super) struct Links {
     pub callees: SmallVec<[Option<Callee>; 1]>,
     /// For each other operation that certainly names one symbol, that symbol.
     pub taken: Vec<Symbol>,
+    /// Sorted: the globals that its literals name and that always hold one number or vector, each with that.
+    pub fixed_globals: Vec<(Symbol, Attr)>,
     /// It has text that we could not read, or names an undefined symbol.
     pub may_mention_anything: bool,
     pub argument_count: Option<usize>,
@@ -36,9 +38,15 @@ pub(super) struct Callee {
 impl Links {
     pub fn of(body: BodyRef<'_>, flow: &Flow) -> Links {
         let others = body.symbol_users().iter().filter(|&&op| flow.call_index(op).is_none());
+        let (literals, others) =
+            (others.clone().filter(|&&op| body[op].is_implied), others.filter(|&&op| !body[op].is_implied));
+        let mut fixed_globals: Vec<_> = literals.filter_map(|&op| fixed_global(body, op)).collect();
+        fixed_globals.sort_unstable_by_key(|&(symbol, _)| symbol);
+        fixed_globals.dedup();
         Links {
             callees: flow.calls().iter().map(|call| callee_of(body, call)).collect(),
             taken: others.filter_map(|&op| taken_by(body, op)).collect(),
+            fixed_globals,
             may_mention_anything: flow.may_mention_anything(),
             argument_count: body.entry_block(Region::ROOT).map(|entry| body.arguments(entry).len()),
             returns: flow.returns(),
@@ -48,6 +56,15 @@ impl Links {
             constants_in_use: flow.constants_in_use(),
         }
     }
+}
+
+fn fixed_global(body: BodyRef<'_>, address: Operation) -> Option<(Symbol, Attr)> {
+    let Resolution::Found(symbol) = body.resolve(address, *body.signature(address).symbol_references.first()?) else {
+        return None;
+    };
+    let global = Some(body.document.body(symbol.body).signature(symbol.op)).filter(|it| it.has(Traits::FIXED_VALUE))?;
+    let value = global.attribute(body.interner(), "value")?;
+    body.interner().attr_type(value).map(|_| (symbol, value))
 }
 
 /// A table may mean one of its own symbols, and an operation that we do not know may look anywhere.

@@ -199,10 +199,12 @@ impl CallGraph {
         }
         let mut functions = Vec::new();
         for (holder, flow) in document.bodies().zip(flows).filter(|(_, flow)| !flow.is_garbled()) {
+            let is_whole =
+                !flow.functions().is_empty() && holder.section().kind == SectionKind::Plain && !holder.has_errors();
             for &op in flow.functions() {
                 let (symbol, signature) = (Symbol { body: holder.id, op }, holder.signature(op));
                 if !flow.is_faulty(op) && signature.form != Form::ByShape && signature.function.is_some() {
-                    let linkage = Linkage::of(signature, holder.interner());
+                    let linkage = Linkage::of(signature, holder.interner(), is_whole);
                     functions.push(Function { symbol, linkage, sites: sites.remove(&symbol).unwrap_or_default() });
                 }
             }
@@ -271,6 +273,11 @@ impl CallGraph {
             let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());
             declared.results.extend(ranges.map(|&range| (index, range)));
         }
+        for &(symbol, value) in &self.nodes[body.id.index()].links.fixed_globals {
+            let name = sound(symbol).and_then(|_| body.document.body(symbol.body).symbol_name(symbol.op));
+            declared.globals.extend(name.map(|name| (name, value)));
+        }
+        declared.globals.sort_unstable_by_key(|&(name, _)| name);
         for &node in &self.nodes[body.id.index()].links.range_nodes {
             declared.nodes.extend(self.range_nodes.get(body, node).map(|range| (node, range)));
         }
@@ -279,9 +286,10 @@ impl CallGraph {
 
     /// The body that holds `body` must have been given already.
     fn add_surroundings(&mut self, body: BodyRef<'_>) {
-        let inherited = body.owner().map_or_else(Environment::default, |(outer, op)| {
-            self.interface(outer.id).environment.inside(outer.signature(op), body.interner())
-        });
+        let inherited = body.owner().map_or_else(
+            || Environment::of_section(body),
+            |(outer, op)| self.interface(outer.id).environment.inside(outer.signature(op), body.interner()),
+        );
         let node = &mut self.nodes[body.id.index()];
         node.interface.environment = inherited.covering(node.links.stated_environment);
         let own = node.links.constants_in_use;

@@ -1,10 +1,12 @@
-//! What the text outside a body says about it: the attributes of its own function and of its callees, and its metadata.
+//! What the text outside a body says about it: the attributes of its own function and of its callees, its constant globals
+//! and its metadata.
 //!
 //! The call graph gathers this. Whatever else it learns about a callee, such as from that one's body, can take the same path.
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::{Promises, StatedRange};
 use ir_analyzer_ir::{BodyRef, Region};
+use ir_analyzer_syntax::{Attr, Name};
 
 use super::build::mark_nested_effects;
 use super::{Flow, Marks};
@@ -18,6 +20,8 @@ pub(crate) struct Declared {
     /// Of the results of callees.
     pub results: Vec<(u32, StatedRange)>,
     pub arguments: Vec<StatedRange>,
+    /// Sorted: the globals that it names and that always hold one number or vector, each with that.
+    pub globals: Vec<(Name, Attr)>,
     /// By the number of a node of metadata, in order.
     pub nodes: Vec<(u32, StatedRange)>,
 }
@@ -26,6 +30,10 @@ impl Flow {
     /// Whether it has taken in just that.
     pub(crate) fn rests_on(&self, declared: &Declared) -> bool {
         self.declared == *declared
+    }
+
+    pub(crate) fn fixed_globals(&self) -> &[(Name, Attr)] {
+        &self.declared.globals
     }
 
     /// Takes in `declared`. The flow must be as [`Flow::new`] gave it.

@@ -4,8 +4,13 @@ use std::cmp::Ordering;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::lanes::LaneType;
 use super::modifiers::Modifiers;
 use crate::constant::{Constant, Int, Scalar};
+use crate::environment::ByteOrder;
+
+/// Each lane takes a shift of them all.
+const MAX_REGROUPED_BITS: usize = 1 << 16;
 
 pub(super) fn swap_bytes(a: &Int) -> Int {
     let mut bytes = a.unsigned().to_bytes_le();
@@ -46,4 +51,41 @@ pub(super) fn unsigned(a: &Int) -> BigInt {
 pub(super) fn order(operands: &[&Constant], to: Scalar, compare: fn(&Int, &Int) -> Ordering) -> Option<Constant> {
     let [Constant::Int(a), Constant::Int(b)] = operands else { return None };
     (a.width() == b.width()).then(|| Int::new(to.width(), compare(a, b) as i64).into())
+}
+
+/// The product of two numbers that have as many bits after the point as the third operand says.
+pub(super) fn fixed_product<const SIGNED: bool, const SATURATES: bool>(
+    operands: &[&Constant],
+    _: Scalar,
+    _: Modifiers,
+) -> Option<Constant> {
+    let [Constant::Int(a), Constant::Int(b), Constant::Int(scale)] = operands else { return None };
+    let scale = scale.to_u64().filter(|&scale| scale <= a.width().into())?;
+    let read = |int: &Int| if SIGNED { int.signed() } else { unsigned(int) };
+    let product = read(a) * read(b);
+    // A target may round either way.
+    let [down, up] = [&product >> scale, -(-&product >> scale)].map(|rounded| {
+        saturate::<SIGNED>(a.width(), rounded.clone()).filter(|nearest| SATURATES || read(nearest) == rounded)
+    });
+    down.filter(|down| Some(down) == up.as_ref()).map(Constant::Int)
+}
+
+/// The bits of `source` as a value with other lanes. The first lane is the one at the lowest address.
+pub(super) fn regroup(source: &Constant, from: LaneType, to: LaneType, order: ByteOrder) -> Option<Constant> {
+    let count = |ty: LaneType| if ty.has_elements { ty.shaped?.count } else { Some(1) };
+    let offset = |ty: LaneType, lane: usize| {
+        let place = if order == ByteOrder::Big { count(ty)? - 1 - lane } else { lane };
+        Some(place * ty.element?.width() as usize)
+    };
+    let size = |ty: LaneType| Some(count(ty)? * ty.element?.width() as usize);
+    if size(from)? != size(to)? || size(from)? > MAX_REGROUPED_BITS {
+        return None;
+    }
+    let mut all = BigUint::ZERO;
+    for lane in 0..count(from)? {
+        all |= source.lane(lane)?.bits()?.unsigned() << offset(from, lane)?;
+    }
+    let lane =
+        |lane| Constant::from_bits(to.element?, Int::from_unsigned(to.element?.width(), &all >> offset(to, lane)?));
+    if to.has_elements { to.shaped?.generate(lane) } else { lane(0) }
 }

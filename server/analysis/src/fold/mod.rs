@@ -63,6 +63,8 @@ pub struct Folder {
     /// What its own attributes say. `None` if it does no arithmetic on floats.
     float_mode: Option<FloatMode>,
     has_index: bool,
+    /// It is a cast of bits between types of different shapes.
+    regroups_lanes: bool,
     /// What the only result is wherever it is defined, whatever the operands are.
     regardless: Option<Box<Folded>>,
     /// What it is if one operand has the bits that the other lacks.
@@ -95,6 +97,8 @@ impl Folder {
             return None;
         }
         let has_index = operands.iter().chain(&results).any(|lane_type| lane_type.element == Some(Scalar::Index));
+        let regroups_lanes = computation == Some(Computation::Bitcast)
+            && matches!((&*operands, &*results), ([from], [to]) if interner.shape(from.ty) != interner.shape(to.ty));
         let float_mode = environment::float_mode(signature, interner, rule);
         let regardless =
             (computation == Some(Computation::AffineApply)).then(|| affine::simplified(signature, interner));
@@ -103,7 +107,18 @@ impl Folder {
             result.filled_with(special.value(result.element?)?).map(Box::new)
         });
         let regardless = regardless.flatten().map(Box::new);
-        Some(Folder { rule, laws, modifiers, operands, results, float_mode, has_index, regardless, of_complements })
+        Some(Folder {
+            rule,
+            laws,
+            modifiers,
+            operands,
+            results,
+            float_mode,
+            has_index,
+            regroups_lanes,
+            regardless,
+            of_complements,
+        })
     }
 
     /// One answer for each result. An operand is `None` if it is not a constant.
@@ -139,6 +154,9 @@ impl Folder {
                 .or_else(|| self.regardless.as_deref().cloned().filter(|_| operands.contains(&None))),
             Rule::Whole(_) => None,
             Rule::EachResult(fold) => fold(signature, interner, operands, result),
+            _ if self.regroups_lanes => (operands[0].zip(environment.byte_order))
+                .and_then(|(source, order)| bits::regroup(source, self.operands[0], self.results[0], order))
+                .map(Folded::Constant),
             _ => self.fold_elementwise(interner, operands, result, environment.index),
         };
         let fits = |folded: &Folded| match folded {

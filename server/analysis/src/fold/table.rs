@@ -91,6 +91,10 @@ pub(super) fn fold_of(computation: Computation, modifiers: Modifiers) -> Option<
             Int2(|a, b, _| bits::saturate::<false>(a.width(), bits::unsigned(a) - bits::unsigned(b))),
             &[RightNeutral(Zero), Cancels],
         ),
+        C::FixedMulSigned => (Scalars(bits::fixed_product::<true, false>), &[]),
+        C::FixedMulUnsigned => (Scalars(bits::fixed_product::<false, false>), &[]),
+        C::FixedMulSaturatingSigned => (Scalars(bits::fixed_product::<true, true>), &[]),
+        C::FixedMulSaturatingUnsigned => (Scalars(bits::fixed_product::<false, true>), &[]),
         C::OrderSigned => (Scalars(|operands, to, _| bits::order(operands, to, Int::cmp_signed)), &[Cancels]),
         C::OrderUnsigned => (Scalars(|operands, to, _| bits::order(operands, to, Int::cmp_unsigned)), &[Cancels]),
 

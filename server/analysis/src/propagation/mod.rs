@@ -1,6 +1,7 @@
 //! Conditional propagation of constants and integer ranges, which also decides what is reachable.
 
 mod defined;
+mod globals;
 mod members;
 
 use cranelift_entity::EntityRef;
@@ -52,6 +53,7 @@ pub(crate) enum Rule {
     Listed(Level),
     Member(MemberRule),
     Freeze,
+    Load,
 }
 
 pub(crate) struct Propagation<'a> {
@@ -74,6 +76,9 @@ impl Forward for Propagation<'_> {
             Some(Rule::Literal(constant)) => results[0] = Level::Constant(constant.clone()),
             Some(Rule::Listed(level)) => results[0] = level.clone(),
             Some(Rule::Member(rule)) => results[0] = rule.result(scope, op, &operands),
+            Some(Rule::Load) => {
+                results[0] = globals::loaded_constant(scope, op).map_or(Level::Varying, Level::Constant)
+            }
             Some(Rule::Freeze) => {
                 if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) {
                     results[0] = operands.get(0).clone();
@@ -252,6 +257,9 @@ impl Rule {
         }
         if signature.computation() == Some(Computation::Freeze) {
             return Some(Rule::Freeze);
+        }
+        if globals::is_plain_load(signature, interner) {
+            return Some(Rule::Load);
         }
         let folder = Folder::of(signature, interner);
         if !signature.has(Traits::CONSTANT) {

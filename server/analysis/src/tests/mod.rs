@@ -9,6 +9,7 @@ mod errors;
 mod hooks;
 mod incremental;
 mod liveness;
+mod llvm;
 mod programs;
 mod ranges;
 mod reductions;
