@@ -72,6 +72,8 @@ fn only_what_has_text_gets_a_hint() {
         |it: diagnostics::Diagnostic| format!("{}: {}\n", fixture::show(dataflow.document(), it.span), it.message);
     expect![[r#"
         3:22 @unused: this private function is never used
+        6:19 %0: `%0` is dead: nothing live depends on it
+        7:3 %3 = mul i32 %0, %0: `%3` is never used
         10:3 %six = mul i32 2, 3: `%six` is always 6
         13:3 %again = sub i32 %same, 1, !dbg !0: already computed as `%x` above
         14:3 br i1 true, label %yes, label %no: this always branches to `%yes`
@@ -85,7 +87,18 @@ fn only_what_has_text_gets_a_hint() {
 
 #[test]
 fn each_fix_changes_only_its_own_subject() {
-    check("Remove dead %", &at("%3 ="), expect!["not offered"]);
+    check(
+        "Remove dead %",
+        &at("%3 ="),
+        expect![[r#"
+        Remove dead %3
+        -  %3 = mul i32 %0, %0
+        -    #dbg_value(i32 %3, !0, !DIExpression(), !0)
+        -  call i32 @source(i32 7)
+        +    #dbg_value(i32 poison, !0, !DIExpression(), !0)
+        +  %4 = call i32 @source(i32 7)
+    "#]],
+    );
     check(
         "Remove dead %",
         &at("[ %0, %yes ]"),

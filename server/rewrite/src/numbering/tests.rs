@@ -1,8 +1,10 @@
+use std::process::Command;
+
 use expect_test::{Expect, expect};
 use ir_analyzer_ir::{BodyRef, Document};
 
 use super::{Local, bare_name, locals, needs_renumbering, rename, renumber};
-use crate::edit::TextEdit;
+use crate::edit::{TextEdit, normalized};
 
 fn function(document: &Document) -> BodyRef<'_> {
     document.bodies().find(|body| body.owner().is_some()).unwrap()
@@ -247,4 +249,41 @@ define i32 @f(i32 %0, i32) {
         }
     "#]],
     );
+}
+
+fn in_every_function(text: &str, edits: impl Fn(BodyRef) -> Vec<TextEdit>) -> String {
+    let document = ir_analyzer_llvm::parse(text);
+    let functions = document.bodies().filter(|body| body.owner().is_some());
+    TextEdit::apply_all(text, &normalized(functions.flat_map(edits).collect()))
+}
+
+/// Gives every second definition a number, with gaps, and then closes those. On the files under `IR_ANALYZER_CORPUS`, or else
+/// on the examples.
+#[test]
+#[ignore = "needs llvm-diff-22"]
+fn llvm_finds_no_difference() {
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+    let folder = std::env::var_os("IR_ANALYZER_CORPUS").unwrap_or(examples.into());
+    let paths = ignore::Walk::new(folder).map(|entry| entry.unwrap().into_path());
+    let changed = std::env::temp_dir().join(format!("ir-analyzer-renumbered-{}.ll", std::process::id()));
+    let (mut compared, mut different) = (0, Vec::new());
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll")) {
+        let is_same = |text: &str| {
+            std::fs::write(&changed, text).unwrap();
+            Command::new("llvm-diff-22").args([&path, &changed]).output().unwrap().status.success()
+        };
+        let Some(text) = std::fs::read_to_string(&path).ok().filter(|text| is_same(text)) else { continue };
+        let spread = in_every_function(&text, |body| {
+            // A constant cannot name a numbered block of a function above it.
+            let may_change = |local: &Local| matches!(local, Local::Value(_)) || !text.contains("blockaddress");
+            rename(body, locals(body).filter(may_change).step_by(2).zip((3..).step_by(5).map(|it: u32| it.to_string())))
+        });
+        compared += 1;
+        if !is_same(&spread) || !is_same(&in_every_function(&spread, renumber)) {
+            different.push(path);
+        }
+    }
+    std::fs::remove_file(changed).unwrap();
+    println!("{compared} files were compared");
+    assert!(compared > 0 && different.is_empty(), "{different:#?}");
 }
