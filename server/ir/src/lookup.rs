@@ -62,7 +62,8 @@ impl Document {
             MentionKind::Literal { .. } | MentionKind::UnnamedArgument => None,
             MentionKind::Symbol { depth } => match op {
                 Some(op) => body.symbol_named_at(op, mention, depth),
-                None => body.symbol_of_section(mention.name),
+                // In an alias of MLIR it means another symbol wherever the alias is used.
+                None => body.symbol_of_section(mention.name).filter(|_| self.language().metadata().is_some()),
             }
             .map(Target::Symbol),
             MentionKind::Block if let Some(target) = body.block_named_in_operand(mention.span) => target,
