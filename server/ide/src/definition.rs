@@ -1,20 +1,26 @@
 //! Goes from a name to where it is defined.
 
-use ir_analyzer_ir::{Document, Target};
+use ir_analyzer_ir::{Block, BodyRef, Document, Target};
 use ir_analyzer_syntax::{Name, Namespace, Span};
 
 use crate::names::{name_at, symbol_span};
 
-/// The name at its definition, for the value, block, symbol or alias under the cursor.
+/// The name at its definition, for the value, block, symbol, alias or node under the cursor. One with a hidden number has the
+/// place where that would stand.
 pub fn definition(document: &Document, offset: u32) -> Option<Span> {
+    definition_of(document, name_at(document, offset)?.0, offset)
+}
+
+/// For a name at `offset`.
+pub(crate) fn definition_of(document: &Document, target: Target, offset: u32) -> Option<Span> {
     let alias = |kind: Namespace, name: Name| {
         let section = document.body(document.section_at(offset).body).span();
         let mut names = document.alias_definitions(section).map(|alias| alias.mention);
         names.find(|mention| (mention.kind.namespace(), mention.name) == (kind, name)).map(|mention| mention.span)
     };
-    match name_at(document, offset)?.0 {
+    match target {
         Target::Value { body, value, .. } => Some(document.body(body).value_span(value)),
-        Target::Block { body, block } => document.body(body).label_span(block),
+        Target::Block { body, block } => block_start(document.body(body), block),
         Target::Symbol(symbol) => Some(symbol_span(document, symbol)),
         Target::TypeAlias(name) => alias(Namespace::TypeAlias, name),
         Target::AttributeAlias(name) => alias(Namespace::AttributeAlias, name),
@@ -24,6 +30,11 @@ pub fn definition(document: &Document, offset: u32) -> Option<Span> {
         }
         Target::Operation { .. } => None,
     }
+}
+
+fn block_start(body: BodyRef, block: Block) -> Option<Span> {
+    let hidden = || body[block].hidden_name.is_some().then(|| Span::empty_at(body.block_span(block).start));
+    body.label_span(block).or_else(hidden)
 }
 
 /// The `.td` file and the line, from 1, that define the operation whose name is under the cursor.

@@ -3,19 +3,23 @@
 use ir_analyzer_ir::{Document, Target};
 use ir_analyzer_syntax::Span;
 
+use crate::definition::definition_of;
 use crate::names::name_at;
-use crate::{definition, references};
+use crate::references::references_to;
 
 /// Editors ask on each move of the cursor, so only this many mentions on either side of it are marked.
 const MAX_EACH_WAY: usize = 1000;
+/// The nodes of metadata are searched as text, so only this near to the cursor.
+const MAX_BYTES_EACH_WAY: u32 = 1 << 18;
 
 /// In the order of the text, each with whether it is the definition.
 pub fn highlights(document: &Document, offset: u32) -> Vec<(Span, bool)> {
-    if matches!(name_at(document, offset), None | Some((Target::Operation { .. }, _))) {
+    let Some((target, span)) = name_at(document, offset).filter(|(it, _)| !matches!(it, Target::Operation { .. }))
+    else {
         return Vec::new();
-    }
-    let defined = definition(document, offset);
-    let all = references(document, offset, true);
+    };
+    let defined = definition_of(document, target, offset);
+    let all = references_to(document, target, span, true, MAX_BYTES_EACH_WAY);
     let here = all.partition_point(|span| span.end < offset);
     let near = all.into_iter().take(here + MAX_EACH_WAY).skip(here.saturating_sub(MAX_EACH_WAY));
     near.map(|span| (span, Some(span) == defined)).collect()

@@ -1,7 +1,10 @@
 //! The text in which one value is live.
 
+use std::ops::Range;
+
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::live_range::{LastUse, LiveRanges};
+use ir_analyzer_analysis::slice::is_instruction;
 use ir_analyzer_ir::{Block, Operation, Target};
 use ir_analyzer_syntax::Span;
 
@@ -23,16 +26,20 @@ pub fn live_range_at(dataflow: &Dataflow, offset: u32) -> Option<ValueRange> {
     let body = Some(document.body(body)).filter(|body| !body.is_garbled() && dataflow.body(body.id).is_live(value))?;
     let (ranges, definition) = (LiveRanges::new(body), body.value_span(value));
     let runs = ranges.covered(value).filter(|runs| !runs.is_empty())?;
-    let (range, operation) = (ranges.of(value), |index| body.operations().get(index));
+    let range = ranges.of(value);
+    // What stands for a literal may lie far away, in a `phi`.
+    let written = |run: Range<usize>| body.operations().slice(run).filter(|&op| !body[op].is_implied);
     let here = body.positions(body.operations_in(Span::new(0, offset))).end;
     let runs = nearest(&runs, |run| run.end < here);
     let spans = runs.iter().filter_map(|run| {
-        Some(body.header_span(operation(run.start)?).union(body.header_span(operation(run.end - 1)?)))
+        Some(body.header_span(written(run.clone()).next()?).union(body.header_span(written(run.clone()).next_back()?)))
     });
     let mut covered: Vec<Span> = spans.collect();
     // Labels, headers and closing braces lie between the runs of operations.
-    let lead_in =
-        |block| body.operations_within(block).get(0).map(|first| Span::empty_at(body.operation_span(first).start));
+    let lead_in = |block| {
+        let first = written(body.positions(body.operations_within(block))).next()?;
+        Some(Span::empty_at(body.operation_span(first).start))
+    };
     covered.extend(match body.defining_operation(value) {
         Some(op) => Some(body.operation_span(op)),
         None => lead_in(body.defining_block(value)).map(|first| definition.union(first)),
@@ -46,6 +53,7 @@ pub fn live_range_at(dataflow: &Dataflow, offset: u32) -> Option<ValueRange> {
     let loops: Vec<Operation> = loops.collect();
     covered.extend(nearest(&loops, |&op| body.position(op) < here).iter().map(|&op| body.operation_span(op)));
     let mut uses = body.uses_of(value).to_vec();
+    uses.retain(|&operand| is_instruction(body, body.user(operand)));
     uses.sort_by_key(|&operand| body.position(body.user(operand)));
     let uses = nearest(&uses, |&operand| body.position(body.user(operand)) < here);
     Some(ValueRange { definition, covered, uses: uses.iter().map(|&operand| body.use_span(operand)).collect() })

@@ -1,25 +1,35 @@
 //! Finds every use of a name.
 
 use ir_analyzer_ir::structure::group;
-use ir_analyzer_ir::{Block, BodyRef, Document, Target, Value};
-use ir_analyzer_syntax::{Mention, Namespace, Span};
+use ir_analyzer_ir::{Block, BlockAddress, BodyRef, Document, Target, Value};
+use ir_analyzer_syntax::{Mention, MentionKind, Namespace, Span};
 
-use crate::definition;
-use crate::names::name_at;
+use crate::definition::definition_of;
+use crate::names::{name_at, visit_nodes};
 
 /// The uses of what is under the cursor, in the order of the text. An operation's name stands for all its results.
 pub fn references(document: &Document, offset: u32, with_definition: bool) -> Vec<Span> {
     let Some((target, span)) = name_at(document, offset) else { return Vec::new() };
+    references_to(document, target, span, with_definition, u32::MAX)
+}
+
+/// `span` is one name of `target`. A node of metadata is looked for only within `reach` bytes of that.
+pub(crate) fn references_to(
+    document: &Document,
+    target: Target,
+    span: Span,
+    with_definition: bool,
+    reach: u32,
+) -> Vec<Span> {
     let mut found = match target {
         Target::Value { body, value, operand: Some(_) } => uses(document.body(body), [value]),
         Target::Value { body, value, operand: None } => uses(document.body(body), group(document.body(body), value)),
         Target::Operation { body, op } => uses(document.body(body), document.body(body).results(op)),
-        Target::Block { body, block } => branches(document.body(body), block),
-        Target::Symbol(_) | Target::TypeAlias(_) | Target::AttributeAlias(_) | Target::Metadata(_) => {
-            mentions(document, target, span)
-        }
+        Target::Block { body, block } => block_mentions(document.body(body), block),
+        Target::Symbol(_) | Target::TypeAlias(_) | Target::AttributeAlias(_) => mentions(document, target, span),
+        Target::Metadata(number) => node_mentions(document, number, span, reach),
     };
-    let defined = definition(document, offset);
+    let defined = definition_of(document, target, span.start);
     found.retain(|&span| Some(span) != defined);
     found.extend(defined.filter(|_| with_definition));
     found.sort_unstable();
@@ -32,10 +42,30 @@ fn uses(body: BodyRef, values: impl IntoIterator<Item = Value>) -> Vec<Span> {
     values.flat_map(|value| body.body.uses_of(value)).map(|&operand| body.use_span(operand)).collect()
 }
 
-fn branches(body: BodyRef, block: Block) -> Vec<Span> {
+/// In branches, in `phi`s, and in the addresses that any function or global of the section takes.
+fn block_mentions(body: BodyRef, block: Block) -> Vec<Span> {
     let operations = body.blocks_of(body[block].region).iter().flat_map(|&other| body.operations_of(other));
     let edges = operations.flat_map(|op| body.successor_spans(op).zip(body.body.successors(op)));
-    edges.filter(|&(_, successor)| successor == Some(block)).map(|(span, _)| span).collect()
+    let mut found = Vec::from_iter(edges.filter(|&(_, successor)| successor == Some(block)).map(|(span, _)| span));
+    let arrivals = body.arrivals().iter().filter(|arrival| arrival.from == Some(block));
+    found.extend(arrivals.map(|arrival| body.mention_span(arrival.block_place)));
+    let function = body.owner().and_then(|(outer, op)| outer.symbol_name(op));
+    let section = body.document.body(body.section().body);
+    for other in section.children().map(|id| body.document.body(id)).chain([section]) {
+        let is_same = |it: &&BlockAddress| (Some(it.function), Some(it.label)) == (function, body[block].name());
+        found.extend(other.block_addresses().iter().filter(is_same).map(|it| other.mention_span(it.place)));
+    }
+    found
+}
+
+fn node_mentions(document: &Document, number: u32, one: Span, reach: u32) -> Vec<Span> {
+    let section = document.body(document.section_at(one.start).body).span();
+    let scope =
+        Span::new(section.start.max(one.start.saturating_sub(reach)), section.end.min(one.end.saturating_add(reach)));
+    let noted = document.mentions_in(scope).filter(|mention| mention.kind == MentionKind::Metadata { number });
+    let mut found = Vec::from_iter(noted.map(|mention| mention.span));
+    visit_nodes(document, scope, |other, span| found.extend((other == number).then_some(span)));
+    found
 }
 
 fn mentions(document: &Document, target: Target, one: Span) -> Vec<Span> {

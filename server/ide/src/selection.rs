@@ -1,7 +1,7 @@
 //! "Expand selection": from a token, through its brackets, operations, blocks and regions, to the file.
 
 use ir_analyzer_ir::lines::whole_span;
-use ir_analyzer_ir::{Document, Region};
+use ir_analyzer_ir::{Document, Region, StatementKind};
 use ir_analyzer_syntax::{PartKind, Span};
 
 /// Each holds the one before it, and the first holds `offset`.
@@ -10,6 +10,7 @@ pub fn selection_ranges(document: &Document, offset: u32) -> Vec<Span> {
     let mut body = document.body_at(offset);
     let mut op = body.operation_at(offset);
     spans.extend(body.block_at(offset).map(|block| body.block_span(block)));
+    spans.extend(body.argument_stated_at(offset).and_then(|phi| body.statement_span(phi)));
     loop {
         for op in std::iter::successors(op, |&op| body.parent(op)) {
             spans.extend([body.operation_span(op), body.block_span(body[op].block)]);
@@ -26,6 +27,8 @@ pub fn selection_ranges(document: &Document, offset: u32) -> Vec<Span> {
             _ => {}
         }
     }
+    let nodes = document.statements_in(Span::empty_at(offset)).filter(|it| it.kind == StatementKind::Metadata);
+    spans.extend(nodes.map(|node| node.span));
     spans.push(whole_span(document));
     spans.retain(|span| span.touches(offset));
     spans.sort_by_key(|span| span.len());

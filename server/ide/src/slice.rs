@@ -8,14 +8,14 @@ use ir_analyzer_syntax::Span;
 pub fn slice_at(dataflow: &Dataflow, offset: u32, options: &SliceOptions) -> Option<Vec<Span>> {
     let document = dataflow.document();
     let members = slice(dataflow, root_at(document, offset)?, options);
-    Some(members.into_iter().map(|(body, op)| document.body(body).header_span(op)).collect())
+    Some(members.into_iter().map(|member| member.span(document)).collect())
 }
 
 /// The same, each with the reason that it is only possibly a member, if it is.
 pub fn graded_slice_at(dataflow: &Dataflow, offset: u32, options: &SliceOptions) -> Option<Vec<(Span, Option<Doubt>)>> {
     let document = dataflow.document();
     let members = graded_slice(dataflow, root_at(document, offset)?, options).members;
-    Some(members.into_iter().map(|((body, op), doubt)| (document.body(body).header_span(op), doubt)).collect())
+    Some(members.into_iter().map(|(member, doubt)| (member.span(document), doubt)).collect())
 }
 
 #[cfg(test)]

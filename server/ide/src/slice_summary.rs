@@ -4,14 +4,16 @@
 use std::collections::BTreeMap;
 
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_analysis::slice::{Direction, Doubt, Hazard, Root, SliceOptions, graded_slice, hazard, root_at};
+use ir_analyzer_analysis::slice::{
+    Direction, Doubt, Hazard, Member, Root, SliceOptions, graded_slice, hazard, root_at,
+};
 use ir_analyzer_ir::structure::owner_of;
 use ir_analyzer_ir::{BodyRef, Value};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashMap;
 
 use crate::locations::{SourcePlace, operation_origin, own_place};
-use crate::provenance::value_label;
+use crate::provenance::{value_label, value_source};
 
 pub struct SliceSummary<'a> {
     /// The name of the value, or else of the operation.
@@ -59,16 +61,21 @@ pub fn slice_summary<'a>(dataflow: &'a Dataflow, offset: u32, options: &SliceOpt
     let root = root_at(document, offset)?;
     let slice = graded_slice(dataflow, root, &SliceOptions { direction: Direction::Backward, ..options.clone() });
     let (mut sources, mut hazards, mut places) = (BTreeMap::new(), Vec::new(), FxHashMap::default());
-    for &((id, op), doubt) in &slice.members {
-        let body = document.body(id);
-        let span = body.header_span(op);
-        let source =
-            operation_origin(body, op).and_then(|it| *places.entry(it).or_insert_with(|| own_place(document, it)));
+    for &(member, doubt) in &slice.members {
+        let (body, span) = (document.body(member.body()), member.span(document));
+        let source = match member {
+            Member::Argument(_, phi) => value_source(body, phi),
+            Member::Operation(_, op) => {
+                operation_origin(body, op).and_then(|it| *places.entry(it).or_insert_with(|| own_place(document, it)))
+            }
+        };
         if let Some(place) = source {
             let new = || SummarySource { place, operations: Vec::new() };
             sources.entry((place.file, place.line)).or_insert_with(new).operations.push(span);
         }
-        if let Some(hazard) = hazard(body, dataflow.body(id), op) {
+        if let Some(op) = member.operation()
+            && let Some(hazard) = hazard(body, dataflow.body(body.id), op)
+        {
             hazards.push(SummaryHazard { operation: body.operation_name(op), span, hazard, source, doubt });
         }
     }

@@ -77,6 +77,18 @@ impl Body {
         self.argument_row(value).is_some()
     }
 
+    /// The block argument in whose own statement `operand` stands.
+    #[inline]
+    pub fn phi_fed_by(&self, operand: Use) -> Option<Value> {
+        let rows = &self.side_tables().argument_rows;
+        Some(rows[rows.binary_search_by_key(&self.uses[operand].mention.row, |&(_, row)| row).ok()?].0)
+    }
+
+    /// The operands that stand in the statement of `argument`.
+    pub fn incoming(&self, argument: Value) -> impl Iterator<Item = Use> {
+        self.arrivals_of(argument).iter().filter_map(|arrival| arrival.operand)
+    }
+
     pub(crate) fn argument_row(&self, value: Value) -> Option<u32> {
         let rows = &self.side_tables().argument_rows;
         Some(rows[rows.binary_search_by_key(&value, |&(value, _)| value).ok()?].1)

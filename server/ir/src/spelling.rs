@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use ir_analyzer_syntax::{FloatKind, Name, Namespace, Span};
 
-use crate::{Block, BodyRef, Document, Ids, Operation, Region, Use, Value};
+use crate::extraction::Extraction;
+use crate::indentation::Indentation;
+use crate::{Block, BodyRef, Document, Ids, Operation, Use, Value};
 
-pub trait Spelling {
+pub trait Spelling: Extraction + Indentation {
     fn write(&self, phrase: Phrase) -> String;
 
     /// The bare name for what a user typed, with or without its sigil. The error is a sentence for the user.
@@ -62,8 +64,10 @@ pub trait Spelling {
         None
     }
 
-    /// The kind of function in which the code of `region` can stand on its own.
-    fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a>;
+    /// Why no symbol of `section` may get or lose the name `bare`, in a sentence for the user.
+    fn reserved_symbol(&self, _section: BodyRef, _bare: &str) -> Option<String> {
+        None
+    }
 }
 
 /// How a language writes what the core sees as constants, block arguments and names. Edits follow these.
@@ -139,41 +143,11 @@ pub enum Phrase<'a> {
     Poison {
         ty: &'a str,
     },
-    /// A function up to and with the brace that opens its body.
-    FunctionHeader(NewFunction<'a>),
-    /// What must follow `text` in a file of its own: the data that it names and that the section of `source` holds.
-    Resources {
-        text: &'a str,
-        source: BodyRef<'a>,
-    },
 }
 
 pub struct Typed {
     pub value: String,
     pub ty: String,
-}
-
-#[derive(Clone, Copy)]
-pub struct FunctionKind<'a> {
-    pub operation: &'a str,
-    /// What returns from it, as it is written there.
-    pub terminator: &'a str,
-    /// The function, or the like, that the code is in now.
-    pub source: Option<(BodyRef<'a>, Operation)>,
-    /// Where the code is now.
-    pub region: Region,
-    /// What it has to stand in, if a plain module will not do.
-    pub holder: Option<(BodyRef<'a>, Operation)>,
-}
-
-#[derive(Clone, Copy)]
-pub struct NewFunction<'a> {
-    pub kind: FunctionKind<'a>,
-    pub name: &'a str,
-    pub body: BodyRef<'a>,
-    /// Each with the value of `body` that it stands for.
-    pub inputs: &'a [(Value, Typed)],
-    pub results: &'a [String],
 }
 
 #[derive(Clone, Copy)]

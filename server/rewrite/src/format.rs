@@ -1,4 +1,4 @@
-//! The formatter: indents as MLIR prints, and drops the space at the ends of lines. Nothing else changes.
+//! The formatter: indents as the language's own printer does, and drops the space at the ends of lines. Nothing else changes.
 //!
 //! A line that starts a statement or closes a region gets the indentation of its depth. The other lines of that statement move
 //! with it, so hand-made alignment stays, and so does a comment that stood level with it.
@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use cranelift_entity::SecondaryMap;
 use ir_analyzer_ir::lines::{blanks_before, is_blank, line_number, line_span, whole_span};
-use ir_analyzer_ir::{BodyId, BodyRef, Code, Diagnostic, Document, Region, StatementKind};
+use ir_analyzer_ir::{BodyId, BodyRef, Code, Diagnostic, Document, Region, Statement, StatementKind};
 use ir_analyzer_syntax::Span;
 use ropey::RopeSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +70,11 @@ fn with_context(document: &Document, lines: Span) -> Span {
         here.any(|it| {
             matches!(
                 it.kind,
-                StatementKind::Operation | StatementKind::Continuation | StatementKind::Label | StatementKind::Alias
+                StatementKind::Operation
+                    | StatementKind::Continuation
+                    | StatementKind::Label
+                    | StatementKind::Alias
+                    | StatementKind::Metadata
             )
         })
     };
@@ -101,11 +105,18 @@ fn planned_edits(document: &Document, lines: Span) -> Vec<TextEdit> {
     // The old and the new indentation of the statement that we are in.
     let mut statement: Option<(Cow<str>, usize)> = None;
     let mut start = lines.start;
+    let verbatim = document.spelling().multiline_tokens(&document.slice(lines));
+    let is_verbatim = |offset: u32| {
+        let offset = offset - lines.start;
+        verbatim.get(verbatim.partition_point(|it| it.end <= offset)).is_some_and(|it| it.start < offset)
+    };
     for text in document.text().byte_slice(lines.range()).lines() {
         let line = Line::new(document, text, start);
         start += text.len_bytes() as u32;
-        edits.extend(Some(line.trailing).filter(|span| !span.is_empty()).map(|span| TextEdit::replace(span, "")));
-        if line.is_blank() {
+        if !line.trailing.is_empty() && !is_verbatim(line.trailing.start) {
+            edits.push(TextEdit::replace(line.trailing, ""));
+        }
+        if line.is_blank() || is_verbatim(line.indent.start) {
             continue;
         }
         if line.is_comment {
@@ -118,8 +129,9 @@ fn planned_edits(document: &Document, lines: Span) -> Vec<TextEdit> {
                 statement = Some((old.clone(), width));
                 Some(" ".repeat(width))
             }
-            (None, Some((first, width))) if is_in_operation(document, line.indent.end, &broken) => {
-                Some(moved(&old, first, *width))
+            (None, Some((first, width))) if is_in_statement(document, line.indent.end, &broken) => {
+                let further = further_indent(document, line.indent.end);
+                Some(further.map_or_else(|| moved(&old, first, *width), |further| " ".repeat(width + further)))
             }
             (None, _) => None,
         };
@@ -148,23 +160,30 @@ fn broken_sections(document: &Document) -> FxHashSet<BodyId> {
     document.faulty_bodies().filter(has_syntax_error).map(|body| body.section().body).chain(garbled).collect()
 }
 
-fn is_in_operation(document: &Document, offset: u32, broken: &FxHashSet<BodyId>) -> bool {
+/// Whether `offset` is in an operation or a `phi` of a section with no syntax error.
+fn is_in_statement(document: &Document, offset: u32, broken: &FxHashSet<BodyId>) -> bool {
     let body = document.body_at(offset);
-    !broken.contains(&body.section().body) && body.operation_at(offset).is_some()
+    !broken.contains(&body.section().body)
+        && (body.operation_at(offset).is_some() || body.argument_stated_at(offset).is_some())
 }
 
-/// The indentation of each operation, label, alias and closing brace in `lines`, by where it starts.
+fn further_indent(document: &Document, start: u32) -> Option<usize> {
+    let body = document.body_at(start);
+    document.spelling().further_indent(body, body.operation_at(start)?, start)
+}
+
+/// The indentation of each statement and closing brace in `lines`, by where it starts.
 fn wanted_indents(document: &Document, lines: Span, broken: &FxHashSet<BodyId>) -> FxHashMap<u32, usize> {
     let mut wanted = FxHashMap::default();
     let mut inside_bodies = SecondaryMap::<BodyId, usize>::new();
     for body in document.bodies_near(lines).filter(|body| !broken.contains(&body.section().body)) {
         let mut inside = SecondaryMap::<Region, usize>::with_default(inside_bodies[body.id]);
-        for op in body.operations_overlapping(lines) {
-            let indent = inside[body.region_of(op)];
-            wanted.insert(body.operation_span(op).start, indent);
+        for op in body.operations_overlapping(lines).filter(|&op| !body[op].is_implied) {
+            let (indent, start) = (inside[body.region_of(op)], body.operation_span(op).start);
+            wanted.insert(start, indent + document.spelling().further_indent(body, op, start).unwrap_or(0));
             for region in body.regions_of(op) {
                 let span = body.region_span(region);
-                let brace = indent + if hangs(body, body.operation_span(op).start, span) { STEP } else { 0 };
+                let brace = indent + if hangs(body, start, span) { STEP } else { 0 };
                 wanted.insert(span.end - 1, brace);
                 inside[region] = brace + STEP;
                 body.nested_body(region).into_iter().for_each(|nested| inside_bodies[nested.id] = brace + STEP);
@@ -173,10 +192,16 @@ fn wanted_indents(document: &Document, lines: Span, broken: &FxHashSet<BodyId>) 
         let labels =
             body.blocks().filter_map(|block| Some((body.label_span(block)?.start, inside[body[block].region])));
         wanted.extend(labels.map(|(start, indent)| (start, indent.saturating_sub(STEP))));
+        for &(phi, _) in &body.side_tables().argument_rows {
+            wanted.extend(
+                body.statement_span(phi).map(|span| (span.start, inside[body[body.defining_block(phi)].region])),
+            );
+        }
     }
-    let aliases = document.alias_definitions(lines).map(|alias| alias.span.start);
+    let is_outermost = |it: &Statement| matches!(it.kind, StatementKind::Alias | StatementKind::Metadata);
+    let outermost = document.statements_in(lines).filter(is_outermost).map(|it| it.span.start);
     let is_sound = |&start: &u32| !broken.contains(&document.body_at(start).section().body);
-    wanted.extend(aliases.filter(is_sound).map(|start| (start, 0)));
+    wanted.extend(outermost.filter(is_sound).map(|start| (start, 0)));
     wanted
 }
 
@@ -236,7 +261,11 @@ mod tests {
     use super::*;
 
     fn formatted(text: &str) -> String {
-        let document = ir_analyzer_mlir::parse(text);
+        formatted_as(ir_analyzer_mlir::parse, text)
+    }
+
+    fn formatted_as(parse: fn(&str) -> Document, text: &str) -> String {
+        let document = parse(text);
         let edits = format(&document);
         for line in (0..text.len() as u32).map(|offset| ir_analyzer_ir::lines::line_content(&document, offset)) {
             let wanted = Vec::from_iter(edits.iter().filter(|edit| line.covers(edit.span)).cloned());
@@ -245,7 +274,7 @@ mod tests {
             assert_eq!(planned, wanted, "a line alone is formatted differently");
         }
         let once = TextEdit::apply_all(text, &edits);
-        assert_eq!(format(&ir_analyzer_mlir::parse(&once)), [], "a second run changes something");
+        assert_eq!(format(&parse(&once)), [], "a second run changes something");
         once
     }
 
@@ -287,6 +316,44 @@ return
   }
 ",
         ));
+    }
+
+    #[test]
+    fn llvm_gets_the_layout_of_its_printer() {
+        let printed = "%T = type { i8 }
+@g = global i8 0
+define void @f(i8 %x) personality ptr null {
+entry:
+  switch i8 %x, label %call [
+    i8 0, label %pad.not
+  ]
+
+call:                                             ; preds = %entry
+  %p = phi i8 [ 1, %entry ]
+    #dbg_value(i8 %p, !0, !DIExpression(), !0)
+  invoke void @f(i8 1)
+          to label %pad.not unwind label %pad
+pad:
+  %e = landingpad i8
+          cleanup
+          catch ptr null
+  unreachable
+pad.not:
+  ret void
+}
+attributes #0 = { nounwind }
+!0 = !{}
+";
+        for indent in ["", "\t", "     "] {
+            let moved = |line: &str| format!("{indent}{} \n", line.trim_start());
+            assert_eq!(formatted_as(ir_analyzer_llvm::parse, &printed.lines().map(moved).collect::<String>()), printed);
+        }
+    }
+
+    #[test]
+    fn blanks_in_a_string_are_no_layout() {
+        let text = "@s = constant [8 x i8] c\"a \n \n  b\"\n/* a \n b */\n";
+        assert_eq!(formatted_as(ir_analyzer_llvm::parse, &format!(" {text}")), text);
     }
 
     #[test]

@@ -142,7 +142,7 @@ fn definition_span(body: BodyRef, local: Local) -> Option<Span> {
     }
 }
 
-fn bare_name(body: BodyRef<'_>, local: Local) -> &str {
+pub fn bare_name(body: BodyRef<'_>, local: Local) -> &str {
     let name = match local {
         Local::Value(value) => Some(body[value].name),
         Local::Block(block) => body[block].name(),

@@ -1,6 +1,7 @@
 //! Where in the program one value is still needed: the blocks that it is live into and out of, and its last uses.
 //!
-//! This is the classic notion, so it follows every edge and counts every use, dead or not. A query walks only the value's own
+//! This is the classic notion, so it follows every edge and counts every use, dead or not, but for a debug record's. A `phi` uses
+//! a value at the end of the block that it comes from. A query walks only the value's own
 //! range. The first one that leaves a block indexes the body's edges.
 
 mod blocks;
@@ -9,11 +10,12 @@ mod necks;
 use std::cell::{Cell, RefCell, RefMut};
 use std::ops::Range;
 
-use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Use, Value};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, Value};
 use smallvec::SmallVec;
 
 use crate::blocks::reachable_from;
 use crate::flow::runs_at_most_one_region;
+use crate::slice::is_debug_record;
 use blocks::{LiveBlocks, Mask, members};
 use necks::{Necks, Stretch};
 
@@ -106,8 +108,8 @@ impl<'a> LiveRanges<'a> {
         // Unless control can come to its definition again, a value is live if it can come to a use.
         let (walked, mut live): (Vec<Value>, Vec<Value>) =
             values.iter().partition(|&&value| ahead.contains(body.defining_block(value)));
-        let holder = |&operand: &Use| body.block_holding(body[block].region, body.user(operand));
-        live.retain(|&value| body.uses_of(value).iter().filter_map(holder).any(|user| ahead.contains(user)));
+        let holder = |user| body.block_holding(body[block].region, user);
+        live.retain(|&value| users(body, value).filter_map(holder).any(|user| ahead.contains(user)));
         for batch in walked.chunks(BATCH) {
             live.extend(members(self.walk(batch, &[], |_, _, _| {}).masks(block).live_in).map(|place| batch[place]));
             if self.is_over_budget() {
@@ -152,7 +154,7 @@ impl<'a> LiveRanges<'a> {
             Some(op) if body[op].block == block => past_regions(op),
             _ => within(block).start,
         };
-        let last_user = |value| body.uses_of(value).iter().map(|&it| body.user(it)).max_by_key(|&op| body.position(op));
+        let last_user = |value| users(body, value).max_by_key(|&op| body.position(op));
         let skipped: Vec<_> = batch.iter().map(|&value| necks.stretch(body, value, last_user(value)?)).collect();
         for (runs, stretch) in runs.iter_mut().zip(&skipped) {
             runs.extend(stretch.map(|Stretch { first, after }| first.start..after.start));
@@ -188,7 +190,7 @@ impl<'a> LiveRanges<'a> {
         let (body, mut blocks) = (self.body, self.blocks.borrow_mut());
         blocks.clear();
         let users_of = |&value: &Value| {
-            let mut users: Vec<Operation> = body.uses_of(value).iter().map(|&operand| body.user(operand)).collect();
+            let mut users: Vec<Operation> = users(body, value).collect();
             body.sort_operations(&mut users);
             users
         };
@@ -256,6 +258,12 @@ impl<'a> LiveRanges<'a> {
     fn count_steps(&self, count: usize) {
         self.steps.update(|steps| steps + count);
     }
+}
+
+/// With repeats.
+fn users(body: BodyRef, value: Value) -> impl Iterator<Item = Operation> {
+    let users = body.body.uses_of(value).iter().map(move |&operand| body.user(operand));
+    users.filter(move |&user| !is_debug_record(body, user))
 }
 
 /// Puts runs in order, and makes one of those that touch.

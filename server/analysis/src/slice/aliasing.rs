@@ -5,9 +5,9 @@
 //! Where no doubt is allowed, two addresses are the same only if they have one base, and [`Base::Unknown`] is the same as none.
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_dialects::{Effects, Traits, is_plain_value};
+use ir_analyzer_dialects::{Effects, Promises, Signature, Traits, is_plain_value};
 use ir_analyzer_ir::{BodyId, BodyRef, Operation, Region, Use, Value};
-use ir_analyzer_syntax::{Attr, Interner, Type, TypeData};
+use ir_analyzer_syntax::{Attr, AttrData, Interner, Type, TypeData};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -140,12 +140,18 @@ impl<'a> Aliasing<'a> {
     /// Without those of its callee.
     fn own_accesses(&self, body: BodyRef, op: Operation) -> Accesses {
         let (signature, mut accesses) = (body.signature(op), Accesses::new());
-        if signature.has(Traits::SYMBOL) || followed_call(self.dataflow, body, op).is_some() {
+        if signature.has(Traits::SYMBOL | Traits::DEBUG_RECORD)
+            || followed_call(self.dataflow, body, op).is_some()
+            || is_lifetime_marker(signature, body.interner())
+        {
             return accesses;
         }
+        let flow = self.dataflow.body(body.id).flow();
+        let promises = flow.call_index(op).map_or(Promises::empty(), |index| flow.calls()[index].promises);
         let is_unknown = signature.def.is_none()
             || signature.effects.contains(Effects::UNKNOWN)
-            || self.dataflow.body(body.id).flow().is_faulty(op)
+            || flow.call_index(op).is_some() && !promises.is_empty()
+            || flow.is_faulty(op)
             || !signature.has(Traits::INERT_REGIONS) && body.regions_of(op).any(|it| body.nested_body(it).is_some());
         let (mut has_stated, mut has_address) = (false, false);
         for (index, operand) in body.operands(op).enumerate() {
@@ -169,8 +175,13 @@ impl<'a> Aliasing<'a> {
         let is_output = signature.effects == Effects::WRITE && signature.result_types.is_empty();
         let has_target = has_address || !signature.symbol_references.is_empty() || !(has_stated || is_output);
         if is_unknown {
-            let anything = Access::READ | Access::WRITE | Access::GUESSED;
-            accesses.extend((self.allowed == ALL).then_some((Base::Unknown, anything)));
+            let mut anything = Access::empty();
+            anything.set(Access::READ, !promises.contains(Promises::NO_READ));
+            // What a callee throws is in memory, where a `landingpad` reads it.
+            anything.set(Access::WRITE, !promises.contains(Promises::NO_WRITE | Promises::NO_UNWIND));
+            if self.allowed == ALL && !anything.is_empty() {
+                accesses.push((Base::Unknown, anything | Access::GUESSED));
+            }
         } else if has_target && let Some(def) = &signature.def {
             let base = if self.allowed.is_none() { named_global(body, op) } else { None };
             accesses.push((
@@ -222,6 +233,13 @@ impl BodyAnalysis for Bases {
         }
         Bases(bases)
     }
+}
+
+/// It says when an allocation is in use, and gives no load its value. As an unknown call it would let each of them escape.
+fn is_lifetime_marker(signature: &Signature, interner: &Interner) -> bool {
+    let [reference] = *signature.symbol_references else { return false };
+    let AttrData::SymbolRef(path) = interner.attr_data(reference) else { return false };
+    path.first().is_some_and(|&name| interner.text(name).starts_with("llvm.lifetime."))
 }
 
 fn named_global(body: BodyRef, op: Operation) -> Option<Base> {

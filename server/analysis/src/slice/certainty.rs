@@ -37,7 +37,7 @@ struct Found {
 }
 
 pub fn graded_slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> GradedSlice {
-    let (document, own) = (dataflow.document(), root.operation(dataflow.document()));
+    let (document, own) = (dataflow.document(), root.member(dataflow.document()));
     // From the widest walk to the narrowest.
     let mut walks: Vec<(Allowed, Found)> = Vec::new();
     if options.mode == Mode::UseDef {
@@ -59,7 +59,7 @@ pub fn graded_slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> 
     if options.is_cancelled() {
         return GradedSlice::default();
     }
-    walks.iter_mut().for_each(|(_, found)| found.members.extend(own.filter(|_| options.include_root)));
+    walks.iter_mut().for_each(|(_, found)| found.members.extend(options.include_root.then_some(own)));
     let least_doubt = |has: &dyn Fn(&Found) -> bool| {
         let (doubt, _) = walks.iter().rfind(|(_, found)| has(found))?;
         (doubt.is_none() || !options.certain).then_some(*doubt)
@@ -77,9 +77,9 @@ pub fn graded_slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> 
 }
 
 impl Found {
-    fn new(dataflow: &Dataflow, reach: &Reach, own: Option<Member>) -> Found {
+    fn new(dataflow: &Dataflow, reach: &Reach, own: Member) -> Found {
         Found {
-            members: reach.members().filter(|&member| Some(member) != own).collect(),
+            members: reach.members().filter(|&member| member != own).collect(),
             inputs: inputs::reached(dataflow, reach).collect(),
         }
     }

@@ -3,7 +3,7 @@
 //! A branch decides the blocks from each successor up the post-dominator tree, short of the branch's own post-dominator.
 //! Listing those pairs takes quadratic time on nested loops, so stretches of the tree are shared through junctions.
 
-use ir_analyzer_ir::{Block, BodyRef, Region, immediate_dominators};
+use ir_analyzer_ir::{Block, BodyRef, Operation, Region, immediate_dominators};
 
 use super::graph::{GraphBuilder, Node};
 use crate::blocks::successors;
@@ -15,6 +15,12 @@ struct PostDominators {
     /// By a block's place in its region.
     vertices: Vec<u32>,
     parents: Vec<u32>,
+}
+
+/// What decides where control goes after `op`. A call that may unwind has a node for that, since its own only says that it runs.
+pub(super) fn decision(body: BodyRef, op: Operation) -> Node {
+    let is_call = || body.signature(op).def.as_ref().is_some_and(|def| def.call.is_some());
+    if body.successors(op).len() > 1 && is_call() { Node::Inside(op) } else { Node::Operation(op) }
 }
 
 pub(super) fn add_edges(body: BodyRef, region: Region, graph: &mut GraphBuilder) {
@@ -44,7 +50,7 @@ pub(super) fn add_edges(body: BodyRef, region: Region, graph: &mut GraphBuilder)
                 pair.iter().for_each(|&vertex| graph.edge(junction, stretches[vertex]));
                 (stretches[pair[0]], tops[pair[0]]) = (junction, limit);
             }
-            graph.edge(Node::Operation(branch), stretches[first as usize]);
+            graph.edge(decision(body, branch), stretches[first as usize]);
         }
     }
 }

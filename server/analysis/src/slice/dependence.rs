@@ -11,19 +11,21 @@ use rustc_hash::FxHashMap;
 use super::aliasing::{Access, Aliasing};
 use super::calls::{Boundary, Calls, bodies_around, followed_call};
 use super::certainty::{ALL, Allowed, Doubt};
+use super::control::decision;
 use super::definitions::is_definition;
-use super::graph::{GraphBuilder, Node, Owner, Vertex};
+use super::graph::{GraphBuilder, Node, Vertex};
+use super::member::is_debug_record;
 use super::memory::{self, Ports};
-use super::use_def::is_captured;
+use super::use_def::{is_captured, own_operands};
 use super::{Direction, Member, Root, SliceOptions, control};
 use crate::Dataflow;
 use crate::flow::{Flow, Handover, Role, Target};
 
 /// Without the root.
 pub(super) fn members(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> Vec<Member> {
-    let own = root.operation(dataflow.document());
+    let own = root.member(dataflow.document());
     let mut dependences = Dependences::around(dataflow, root, options);
-    dependences.reach(root, ALL).members().filter(|&member| Some(member) != own).collect()
+    dependences.reach(root, ALL).members().filter(|&member| member != own).collect()
 }
 
 /// A dependence graph, and the vertices that a slice reaches in it.
@@ -38,9 +40,9 @@ pub(super) struct Reach<'a> {
 }
 
 impl Reach<'_> {
-    /// With repeats.
+    /// With repeats, and with those that a slice does not list.
     pub fn members(&self) -> impl Iterator<Item = Member> {
-        self.vertices.iter().filter_map(|&vertex| self.graph.owners[vertex as usize].member())
+        self.vertices.iter().filter_map(|&vertex| self.graph.owners[vertex as usize])
     }
 }
 
@@ -90,17 +92,15 @@ impl<'a> Dependences<'a> {
             Root::Value(_, value) => body.namesakes(value).into_iter().map(Node::Value).collect(),
             Root::Operation(_, op) if options.direction == Direction::Forward => vec![Node::Operation(op)],
             Root::Operation(_, op) => {
-                let parts = body.operands(op).map(Node::Handover).chain(body.results(op).map(Node::Value));
+                let parts = own_operands(*body, op).map(Node::Handover).chain(body.results(op).map(Node::Value));
                 let memory = ports.get(&op).into_iter().flat_map(|ports| [ports.read, ports.written]);
                 parts.chain(memory).chain([Node::Operation(op), Node::Inside(op)]).collect()
             }
         };
-        let own = root.operation(document);
-        let is_open = |&owner: &Owner| match owner {
-            Owner::Operation(id, op) => Some((id, op)) == own || options.filter.admits(document.body(id), op),
-            Owner::BlockArgument => !options.skip_block_arguments,
-            Owner::Nobody => true,
-        };
+        // An argument that is the root is no way through for what else reaches it.
+        let own = Some(root.member(document)).filter(|own| own.is_listed(document));
+        let is_open =
+            |&owner: &Option<Member>| owner == own || owner.is_none_or(|it| options.passes_through(document, it));
         let is_open: Vec<bool> = graph.owners.iter().map(is_open).collect();
         let roots = roots.into_iter().map(|node| graph.vertex(node)).collect();
         let (vertices, outside_callees) = calls.reach(roots, &mut graph.edges, &is_open, options.direction);
@@ -132,7 +132,7 @@ impl<'a> Dependences<'a> {
     fn add_body(&mut self, body: BodyRef<'a>) {
         let (flow, mut ports, mut opaque) = (self.dataflow.body(body.id).flow(), FxHashMap::default(), Vec::new());
         self.graph.begin(body);
-        for op in body.operations() {
+        for op in body.operations().filter(|&op| !is_debug_record(body, op)) {
             if self.options.is_cancelled() {
                 return;
             }
@@ -145,6 +145,9 @@ impl<'a> Dependences<'a> {
             self.add_operands(body, op, call.map(|(_, arguments)| arguments));
             add_values(body, flow, op, &mut self.graph);
             self.graph.edge(Node::Block(body[op].block), Node::Operation(op));
+            if decision(body, op) != Node::Operation(op) {
+                self.graph.edge(Node::Operation(op), decision(body, op));
+            }
             add_nested_effects(body, flow, op, &mut self.graph);
             if blocks_in(body, op).next().is_some() && !is_definition(self.dataflow, body, op) {
                 add_execution(body, flow, op, &mut self.graph);
@@ -157,8 +160,13 @@ impl<'a> Dependences<'a> {
     }
 
     fn add_call(&mut self, body: BodyRef, op: Operation, arguments: Ids<Use>) -> (Boundary, Ports) {
-        let [read, written] = [(); 2].map(|()| self.graph.owned_junction(Owner::Operation(body.id, op)));
+        let [read, written] = [(); 2].map(|()| self.graph.owned_junction(Some(Member::Operation(body.id, op))));
         self.graph.edge(Node::Operation(op), written);
+        if decision(body, op) != Node::Operation(op) {
+            // Whether the callee unwinds may depend on all that it is given.
+            let given = arguments.map(Node::Handover).chain([read, written]);
+            given.for_each(|source| self.graph.edge(source, decision(body, op)));
+        }
         let inputs = [Node::Operation(op), read].into_iter().chain(arguments.map(Node::Handover));
         let outputs = [written].into_iter().chain(body.results(op).map(Node::Value));
         let mut site = self.boundary(inputs, outputs);
@@ -206,7 +214,9 @@ impl<'a> Dependences<'a> {
         }
         for operand in body.operands(op) {
             let handover = Node::Handover(operand);
-            self.graph.edge(Node::Operation(flow.reader(&body, operand)), handover);
+            let is_phis = body.phi_fed_by(operand).is_some();
+            let reader = if is_phis { decision(body, op) } else { Node::Operation(flow.reader(&body, operand)) };
+            self.graph.edge(reader, handover);
             let is_followed = |&value: &_| !(self.options.skip_captured && is_captured(body, value, op));
             let Some(value) = body.used_value(operand).filter(is_followed) else { continue };
             let is_handed_on = passing.contains(operand)

@@ -1,7 +1,9 @@
 //! Which operations a slice may pass through, by name.
 
 use ir_analyzer_dialects::matches;
-use ir_analyzer_ir::{BodyRef, Operation};
+use ir_analyzer_ir::Document;
+
+use super::Member;
 
 /// The default admits every operation.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +25,13 @@ impl NameFilter {
         filter
     }
 
-    pub(super) fn admits(&self, body: BodyRef, op: Operation) -> bool {
-        let fits = |pattern: &String| matches(pattern, body.operation_name(op));
+    /// What has no statement has no name to go by, and always passes.
+    pub(super) fn admits(&self, document: &Document, member: Member) -> bool {
+        if self.wanted.is_empty() && self.unwanted.is_empty() || !member.is_listed(document) {
+            return true;
+        }
+        let name = member.operation().map_or("phi", |op| document.body(member.body()).operation_name(op));
+        let fits = |pattern: &String| matches(pattern, name);
         (self.wanted.is_empty() || self.wanted.iter().any(fits)) && !self.unwanted.iter().any(fits)
     }
 }

@@ -16,7 +16,7 @@ pub(super) enum Node {
     Handover(Use),
     /// Whether and how often the block runs.
     Block(Block),
-    /// What the regions of the operation hand back and do.
+    /// What the regions of the operation hand back and do. For a call that is a branch, which way it goes on.
     Inside(Operation),
     /// Stands between many sources and many dependents, to keep the edges few.
     Junction(Vertex),
@@ -25,14 +25,6 @@ pub(super) enum Node {
 /// The number of a node among those of all bodies.
 pub(super) type Vertex = u32;
 
-/// What reaching a vertex means to a slice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Owner {
-    Operation(BodyId, Operation),
-    BlockArgument,
-    Nobody,
-}
-
 /// Takes one body after another. A [`Node`] is one of the body that was begun or resumed last.
 #[derive(Default)]
 pub(super) struct GraphBuilder {
@@ -40,7 +32,8 @@ pub(super) struct GraphBuilder {
     starts: [Vertex; 5],
     /// The `starts` of each body so far.
     bodies: Vec<(BodyId, [Vertex; 5])>,
-    pub owners: Vec<Owner>,
+    /// What reaching each vertex adds to a slice.
+    pub owners: Vec<Option<Member>>,
     /// Each as (source, dependent).
     pub edges: Vec<(Vertex, Vertex)>,
 }
@@ -51,15 +44,8 @@ pub(super) struct Graph {
     neighbors: Vec<Vertex>,
 }
 
-impl Owner {
-    pub fn member(self) -> Option<Member> {
-        if let Owner::Operation(body, op) = self { Some((body, op)) } else { None }
-    }
-}
-
 impl GraphBuilder {
     pub fn begin(&mut self, body: BodyRef) {
-        let owner = |op| Owner::Operation(body.id, op);
         let counts = [0, body.values().len(), body.operations().len(), body.uses().len(), body.blocks().len()];
         let mut start = self.owners.len();
         self.starts = counts.map(|count| {
@@ -67,11 +53,10 @@ impl GraphBuilder {
             start as Vertex
         });
         self.bodies.push((body.id, self.starts));
-        self.owners
-            .extend(body.values().map(|value| body.defining_operation(value).map_or(Owner::BlockArgument, owner)));
-        self.owners.extend(body.operations().map(owner));
-        self.owners.extend(body.uses().map(|operand| owner(body.user(operand))));
-        self.owners.extend(std::iter::repeat_n(Owner::Nobody, body.blocks().len() + body.operations().len()));
+        self.owners.extend(body.values().map(|value| Some(Member::defining(body, value))));
+        self.owners.extend(body.operations().map(|op| Some(Member::Operation(body.id, op))));
+        self.owners.extend(body.uses().map(|operand| Some(Member::using(body, operand))));
+        self.owners.extend(std::iter::repeat_n(None, body.blocks().len() + body.operations().len()));
     }
 
     /// Goes back to the body that was begun as number `index`.
@@ -84,10 +69,10 @@ impl GraphBuilder {
     }
 
     pub fn junction(&mut self) -> Node {
-        self.owned_junction(Owner::Nobody)
+        self.owned_junction(None)
     }
 
-    pub fn owned_junction(&mut self, owner: Owner) -> Node {
+    pub fn owned_junction(&mut self, owner: Option<Member>) -> Node {
         self.owners.push(owner);
         Node::Junction(self.owners.len() as Vertex - 1)
     }

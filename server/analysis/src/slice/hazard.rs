@@ -6,6 +6,7 @@ use ir_analyzer_dialects::{Computation as C, ShapedView, Traits};
 use ir_analyzer_ir::{BodyRef, Operation, Value};
 use ir_analyzer_syntax::FloatKind;
 
+use super::use_def::operands;
 use crate::BodyFacts;
 use crate::constant::{Float, Scalar};
 
@@ -29,6 +30,11 @@ pub fn hazard(body: BodyRef, facts: &BodyFacts, op: Operation) -> Option<Hazard>
         constant.as_float().or_else(|| Float::from_f64(FloatKind::F64, constant.as_i64()? as f64))
     };
     let operand = |index| body.operand(op, index).and_then(known);
+    // A literal has no statement to list, so its user stands for it.
+    let is_literal = |&value: &Value| body.defining_operation(value).is_some_and(|source| body[source].is_implied);
+    if let Some(literal) = operands(body, op).filter(is_literal).filter_map(known).find(|it| !it.is_finite()) {
+        return if literal.is_nan() { nan("an operand is a NaN") } else { infinity("an operand is an infinity") };
+    }
     if let Some(value) = known(result) {
         let is_passed_on = (0..body.operands(op).len()).filter_map(operand).any(|it| !it.is_finite());
         let is_origin = signature.has(Traits::CONSTANT) || signature.computation().is_some() && !is_passed_on;

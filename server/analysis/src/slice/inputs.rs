@@ -32,13 +32,9 @@ pub(super) fn used_by(
 ) -> Vec<(BodyId, Value)> {
     let document = dataflow.document();
     let mut values = Vec::from_iter(if let Root::Value(body, value) = root { Some((body, value)) } else { None });
-    for (id, op) in members.iter().copied().chain(root.operation(document)) {
-        let (body, push) = (document.body(id), |value| values.push((id, value)));
-        if options.skip_captured {
-            use_def::operands(body, op).for_each(push);
-        } else {
-            use_def::inputs(body, op).for_each(push);
-        }
+    for member in members.iter().copied().chain([root.member(document)]) {
+        let body = document.body(member.body());
+        use_def::visit_used(body, member, !options.skip_captured, |value| values.push((body.id, value)));
     }
     values.retain(|&(body, value)| is_parameter(dataflow, body, value));
     values

@@ -1,20 +1,13 @@
 //! A slice with the direct dependences among its members.
 
-use ir_analyzer_ir::{BodyId, Document, Operation, Value};
+use ir_analyzer_ir::Document;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certainty::ALL;
 use super::dependence::{Dependences, Reach};
-use super::graph::{Graph, Node, Owner, Vertex};
-use super::{Direction, Mode, Root, SliceOptions, use_def};
+use super::graph::{Graph, Node, Vertex};
+use super::{Direction, Member, Mode, Root, SliceOptions, use_def};
 use crate::Dataflow;
-
-/// What a link can join.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum LinkEnd {
-    Argument(BodyId, Value),
-    Operation(BodyId, Operation),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dependence {
@@ -36,7 +29,7 @@ pub struct Link {
 #[derive(Debug)]
 pub struct Linked {
     /// The root, the slice's operations, and the block arguments that it passes through. Sorted.
-    pub items: Vec<LinkEnd>,
+    pub items: Vec<Member>,
     /// At most one from each item to each other, sorted. One that only repeats a path may be left out, unless it carries a value.
     pub links: Vec<Link>,
 }
@@ -44,21 +37,21 @@ pub struct Linked {
 /// Links can number the square of the items. So if the items are more than `limit`, this only counts them.
 pub fn linked(dataflow: &Dataflow, root: Root, options: &SliceOptions, limit: usize) -> Result<Linked, usize> {
     let document = dataflow.document();
-    let sorted = |mut items: Vec<LinkEnd>| {
-        items.push(LinkEnd::of_root(document, root));
+    let sorted = |mut items: Vec<Member>| {
+        items.retain(|item| item.operation().is_none() || item.is_listed(document));
+        items.push(root.member(document));
         items.sort_unstable();
         items.dedup();
         if items.len() > limit { Err(items.len()) } else { Ok(items) }
     };
     let (items, mut links);
     if options.mode == Mode::UseDef {
-        let members = use_def::members(document, root, options).into_iter();
-        items = sorted(members.map(|(body, op)| LinkEnd::Operation(body, op)).collect())?;
+        items = sorted(use_def::members(document, root, options))?;
         links = use_def_links(document, &items, options);
     } else {
         let mut dependences = Dependences::around(dataflow, root, options);
         let reach = dependences.reach(root, if options.certain { None } else { ALL });
-        items = sorted(reach.vertices.iter().filter_map(|&vertex| item_at(&reach, vertex)).collect())?;
+        items = sorted(reach.vertices.iter().filter_map(|&vertex| reach.graph.owners[vertex as usize]).collect())?;
         links = dependence_links(&reach, &items);
     }
     links.retain(|link| link.source != link.dependent);
@@ -68,55 +61,29 @@ pub fn linked(dataflow: &Dataflow, root: Root, options: &SliceOptions, limit: us
     Ok(Linked { links: without_implied_control(&links, items.len()), items })
 }
 
-impl LinkEnd {
-    pub fn of_root(document: &Document, root: Root) -> LinkEnd {
-        match root {
-            Root::Value(body, value) => LinkEnd::defining(document, body, value),
-            Root::Operation(body, op) => LinkEnd::Operation(body, op),
-        }
-    }
-
-    fn defining(document: &Document, body: BodyId, value: Value) -> LinkEnd {
-        let op = document.body(body).defining_operation(value);
-        op.map_or(LinkEnd::Argument(body, value), |op| LinkEnd::Operation(body, op))
-    }
-}
-
-fn use_def_links(document: &Document, items: &[LinkEnd], options: &SliceOptions) -> Vec<Link> {
+fn use_def_links(document: &Document, items: &[Member], options: &SliceOptions) -> Vec<Link> {
     let mut links = Vec::new();
     for (dependent, &item) in items.iter().enumerate() {
-        let LinkEnd::Operation(id, op) = item else { continue };
-        let body = document.body(id);
-        let mut link = |source: LinkEnd, kind| {
+        let body = document.body(item.body());
+        let mut link = |source: Member, kind| {
             links.extend(items.binary_search(&source).map(|source| Link { source, dependent, kind }));
         };
-        let uses = |value| link(LinkEnd::defining(document, id, value), Dependence::Value);
-        if options.direction == Direction::Backward && !options.skip_captured {
-            use_def::inputs(body, op).for_each(uses);
-        } else {
-            use_def::operands(body, op).for_each(uses);
-        }
+        let with_captured = options.direction == Direction::Backward && !options.skip_captured;
+        use_def::visit_used(body, item, with_captured, |value| link(Member::defining(body, value), Dependence::Value));
+        let Some(op) = item.operation() else { continue };
         let parent = body.parent(op).map(|parent| (body, parent)).or_else(|| body.owner());
         if options.direction == Direction::Forward
             && let Some((body, parent)) = parent
         {
-            link(LinkEnd::Operation(body.id, parent), Dependence::Control);
+            link(Member::Operation(body.id, parent), Dependence::Control);
         }
     }
     links
 }
 
-fn item_at(reach: &Reach, vertex: Vertex) -> Option<LinkEnd> {
-    match (reach.graph.owners[vertex as usize], reach.graph.node(vertex)) {
-        (Owner::Operation(body, op), _) => Some(LinkEnd::Operation(body, op)),
-        (_, (body, Node::Value(value))) => Some(LinkEnd::Argument(body, value)),
-        _ => None,
-    }
-}
-
 /// Follows the edges from each item through the vertices that are nobody's.
-fn dependence_links(reach: &Reach, items: &[LinkEnd]) -> Vec<Link> {
-    let place = |vertex| items.binary_search(&item_at(reach, vertex)?).ok();
+fn dependence_links(reach: &Reach, items: &[Member]) -> Vec<Link> {
+    let place = |vertex| items.binary_search(&reach.graph.owners[vertex as usize]?).ok();
     let places: FxHashMap<Vertex, Option<usize>> = reach.vertices.iter().map(|&at| (at, place(at))).collect();
     let mut edges = reach.calls.crossings().concat();
     edges.extend(&reach.graph.edges);
@@ -131,8 +98,13 @@ fn dependence_links(reach: &Reach, items: &[LinkEnd]) -> Vec<Link> {
         while let Some((vertex, kind)) = pending.pop() {
             for &next in graph.neighbors(vertex) {
                 if let Some(dependent) = places[&next] {
-                    let gives_value = kind == Dependence::Effect && is_value(next);
-                    links.push(Link { source, dependent, kind: if gives_value { Dependence::Value } else { kind } });
+                    let kind = match (kind, items[dependent], reach.graph.node(next).1) {
+                        // A branch picks the entry of a `phi`.
+                        (Dependence::Effect, Member::Argument(..), Node::Handover(_)) => Dependence::Control,
+                        (Dependence::Effect, ..) if is_value(next) => Dependence::Value,
+                        _ => kind,
+                    };
+                    links.push(Link { source, dependent, kind });
                 } else if seen.insert(next) {
                     let is_block = matches!(reach.graph.node(next).1, Node::Block(_));
                     pending.push((next, if is_block { Dependence::Control } else { kind }));

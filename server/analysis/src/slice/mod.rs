@@ -13,6 +13,7 @@ mod graph;
 mod hazard;
 mod inputs;
 mod links;
+mod member;
 mod memory;
 mod order;
 mod root;
@@ -28,13 +29,12 @@ pub use self::certainty::{Doubt, GradedSlice, graded_slice};
 pub use self::definitions::is_definition;
 pub use self::filter::NameFilter;
 pub use self::hazard::{Hazard, hazard};
-pub use self::links::{Dependence, Link, LinkEnd, Linked, linked};
+pub use self::links::{Dependence, Link, Linked, linked};
+pub(crate) use self::member::is_debug_record;
+pub use self::member::{Member, is_instruction};
 pub use self::root::root_at;
-pub use self::standalone::{Part, Standalone, standalone};
+pub use self::standalone::{Part, Standalone, opener, standalone};
 use crate::Dataflow;
-
-/// An operation anywhere in a document.
-pub type Member = (BodyId, Operation);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Root {
@@ -55,7 +55,7 @@ pub enum Mode {
     /// Follows single values through block arguments, regions, calls and memory, and the conditions that decide what runs.
     #[default]
     Dependence,
-    /// MLIR's slice. It follows whole operations, and stops at block arguments.
+    /// MLIR's slice. It follows whole operations, and stops at block arguments that are no `phi`.
     UseDef,
 }
 
@@ -66,7 +66,7 @@ pub struct SliceOptions {
     /// Whether to list the root, or the operation that defines it. As in MLIR, a use-def slice also lists it if a cycle leads there.
     pub include_root: bool,
     pub filter: NameFilter,
-    /// Whether to stop at block arguments, a function's included. A use-def slice always does.
+    /// Whether to stop at block arguments, a function's and a `phi` included.
     pub skip_block_arguments: bool,
     /// Whether to ignore the uses, inside a region, of values from outside it.
     pub skip_captured: bool,
@@ -79,12 +79,16 @@ pub struct SliceOptions {
 }
 
 impl SliceOptions {
+    fn passes_through(&self, document: &Document, member: Member) -> bool {
+        !(self.skip_block_arguments && member.operation().is_none()) && self.filter.admits(document, member)
+    }
+
     fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }
 }
 
-/// Each operation once, after those that it depends on, as far as cycles allow.
+/// Each statement once, after those that it depends on, as far as cycles allow.
 pub fn slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> Vec<Member> {
     if options.certain {
         return graded_slice(dataflow, root, options).members.into_iter().map(|(member, _)| member).collect();
@@ -98,7 +102,7 @@ pub fn slice(dataflow: &Dataflow, root: Root, options: &SliceOptions) -> Vec<Mem
         return Vec::new();
     }
     if options.include_root {
-        members.extend(root.operation(document));
+        members.push(root.member(document));
     }
     order::topological(document, members)
 }
@@ -116,11 +120,11 @@ impl Root {
         }
     }
 
-    /// The operation that it is, or that defines it. `None` for a block argument.
-    pub fn operation(self, document: &Document) -> Option<Member> {
+    /// The operation that it is, or else what defines it.
+    pub fn member(self, document: &Document) -> Member {
         match self {
-            Root::Value(body, value) => Some((body, document.body(body).defining_operation(value)?)),
-            Root::Operation(body, op) => Some((body, op)),
+            Root::Value(body, value) => Member::defining(document.body(body), value),
+            Root::Operation(body, op) => Member::Operation(body, op),
         }
     }
 }

@@ -2,25 +2,35 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir_analyzer_ir::{BodyRef, Document, Operation, Region};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Member;
 use super::use_def::{inputs, operands};
 use crate::blocks::reverse_postorder;
 
-/// Also drops repeats. A body's members come after those of the body that holds it.
+/// Also drops repeats, and what a slice does not list. A body's members come after those of the body that holds it.
 pub(super) fn topological(document: &Document, mut members: Vec<Member>) -> Vec<Member> {
-    members.sort_unstable();
+    members.sort_unstable_by_key(|&member| (member.body(), member));
+    members.dedup();
+    members.retain(|member| member.is_listed(document));
     let mut sorted = Vec::with_capacity(members.len());
-    for of_body in members.chunk_by(|a, b| a.0 == b.0) {
-        let body = document.body(of_body[0].0);
-        let mut operations: Vec<Operation> = of_body.iter().map(|&(_, op)| op).collect();
+    for of_body in members.chunk_by(|a, b| a.body() == b.body()) {
+        let body = document.body(of_body[0].body());
+        // A `phi` goes in front of the first operation of its block.
+        let place = |member: &Member| match *member {
+            Member::Argument(_, phi) => body.operations_within(body.defining_block(phi)).get(0),
+            Member::Operation(_, op) => Some(op),
+        };
+        let mut operations: Vec<Operation> = of_body.iter().filter_map(place).collect();
         body.sort_operations(&mut operations);
         if operations.iter().any(|&op| body[op].block != body[operations[0]].block) {
             let ranks = execution_ranks(body);
             operations.sort_unstable_by_key(|&op| ranks[op]);
         }
-        sorted.extend(definitions_first(body, &operations).into_iter().map(|op| (body.id, op)));
+        let ranks: FxHashMap<Operation, usize> = definitions_first(body, &operations).into_iter().zip(0..).collect();
+        let start = sorted.len();
+        sorted.extend(of_body);
+        sorted[start..].sort_by_cached_key(|member| place(member).map_or(usize::MAX, |op| ranks[&op]));
     }
     sorted
 }

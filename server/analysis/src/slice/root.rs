@@ -7,13 +7,23 @@ use ir_analyzer_ir::{Document, Target};
 use super::Root;
 
 pub fn root_at(document: &Document, offset: u32) -> Option<Root> {
-    value_at(document, offset).or_else(|| operation_at(document, offset))
+    value_at(document, offset).or_else(|| phi_at(document, offset)).or_else(|| operation_at(document, offset))
 }
 
 /// The `%x` of `%x:2` is no single value.
 fn value_at(document: &Document, offset: u32) -> Option<Root> {
     let (Target::Value { body, value, operand }, _) = document.target_at(offset)? else { return None };
     (operand.is_some() || group(document.body(body), value).len() == 1).then_some(Root::Value(body, value))
+}
+
+fn phi_at(document: &Document, offset: u32) -> Option<Root> {
+    let holding = |offset: u32| {
+        let body = document.body_at(offset);
+        Some(Root::Value(body.id, body.argument_stated_at(offset)?))
+    };
+    let is_on_operation = document.body_at(offset).operation_at(offset).is_some();
+    holding(offset)
+        .or_else(|| holding(blanks_after(document, line_start(document, offset))).filter(|_| !is_on_operation))
 }
 
 /// The indentation before an operation and a comment after it count as the operation, not as the one around it.

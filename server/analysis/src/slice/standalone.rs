@@ -5,17 +5,18 @@
 
 use cranelift_entity::EntitySet;
 use ir_analyzer_dialects::Traits;
-use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Definition, Operation, Region, Use, Value};
 use rustc_hash::FxHashSet;
 
 use super::certainty::ALL;
 use super::definitions::is_definition;
 use super::dependence::Dependences;
-use super::graph::{Graph, GraphBuilder, Node, Owner, walk};
+use super::graph::{Graph, GraphBuilder, Node, walk};
+use super::member::is_instruction;
 use super::memory::is_circuit;
 use super::order::definitions_first;
-use super::use_def::{inputs, operands};
-use super::{Direction, Root, SliceOptions};
+use super::use_def::{inputs, operands, own_operands};
+use super::{Direction, Member, Root, SliceOptions};
 use crate::blocks::{predecessors, successors};
 use crate::{Dataflow, Flow};
 
@@ -24,6 +25,8 @@ pub struct Standalone {
     pub parts: Vec<Part>,
     /// The operations of `parts`, and those nested in them that stay.
     pub kept: EntitySet<Operation>,
+    /// The root's operation, if that is a branch with a result. It is to be written as one that goes on to the next.
+    pub unbranched: Option<Operation>,
     /// The values that it uses and does not define.
     pub inputs: Vec<Value>,
     pub results: Vec<Value>,
@@ -32,6 +35,8 @@ pub struct Standalone {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Label(Block),
+    /// It keeps the entries for which [`Standalone::brings`] holds.
+    Phi(Value),
     Operation(Operation),
     /// The results are ready.
     Return,
@@ -50,36 +55,77 @@ pub fn standalone(
     let document = dataflow.document();
     let body = document.body(root.body());
     let is_terminator = |op| body.signature(op).has(Traits::TERMINATOR) || body.successors(op).len() > 0;
+    let own = root.member(document).operation();
+    let unbranched = own.filter(|&op| is_terminator(op) && document.spelling().unbranched(body, op).is_some());
+    let own = own.filter(|&op| !is_terminator(op)).or(unbranched);
     let (results, last): (Vec<Value>, _) = match root {
         Root::Value(_, value) => (vec![value], body[value].definition),
-        Root::Operation(_, op) if is_terminator(op) => (operands(body, op).collect(), Definition::Result(op)),
+        Root::Operation(_, op) if own.is_none() => (operands(body, op).collect(), Definition::Result(op)),
         Root::Operation(_, op) => (body.results(op).collect(), Definition::Result(op)),
     };
-    let own = root.operation(document).map(|(_, op)| op).filter(|&op| !is_terminator(op));
     let mut parts = parts_before(dataflow, body, last, own, keeps_kind && is_circuit(body));
     parts.retain(|&part| !matches!(part, Part::Operation(op) if !can_move(op)));
 
-    let mut is_candidate = EntitySet::new();
     let mut roots: Vec<Node> = results.iter().copied().map(Node::Value).chain(own.map(Node::Operation)).collect();
+    let (mut is_candidate, mut phis) = (EntitySet::new(), EntitySet::new());
     for &part in &parts {
-        let Part::Operation(op) = part else { continue };
-        is_candidate.extend(body.with_nested(op));
-        roots.extend((body.successors(op).len() > 0).then_some(Node::Operation(op)));
+        match part {
+            Part::Phi(phi) => _ = phis.insert(phi),
+            Part::Operation(op) => {
+                is_candidate.extend(body.with_nested(op));
+                let shapes_control = body.successors(op).len() > 0 || document.spelling().opens_block(body, op);
+                roots.extend(shapes_control.then_some(Node::Operation(op)));
+            }
+            Part::Label(_) | Part::Return | Part::Missed => {}
+        }
     }
+    let candidates = Standalone { parts, kept: is_candidate, unbranched, inputs: Vec::new(), results };
+    let needed = needed(dataflow, root, roots, &candidates, &phis);
+
+    let mut slice = Standalone { kept: EntitySet::new(), ..candidates };
+    slice.kept.extend(needed.iter().filter_map(|member| member.operation()));
+    slice.parts.retain(|&part| match part {
+        Part::Phi(phi) => needed.contains(&Member::Argument(body.id, phi)),
+        Part::Operation(op) => slice.kept.contains(op),
+        Part::Label(_) | Part::Return | Part::Missed => true,
+    });
+    slice.inputs = undefined_values(body, &slice);
+    slice
+}
+
+impl Standalone {
+    /// Whether the branch that brings `operand` to a `phi` is still there.
+    pub fn brings(&self, body: BodyRef, operand: Use) -> bool {
+        self.kept.contains(body.user(operand)) && Some(body.user(operand)) != self.unbranched
+    }
+}
+
+/// What `roots` depend on, among the operations of `candidates` and their `phis`.
+fn needed(
+    dataflow: &Dataflow,
+    root: Root,
+    roots: Vec<Node>,
+    candidates: &Standalone,
+    phis: &EntitySet<Value>,
+) -> FxHashSet<Member> {
+    let body = dataflow.document().body(root.body());
     let options = SliceOptions { stay_in_function: true, ..SliceOptions::default() };
     let mut dependences = Dependences::around(dataflow, root, &options);
     dependences.allow(ALL);
     let mut graph = dependences.graph;
     add_wholes(body, dataflow.body(body.id).flow(), &mut graph);
-    let may_stay = |&owner: &Owner| !matches!(owner, Owner::Operation(_, op) if !is_candidate.contains(op));
-    let is_open: Vec<bool> = graph.owners.iter().map(may_stay).collect();
+    let may_stay = |&owner: &Option<Member>| match owner {
+        Some(Member::Operation(_, op)) => candidates.kept.contains(op),
+        Some(Member::Argument(_, value)) => !body.has_own_statement(value) || phis.contains(value),
+        None => true,
+    };
+    let mut is_open: Vec<bool> = graph.owners.iter().map(may_stay).collect();
+    for operand in phis.iter().flat_map(|phi| body.incoming(phi)).filter(|&it| !candidates.brings(body, it)) {
+        is_open[graph.vertex(Node::Handover(operand)) as usize] = false;
+    }
     let mut reached = roots.into_iter().map(|node| graph.vertex(node)).filter(|&at| is_open[at as usize]).collect();
     walk(&mut reached, &[&Graph::new(is_open.len(), &graph.edges, Direction::Backward)], &is_open);
-
-    let mut kept = EntitySet::new();
-    kept.extend(reached.into_iter().filter_map(|vertex| Some(graph.owners[vertex as usize].member()?.1)));
-    parts.retain(|&part| !matches!(part, Part::Operation(op) if !kept.contains(op)));
-    Standalone { inputs: undefined_values(body, &parts, &kept, &results), parts, kept, results }
+    reached.into_iter().filter_map(|vertex| graph.owners[vertex as usize]).collect()
 }
 
 /// All that may run before `last` is first defined, and `own`, with each region around it spliced into the next one out.
@@ -104,9 +150,12 @@ fn parts_before(
             leading.insert(block);
             pending.extend(unseen.remove(&block).into_iter().flatten());
         }
+        let is_whole = |block: Block| {
+            leading.contains(&block) || opener(body, block).is_some_and(|op| body.successors(op).len() > 0)
+        };
         let (mut reached, mut pending) = (FxHashSet::default(), vec![body.blocks_of(region)[0]]);
         while let Some(block) = pending.pop() {
-            if reached.insert(block) && block != goal && leading.contains(&block) {
+            if reached.insert(block) && block != goal && is_whole(block) {
                 pending.extend(successors(body, block));
             }
         }
@@ -119,15 +168,18 @@ fn parts_before(
                 continue;
             }
             parts.extend((index > 0).then_some(Part::Label(block)));
+            parts.extend(body.arguments(block).filter(|&value| body.has_own_statement(value)).map(Part::Phi));
             if is_circuit && region == Region::ROOT {
                 let is_wanted = |op| Some(op) == own || Some(op) != stop && !body.signature(op).has(Traits::TERMINATOR);
                 parts.extend(body.operations_of(block).filter(|&op| is_wanted(op)).map(Part::Operation));
-            } else if block == goal {
+            } else if block == goal && stop.is_some() {
                 parts.extend(operations_before(body, block, stop, own).into_iter().map(Part::Operation));
-            } else if leading.contains(&block) {
+            } else if block != goal && is_whole(block) {
                 parts.extend(body.operations_of(block).map(Part::Operation));
             } else {
-                parts.push(Part::Missed);
+                let opener = opener(body, block);
+                parts.extend(operations_before(body, block, opener, opener).into_iter().map(Part::Operation));
+                parts.extend((block != goal).then_some(Part::Missed));
             }
         }
         heads.push(head);
@@ -135,6 +187,12 @@ fn parts_before(
         level = owner.map(|owner| (body[owner].block, Some(owner)));
     }
     heads.into_iter().rev().flatten().chain(tail).collect()
+}
+
+/// The operation without which control cannot come to `block`, such as a `landingpad`.
+pub fn opener(body: BodyRef, block: Block) -> Option<Operation> {
+    let first = body.operations_of(block).find(|&op| is_instruction(body, op))?;
+    body.document.spelling().opens_block(body, first).then_some(first)
 }
 
 /// Those above `stop`, `stop` if it is `own`, and in a graph region those below that they use.
@@ -159,7 +217,7 @@ fn operations_before(body: BodyRef, block: Block, stop: Option<Operation>, own: 
 fn add_wholes(body: BodyRef, flow: &Flow, graph: &mut GraphBuilder) {
     let mut is_fixed = EntitySet::new();
     for op in body.operations() {
-        body.operands(op).for_each(|operand| graph.edge(Node::Handover(operand), Node::Operation(op)));
+        own_operands(body, op).for_each(|operand| graph.edge(Node::Handover(operand), Node::Operation(op)));
         let Some(parent) = body.parent(op) else { continue };
         if is_fixed.contains(parent) || !flow.is_structured(parent) {
             is_fixed.insert(op);
@@ -170,17 +228,29 @@ fn add_wholes(body: BodyRef, flow: &Flow, graph: &mut GraphBuilder) {
     }
 }
 
-fn undefined_values(body: BodyRef, parts: &[Part], kept: &EntitySet<Operation>, results: &[Value]) -> Vec<Value> {
-    let label = |part: &Part| if let Part::Label(block) = *part { Some(block) } else { None };
-    let labelled: FxHashSet<Block> = parts.iter().filter_map(label).collect();
-    let is_defined = |value: Value| match body[value].definition {
-        Definition::Result(op) => kept.contains(op),
-        Definition::Argument(block) => {
-            labelled.contains(&block) || body[body[block].region].owner.expand().is_some_and(|op| kept.contains(op))
+fn undefined_values(body: BodyRef, slice: &Standalone) -> Vec<Value> {
+    let (mut arguments, mut values) = (EntitySet::new(), slice.results.clone());
+    for &part in &slice.parts {
+        match part {
+            Part::Label(block) => {
+                arguments.extend(body.arguments(block).filter(|&value| !body.has_own_statement(value)))
+            }
+            Part::Phi(phi) => {
+                arguments.insert(phi);
+                let brought = body.incoming(phi).filter(|&operand| slice.brings(body, operand));
+                values.extend(brought.filter_map(|operand| body.used_value(operand)));
+            }
+            Part::Operation(_) | Part::Return | Part::Missed => {}
         }
-    };
-    let used = body.operations().filter(|&op| kept.contains(op)).flat_map(|op| operands(body, op));
-    let mut values: Vec<Value> = used.chain(results.iter().copied()).filter(|&value| !is_defined(value)).collect();
+    }
+    values.extend(slice.kept.iter().flat_map(|op| operands(body, op)));
+    values.retain(|&value| match body[value].definition {
+        Definition::Result(op) => !slice.kept.contains(op),
+        Definition::Argument(block) => {
+            let owner = body[body[block].region].owner.expand();
+            !arguments.contains(value) && owner.is_none_or(|op| !slice.kept.contains(op))
+        }
+    });
     values.sort_unstable();
     values.dedup();
     values

@@ -1,19 +1,22 @@
-//! MLIR's slices, which step from whole operation to whole operation.
+//! MLIR's slices, which step from whole operation to whole operation. A `phi` counts as one.
 
-use ir_analyzer_ir::{BodyRef, Document, Operation, Region, Value};
+use ir_analyzer_ir::{BodyRef, Document, Operation, Region, Use, Value};
 use rustc_hash::FxHashSet;
 
+use super::member::is_debug_record;
 use super::{Direction, Member, Root, SliceOptions};
 
 /// Without the root, unless a cycle leads back to it.
 pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -> Vec<Member> {
     let SliceOptions { direction, skip_captured, .. } = *options;
-    let step = |(id, op): Member, pending: &mut Vec<Member>| match direction {
-        Direction::Forward => push_dependents(document.body(id), op, skip_captured, pending),
-        Direction::Backward => {
-            let body = document.body(id);
-            let push = |value| pending.extend(body.defining_operation(value).map(|source| (id, source)));
-            if skip_captured { operands(body, op).for_each(push) } else { inputs(body, op).for_each(push) }
+    let step = |member: Member, pending: &mut Vec<Member>| {
+        let body = document.body(member.body());
+        match (direction, member) {
+            (Direction::Forward, Member::Operation(_, op)) => push_dependents(body, op, skip_captured, pending),
+            (Direction::Forward, Member::Argument(_, phi)) => pending.extend(users(body, phi, skip_captured)),
+            (Direction::Backward, _) => visit_used(body, member, !skip_captured, |value| {
+                pending.extend(Some(Member::defining(body, value)).filter(|it| it.is_listed(document)));
+            }),
         }
     };
     let mut pending = Vec::new();
@@ -22,17 +25,26 @@ pub(super) fn members(document: &Document, root: Root, options: &SliceOptions) -
             let body = document.body(id);
             pending.extend(body.namesakes(value).into_iter().flat_map(|value| users(body, value, skip_captured)));
         }
-        _ => root.operation(document).into_iter().for_each(|member| step(member, &mut pending)),
+        _ => step(root.member(document), &mut pending),
     }
     let mut found = FxHashSet::default();
     while !options.is_cancelled()
         && let Some(member) = pending.pop()
     {
-        if options.filter.admits(document.body(member.0), member.1) && found.insert(member) {
+        if options.passes_through(document, member) && found.insert(member) {
             step(member, &mut pending);
         }
     }
     found.into_iter().collect()
+}
+
+/// Visits the values that the statement of `member` names, and `with_captured` those from above that its regions use.
+pub(super) fn visit_used(body: BodyRef, member: Member, with_captured: bool, visit: impl FnMut(Value)) {
+    match member {
+        Member::Argument(_, phi) => body.incoming(phi).filter_map(|operand| body.used_value(operand)).for_each(visit),
+        Member::Operation(_, op) if with_captured => inputs(body, op).for_each(visit),
+        Member::Operation(_, op) => operands(body, op).for_each(visit),
+    }
 }
 
 /// The operands of `op`, and the values from above that its regions use.
@@ -46,7 +58,12 @@ pub(super) fn inputs(body: BodyRef, op: Operation) -> impl Iterator<Item = Value
 }
 
 pub(super) fn operands(body: BodyRef, op: Operation) -> impl Iterator<Item = Value> {
-    body.operands(op).filter_map(move |operand| body.used_value(operand))
+    own_operands(body, op).filter_map(move |operand| body.used_value(operand))
+}
+
+/// Without those that a branch only brings to a `phi`.
+pub(super) fn own_operands(body: BodyRef, op: Operation) -> impl Iterator<Item = Use> {
+    body.operands(op).filter(move |&operand| body.phi_fed_by(operand).is_none())
 }
 
 /// Whether `value` comes from outside the region of `user`.
@@ -55,8 +72,9 @@ pub(super) fn is_captured(body: BodyRef, value: Value, user: Operation) -> bool 
 }
 
 fn users(body: BodyRef, value: Value, skip_captured: bool) -> impl Iterator<Item = Member> {
-    let users = body.body.uses_of(value).iter().map(move |&operand| (body.id, body.user(operand)));
-    users.filter(move |&(_, user)| !(skip_captured && is_captured(body, value, user)))
+    let counts = move |user| !(is_debug_record(body, user) || skip_captured && is_captured(body, value, user));
+    let uses = body.body.uses_of(value).iter().filter(move |&&operand| counts(body.user(operand)));
+    uses.map(move |&operand| Member::using(body, operand))
 }
 
 /// The users of its results, and the operations directly in its regions.
@@ -64,7 +82,10 @@ fn push_dependents(body: BodyRef, op: Operation, skip_captured: bool, pending: &
     pending.extend(body.results(op).flat_map(|value| users(body, value, skip_captured)));
     for region in body.regions_of(op) {
         let (body, region) = body.nested_body(region).map_or((body, region), |nested| (nested, Region::ROOT));
-        pending
-            .extend(body.blocks_of(region).iter().flat_map(|&block| body.operations_of(block)).map(|op| (body.id, op)));
+        for &block in body.blocks_of(region) {
+            let phis = body.arguments(block).filter(|&value| body.has_own_statement(value));
+            pending.extend(phis.map(|phi| Member::Argument(body.id, phi)));
+            pending.extend(body.operations_of(block).map(|op| Member::Operation(body.id, op)));
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! Regions are drawn if we know how they run, or if they hold control flow.
 
 use ir_analyzer_analysis::flow::Target;
+use ir_analyzer_analysis::slice::is_instruction;
 use ir_analyzer_analysis::{BodyFacts, Dataflow};
 use ir_analyzer_dialects::{RegionFlow, Selector};
 use ir_analyzer_ir::structure::interior;
@@ -72,7 +73,7 @@ impl<'a> Drawing<'a> {
         for block in blocks {
             let mut run = Run { block, start: Target::Block(block), operations: Vec::new() };
             starts.insert((block, None), first + runs.len());
-            for op in body.operations_of(block) {
+            for op in body.operations_of(block).filter(|&op| is_instruction(body, op)) {
                 run.operations.push(op);
                 if opened.contains(&op) {
                     let rest = Run { block, start: Target::Results(op), operations: Vec::new() };
@@ -165,15 +166,17 @@ impl<'a> Drawing<'a> {
 
     fn node(&self, run: &Run) -> Node {
         let body = self.body;
-        let quote = |&op: &Operation| Line::quoting(self.document, body.header_span(op));
-        let mut lines = vec![self.heading(run)];
-        if run.operations.len() <= SHOWN_OPERATIONS {
-            lines.extend(run.operations.iter().map(quote));
+        let quote = |&span: &Span| Line::quoting(self.document, span);
+        let phis = body.arguments(run.block).filter_map(|value| body.statement_span(value));
+        let statements = Vec::from_iter(phis.chain(run.operations.iter().map(|&op| body.header_span(op))));
+        let mut lines = vec![self.heading(run, statements.first().map(|span| span.start))];
+        if statements.len() <= SHOWN_OPERATIONS {
+            lines.extend(statements.iter().map(quote));
         } else {
-            let (head, rest) = run.operations.split_at(SHOWN_OPERATIONS - 3);
+            let (head, rest) = statements.split_at(SHOWN_OPERATIONS - 3);
             let (hidden, tail) = rest.split_at(rest.len() - 2);
             lines.extend(head.iter().map(quote));
-            lines.push(Line { text: format!("… {} more", hidden.len()), offset: body.header_span(hidden[0]).start });
+            lines.push(Line { text: format!("… {} more", hidden.len()), offset: hidden[0].start });
             lines.extend(tail.iter().map(quote));
         }
         let end_of = |&op: &Operation| {
@@ -184,9 +187,9 @@ impl<'a> Drawing<'a> {
         Node { kind: NodeKind::Block, span, lines, is_unreachable, is_root: false }
     }
 
-    fn heading(&self, run: &Run) -> Line {
+    /// `first` is where its first statement starts.
+    fn heading(&self, run: &Run, first: Option<u32>) -> Line {
         let (body, region) = (self.body, self.body[run.block].region);
-        let first = run.operations.first().map(|&op| body.header_span(op).start);
         let name = |op| Line::quoting(self.document, body.name_span(op)).text;
         if let Target::Results(op) = run.start {
             return Line::new(format!("after {}", name(op)).chars(), first.unwrap_or(body.operation_span(op).end));
@@ -195,6 +198,9 @@ impl<'a> Drawing<'a> {
             return Line::quoting(self.document, header);
         }
         let text = match self.owner(run.block) {
+            None if let Some(number) = body[run.block].hidden_name.expand() => {
+                format!("{}:", body.interner().text(number))
+            }
             None => "entry".to_owned(),
             Some(owner) => match (self.region_flow(owner), body[region].index) {
                 (Some(RegionFlow::If { .. }), 0) => format!("{} then", name(owner)),

@@ -1,7 +1,7 @@
 //! A slice as a graph: its operations and block arguments, and what each depends on.
 
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_analysis::slice::{Dependence, Direction, Link, LinkEnd, Root, SliceOptions, linked, root_at};
+use ir_analyzer_analysis::slice::{Dependence, Direction, Link, Member, Root, SliceOptions, linked, root_at};
 use ir_analyzer_ir::Document;
 
 use super::{Edge, EdgeKind, Graph, Line, NODE_LIMIT, NoGraph, Node, NodeKind};
@@ -17,17 +17,15 @@ pub fn slice_graph(dataflow: &Dataflow, offset: u32, options: &SliceOptions) -> 
         Root::Operation(_, op) => (Line::quoting(document, body.name_span(op)).text, body.header_span(op)),
     };
     let direction = if options.direction == Direction::Forward { "Forward" } else { "Backward" };
-    let root = LinkEnd::of_root(document, root);
+    let root = root.member(document);
     let nodes = slice.items.iter().map(|&item| node(document, item, item == root)).collect();
     let edges = slice.links.iter().map(edge).collect();
     Graph { title: format!("{direction} slice of {name}"), span, nodes, edges }.within_limits()
 }
 
-fn node(document: &Document, item: LinkEnd, is_root: bool) -> Node {
-    let (kind, span) = match item {
-        LinkEnd::Operation(body, op) => (NodeKind::Operation, document.body(body).header_span(op)),
-        LinkEnd::Argument(body, value) => (NodeKind::Argument, document.body(body).value_span(value)),
-    };
+fn node(document: &Document, item: Member, is_root: bool) -> Node {
+    let kind = if item.operation().is_some() { NodeKind::Operation } else { NodeKind::Argument };
+    let span = item.span(document);
     Node { kind, span, lines: vec![Line::quoting(document, span)], is_unreachable: false, is_root }
 }
 

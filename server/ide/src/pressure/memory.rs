@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 
 use ir_analyzer_analysis::live_range::LiveRanges;
 use ir_analyzer_ir::{BodyRef, Document, Ids, Operation};
-use ir_analyzer_syntax::Span;
+use ir_analyzer_syntax::{Namespace, Span};
 use rustc_hash::FxHashMap;
 
 use super::sweep::{Sweep, Total};
-use super::{function_named_at, most_bytes};
+use super::{function_named_at, most_bytes, place};
 use crate::locations::SourcePlace;
 use crate::outline::{OutlineKind, function_around, function_operations, outline};
 use crate::provenance::{value_label, value_source};
@@ -55,7 +55,8 @@ pub fn memory_at<'a>(
     const NO_FUNCTION: &str = "There is no function with a body here.";
     let (outer, function) = function_around(document, offset).ok_or(NO_FUNCTION)?;
     let (body, operations) = function_operations(outer, function).filter(|it| !it.1.is_empty()).ok_or(NO_FUNCTION)?;
-    let symbol = outer.symbol_name(function).map(|name| outer.interner().print_symbol(name));
+    let symbol =
+        outer.symbol_name(function).map(|name| document.spell_name(Namespace::Symbol, outer.interner().text(name)));
     let name = symbol.unwrap_or_else(|| outer.operation_name(function).to_owned());
     measure(name, outer.operation_span(function), body, operations, &LiveRanges::new(body), cancel).ok_or(
         "This function has no peak: its operations have no order, a brace is missing, or its live ranges are too many.",
@@ -96,7 +97,7 @@ fn measure<'a>(
     }));
     // The results of a group share a span.
     values.sort_by_cached_key(|value| (Reverse(value.bytes), value.span.start, value.name.len(), value.name.clone()));
-    let peak = Sample { span: body.name_span(operations.get(index)?), bytes: totals[index].bytes as u128 };
+    let peak = Sample { span: place(body, operations, index)?, bytes: totals[index].bytes as u128 };
     let without_size = totals[index].without_size as usize;
     Some(FunctionMemory { name, span, peak, values, without_size, body, operations, totals })
 }
@@ -107,7 +108,7 @@ impl FunctionMemory<'_> {
         let width = self.totals.len().div_ceil(limit);
         let highest = |(number, run): (usize, &[Total])| {
             let index = most_bytes(run)?;
-            let span = self.body.name_span(self.operations.get(number * width + index)?);
+            let span = place(self.body, self.operations, number * width + index)?;
             Some(Sample { span, bytes: run[index].bytes as u128 })
         };
         self.totals.chunks(width).enumerate().filter_map(highest).collect()

@@ -10,6 +10,7 @@ mod sweep;
 use std::sync::atomic::AtomicBool;
 
 use ir_analyzer_analysis::live_range::LiveRanges;
+use ir_analyzer_analysis::slice::is_instruction;
 use ir_analyzer_ir::lines::line_number;
 use ir_analyzer_ir::{BodyRef, Document, Ids, Operation};
 use ir_analyzer_syntax::Span;
@@ -47,11 +48,17 @@ pub fn peak_until(document: &Document, offset: u32, cancel: &AtomicBool) -> Opti
     let totals = Sweep::new(body, operations, &LiveRanges::new(body), cancel)?.totals(|_, _, _| {})?;
     let load = |index: usize| {
         let Total { values, bytes, without_size } = totals[index];
-        let span = body.name_span(operations.get(index)?);
+        let span = place(body, operations, index)?;
         Some(Load { span, values: values as usize, bytes: bytes as u128, without_size: without_size as usize })
     };
     let most_values = first_highest(&totals, |total| (total.values, total.bytes))?;
     Some(Peak { most_values: load(most_values)?, most_bytes: load(most_bytes(&totals)?)? })
+}
+
+/// The name of the operation at `index`. Nothing starts or ends at a literal or a debug record, so the next one stands for those.
+fn place(body: BodyRef, operations: Ids<Operation>, index: usize) -> Option<Span> {
+    let instruction = operations.slice(index..usize::MAX).find(|&op| is_instruction(body, op));
+    Some(body.name_span(instruction.or(operations.get(index))?))
 }
 
 fn most_bytes(totals: &[Total]) -> Option<usize> {

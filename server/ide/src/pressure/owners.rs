@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use ir_analyzer_dialects::{Storage, constant_size, size_in_bytes};
+use ir_analyzer_ir::data_layout::TypeLayouts;
 use ir_analyzer_ir::{BodyRef, Ids, Operation, Value};
-use ir_analyzer_syntax::{PartKind, Type};
+use ir_analyzer_syntax::{AttrData, Notation, PartKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Its tables have only the values that an operation says something about, so most functions leave them empty.
@@ -16,19 +17,31 @@ pub(super) struct Owners<'a> {
     referred_to: FxHashSet<Value>,
     collections: FxHashMap<Value, Operation>,
     stated_sizes: FxHashMap<Value, u64>,
+    /// The results of LLVM's `alloca`, each with the size of its memory.
+    allocations: FxHashMap<Value, Option<u64>>,
+    /// Whether an address is an opaque pointer, whose type does not tell what it points to.
+    has_opaque_pointers: bool,
+    layouts: Option<TypeLayouts<'a>>,
     type_sizes: FxHashMap<Type, Option<u64>>,
 }
 
 impl<'a> Owners<'a> {
     pub fn new(body: BodyRef<'a>, operations: Ids<Operation>) -> Owners<'a> {
+        let has_opaque_pointers = body.document.language().notation() == Notation::Llvm;
         let mut owners = Owners {
             body,
             viewed: FxHashMap::default(),
             referred_to: FxHashSet::default(),
             collections: FxHashMap::default(),
             stated_sizes: FxHashMap::default(),
+            allocations: FxHashMap::default(),
+            has_opaque_pointers,
+            layouts: has_opaque_pointers.then(|| body.type_layouts()).flatten(),
             type_sizes: FxHashMap::default(),
         };
+        if has_opaque_pointers {
+            owners.allocations = operations.filter_map(|op| owners.allocation(op)).collect();
+        }
         let mut by_signature = FxHashMap::default();
         for op in operations {
             let of_signature = || Storage::of(body.signature(op), body.interner()).map(Box::new);
@@ -55,11 +68,32 @@ impl<'a> Owners<'a> {
     }
 
     pub fn size(&mut self, owner: Value) -> Option<u64> {
+        if let Some(&size) = self.allocations.get(&owner) {
+            return size;
+        }
         let (interner, ty) = (self.body.interner(), self.body[owner].ty);
-        let of_type = *self.type_sizes.entry(ty).or_insert_with(|| size_in_bytes(interner, ty));
+        let of_type = *self.type_sizes.entry(ty).or_insert_with(|| match &self.layouts {
+            Some(layouts) => layouts.of(ty).map(|layout| layout.stored_size),
+            None => size_in_bytes(interner, ty),
+        });
         of_type
             .or_else(|| self.stated_sizes.get(&owner).copied())
             .or(self.collections.contains_key(&owner).then_some(0))
+    }
+
+    /// `None` unless `op` is an `alloca`.
+    fn allocation(&self, op: Operation) -> Option<(Value, Option<u64>)> {
+        let (body, interner, signature) = (self.body, self.body.interner(), self.body.signature(op));
+        signature.def.as_ref().filter(|def| def.name == "llvm.alloca")?;
+        let size = || {
+            let &AttrData::Type(element) = interner.attr_data(signature.attribute(interner, "elem_type")?) else {
+                return None;
+            };
+            let literal = |count| constant_size(body.signature(body.defining_operation(count)?), interner);
+            let count = if body.operands(op).is_empty() { 1 } else { literal(body.operand(op, 0)?)? };
+            self.layouts.as_ref()?.of(element)?.size.checked_mul(count)
+        };
+        Some((body.results(op).get(0)?, size()))
     }
 
     fn add(&mut self, op: Operation, storage: &Storage) {
@@ -71,7 +105,10 @@ impl<'a> Owners<'a> {
         let results = views.filter_map(|(index, operand)| Some((result(index)?, operand)));
         for (view, operand) in results.chain(arguments) {
             // Code that never runs may make a value a view of itself.
-            if let Some(owner) = body.operand(op, operand).map(|it| self.owner(it)).filter(|&owner| owner != view) {
+            if let Some(owner) = body.operand(op, operand).map(|it| self.owner(it)).filter(|&owner| owner != view)
+                // A pointer into memory that we do not count is a value like any other.
+                && (!self.has_opaque_pointers || self.allocations.contains_key(&owner))
+            {
                 self.viewed.insert(view, owner);
                 self.referred_to.insert(owner);
             }

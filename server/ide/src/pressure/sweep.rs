@@ -101,9 +101,11 @@ impl<'a, 'r> Sweep<'a, 'r> {
 }
 
 fn values_of(body: BodyRef, operations: Ids<Operation>) -> impl Iterator<Item = Value> {
+    // A literal takes no room.
+    let results = move |op| body.results(op).filter(move |_| !body[op].is_implied);
     operations.flat_map(move |op| {
         let block = body[op].block;
         let opens_block = body.operations_within(block).get(0) == Some(op);
-        opens_block.then(|| body.arguments(block)).into_iter().flatten().chain(body.results(op))
+        opens_block.then(|| body.arguments(block)).into_iter().flatten().chain(results(op))
     })
 }

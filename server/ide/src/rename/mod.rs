@@ -1,17 +1,22 @@
 //! Renames a value, block, symbol or alias.
 //!
 //! Invariant: every token that spells the old name is either renamed or known to mean something else, and no token that spells
-//! the new name could come to mean the same. Otherwise the rename is refused. Comments are left alone.
+//! the new name could come to mean the same. Otherwise the rename is refused. Comments are left alone, but for
+//! the list of predecessors that a printer puts beside a label.
+
+mod locals;
 
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::lines::line_number;
-use ir_analyzer_ir::structure::owner_of;
+use ir_analyzer_ir::structure::{first_of_group, owner_of};
 use ir_analyzer_ir::{Document, Symbol, Target};
 use ir_analyzer_rewrite::edit::TextEdit;
-use ir_analyzer_syntax::{Namespace, PartKind, Span, quote};
+use ir_analyzer_rewrite::numbering;
+use ir_analyzer_syntax::{AttrData, Namespace, PartKind, Span, quote};
 
+use crate::definition;
 use crate::names::{name_at, spelled, value_scope};
-use crate::{definition, references};
+use crate::references::references_to;
 
 /// A name of which every mention has been found.
 pub struct Rename<'a> {
@@ -35,22 +40,34 @@ impl<'a> Rename<'a> {
             Target::Block { body, .. } => (Namespace::Block, document.body(body).span(), Some(body)),
             Target::Symbol(symbol) => (Namespace::Symbol, section, Some(symbol.body)),
             Target::TypeAlias(_) => (Namespace::TypeAlias, section, None),
+            Target::AttributeAlias(_) if has_numbers(document) => {
+                return Err("An attribute group has only a number, and a comdat is renamed with its symbol.".to_owned());
+            }
             Target::AttributeAlias(_) => (Namespace::AttributeAlias, section, None),
             Target::Operation { .. } | Target::Metadata(_) => return Err(NOTHING.to_owned()),
         };
-        let defined = definition(document, offset).ok_or(NOTHING)?;
+        definition(document, offset).ok_or(NOTHING)?;
         if body.is_some_and(|body| document.body(body).is_garbled()) {
             return Err("A brace is missing or left over, so the scope of this name is not known.".to_owned());
         }
         let written = document.slice(token);
-        let span = Span::new(token.start + u32::from(!written.starts_with('"')), token.end);
-        let mut name = None;
+        // A label may have no sigil.
+        let has_sigil = written.starts_with(&document.spell_name(namespace, "a")[..1]);
+        let span = Span::new(token.start + u32::from(has_sigil), token.end);
+        let mut name = locals::of(document, target).map(|(body, local)| numbering::bare_name(body, local).to_owned());
         document.spelling().spelled_names(&written, namespace, &mut |spelled| name = Some(spelled.bare.into_owned()));
         let mut rename = Rename { span, document, target, namespace, name: name.ok_or(NOTHING)?, mentions: Vec::new() };
+        rename.check_not_reserved(&rename.name)?;
         let own = identity(document, target);
         // Looking each use up by its position is far slower.
-        let linked =
-            if namespace != Namespace::Symbol { references(document, defined.start, true) } else { Vec::new() };
+        let linked = match target {
+            Target::Symbol(_) => Vec::new(),
+            Target::Value { body, value, .. } => {
+                let whole = Target::Value { body, value: first_of_group(document.body(body), value), operand: None };
+                references_to(document, whole, token, true, 0)
+            }
+            _ => references_to(document, target, token, true, 0),
+        };
         for span in spelled(document, scope, namespace, &rename.name) {
             if linked.binary_search(&span).is_ok() {
                 rename.mentions.push(span);
@@ -63,7 +80,7 @@ impl<'a> Rename<'a> {
                 _ => {}
             }
         }
-        match rename.derived_name(scope) {
+        match rename.derived_name(scope).or_else(|| locals::unlinked_address(document, target)) {
             Some(span) => Err(rename.doubt(span)),
             None => Ok(rename),
         }
@@ -76,9 +93,18 @@ impl<'a> Rename<'a> {
         if name == self.name {
             return Ok(Vec::new());
         }
+        if has_numbers(document) && name.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(
+                "A number goes by the place of its definition. Give a name, or put the number in quotes.".to_owned()
+            );
+        }
+        if let Some((body, local)) = locals::of(document, self.target) {
+            return locals::edits(body, local, name).map_err(|span| self.in_use(span));
+        }
+        self.check_not_reserved(&name)?;
         let namesakes = spelled(document, section_of(document, self.span.start), namespace, &name);
         if let Some(span) = namesakes.into_iter().find(|&span| self.clashes_with(span)) {
-            return Err(format!("{} is already in use on line {}.", document.slice(span), self.line(span)));
+            return Err(self.in_use(span));
         }
         let written = document.spell_name(namespace, &name);
         let is_string =
@@ -90,7 +116,38 @@ impl<'a> Rename<'a> {
                 respell(document, span, written.clone())
             }
         };
-        Ok(self.mentions.iter().map(edit).collect())
+        let mut edits = Vec::from_iter(self.mentions.iter().map(edit).chain(self.comdat_edits(&name)?));
+        edits.sort_by_key(|edit| edit.span);
+        Ok(edits)
+    }
+
+    /// A comdat that has the name of one of its symbols keeps having it: `comdat` alone means that one, and COFF needs it.
+    fn comdat_edits(&self, name: &str) -> Result<Vec<TextEdit>, String> {
+        let (document, interner) = (self.document, self.document.interner());
+        let Target::Symbol(Symbol { body, op }) = self.target else { return Ok(Vec::new()) };
+        let comdat = document.body(body).signature(op).attribute(interner, "comdat").map(|it| interner.attr_data(it));
+        if !matches!(comdat, Some(&AttrData::String(comdat)) if interner.text(comdat) == self.name) {
+            return Ok(Vec::new());
+        }
+        let (mut edits, written) = (Vec::new(), document.spell_name(Namespace::AttributeAlias, name));
+        let all = document.mentions_in(section_of(document, self.span.start));
+        for mention in all.filter(|mention| mention.kind.namespace() == Namespace::AttributeAlias) {
+            match interner.text(mention.name) {
+                text if text == name => return Err(self.in_use(mention.span)),
+                text if text == self.name => edits.push(TextEdit::replace(mention.span, &written)),
+                _ => {}
+            }
+        }
+        Ok(edits)
+    }
+
+    fn check_not_reserved(&self, name: &str) -> Result<(), String> {
+        let Target::Symbol(symbol) = self.target else { return Ok(()) };
+        self.document.spelling().reserved_symbol(self.document.body(symbol.body), name).map_or(Ok(()), Err)
+    }
+
+    fn in_use(&self, span: Span) -> String {
+        format!("{} is already in use on line {}.", self.document.slice(span), self.line(span))
     }
 
     fn meaning(&self, token: Span) -> Option<Target> {
@@ -109,6 +166,8 @@ impl<'a> Rename<'a> {
             (Target::Value { body, .. } | Target::Block { body, .. }, _) => {
                 value_scope(document.body(body)).covers(span)
             }
+            // In LLVM IR these share a sigil, and nothing else.
+            (Target::TypeAlias(_), Some(Target::Value { .. } | Target::Block { .. })) => false,
             (_, Some(Target::Symbol(other))) => !self.is_apart_from(other),
             _ => !self.is_plain_string(span),
         }
@@ -191,6 +250,11 @@ fn reach(document: &Document, target: Target) -> Span {
         Target::Block { body, block } => document.body(body).region_span(document.body(body)[block].region),
         _ => Span::empty_at(0),
     }
+}
+
+/// Whether numbers are no names in its language, but count definitions.
+fn has_numbers(document: &Document) -> bool {
+    document.spelling().conventions().rising_numbers
 }
 
 fn section_of(document: &Document, offset: u32) -> Span {

@@ -200,7 +200,7 @@ fn value_facts<'a>(
             ..SliceOptions::default()
         };
         let members = slice(dataflow, Root::Value(body.id, value), &options);
-        members.into_iter().map(|(body, op)| start(document.body(body).name_span(op))).collect()
+        members.into_iter().map(|member| start(member.name_span(document))).collect()
     };
     ValueFacts {
         at: start(body.value_span(value)),

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ir_analyzer_dialects::Form;
+use ir_analyzer_ir::extraction::{Extraction, FunctionKind, NewFunction};
+use ir_analyzer_ir::indentation::Indentation;
 use ir_analyzer_ir::seam::*;
-use ir_analyzer_ir::spelling::{FunctionKind, KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
+use ir_analyzer_ir::spelling::{KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
 use ir_analyzer_ir::{BodyRef, Change, Code, Definition, Document, Language, Operation, Region, ValueData};
 use ir_analyzer_syntax::{Mention, MentionKind, Name, Namespace, Part, Span, Type};
 use ropey::Rope;
@@ -174,8 +176,20 @@ impl Spelling for Toy {
     fn extend_attribute(&self, _: BodyRef, _: Operation, _: KeyedList) -> Option<(Span, String)> {
         None
     }
+}
 
+impl Indentation for Toy {}
+
+impl Extraction for Toy {
     fn function_kind<'a>(&self, _: BodyRef<'a>, _: Region) -> FunctionKind<'a> {
         panic!("the core writes no function")
+    }
+
+    fn function_header(&self, _: NewFunction) -> Result<String, String> {
+        Err("the toy language has no functions".to_owned())
+    }
+
+    fn whole_file(&self, _: BodyRef, text: String) -> Result<String, String> {
+        Ok(text)
     }
 }

@@ -2,16 +2,20 @@
 
 mod attachments;
 mod attributes;
+mod functions;
 mod hidden;
+mod indentation;
 mod lists;
 mod literals;
 mod names;
 mod notes;
+mod reserved;
+mod whole_file;
 
 use ir_analyzer_ir::spelling::{
-    BlockNotes, Conventions, FunctionKind, KeyedList, ListOwner, Lists, Literal, Local, Phrase, SpelledName, Spelling,
+    BlockNotes, Conventions, KeyedList, ListOwner, Lists, Literal, Local, Phrase, SpelledName, Spelling,
 };
-use ir_analyzer_ir::{Block, BodyRef, Document, Operation, Region};
+use ir_analyzer_ir::{Block, BodyRef, Document, Operation};
 use ir_analyzer_syntax::{Namespace, Span};
 
 use crate::{Llvm, lexer};
@@ -80,7 +84,7 @@ impl Spelling for Llvm {
         attachments::debug_location(body, op)
     }
 
-    fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a> {
-        FunctionKind { operation: "define", terminator: "ret", source: body.owner(), region, holder: None }
+    fn reserved_symbol(&self, section: BodyRef, bare: &str) -> Option<String> {
+        reserved::reason(section, bare)
     }
 }

@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use ir_analyzer_dialects::{Form, Traits};
-use ir_analyzer_ir::spelling::{FunctionKind, ListOwner, NewFunction, Slot, Typed};
+use ir_analyzer_ir::extraction::{FunctionKind, NewFunction};
+use ir_analyzer_ir::spelling::{ListOwner, Slot, Typed};
 use ir_analyzer_ir::structure::{dialect_of, interior, outward_from, owner_of, owners, parent_of};
 use ir_analyzer_ir::{BodyRef, Operation, Region, Value};
 use ir_analyzer_syntax::{Namespace, Part, PartKind, Span};
@@ -79,7 +80,7 @@ fn unknown_functions_return(body: BodyRef<'_>, op: Operation) -> Option<&str> {
 }
 
 pub(super) fn header(function: NewFunction) -> String {
-    let NewFunction { kind, name, body, inputs, results } = function;
+    let NewFunction { kind, name, body, inputs, results, .. } = function;
     let name = spell_name(Namespace::Symbol, name);
     if kind.operation == HARDWARE_MODULE {
         return format!("{HARDWARE_MODULE} {name}{}({}) {{", parameters(kind), ports(function));

@@ -7,7 +7,9 @@ mod names;
 mod phrases;
 mod resources;
 
-use ir_analyzer_ir::spelling::{FunctionKind, KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
+use ir_analyzer_ir::extraction::{Extraction, FunctionKind, NewFunction};
+use ir_analyzer_ir::indentation::Indentation;
+use ir_analyzer_ir::spelling::{KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
 use ir_analyzer_ir::{BodyRef, Operation, Region};
 use ir_analyzer_syntax::{Namespace, Span};
 
@@ -42,8 +44,21 @@ impl Spelling for Mlir {
     fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(Span, String)> {
         attributes::extend(body, function, more).map(|(offset, inserted)| (Span::empty_at(offset), inserted))
     }
+}
 
+impl Indentation for Mlir {}
+
+impl Extraction for Mlir {
     fn function_kind<'a>(&self, body: BodyRef<'a>, region: Region) -> FunctionKind<'a> {
         functions::kind_around(body, region)
+    }
+
+    fn function_header(&self, function: NewFunction) -> Result<String, String> {
+        Ok(functions::header(function))
+    }
+
+    fn whole_file(&self, source: BodyRef, text: String) -> Result<String, String> {
+        let resources = resources::needed_by(&text, source);
+        Ok(text + &resources)
     }
 }

@@ -2,7 +2,7 @@
 
 use ir_analyzer_ir::spelling::{ConstantForm, Phrase, Typed, WrittenConstant};
 
-use super::{functions, resources, spell_name};
+use super::spell_name;
 
 pub(super) fn write(phrase: Phrase) -> String {
     match phrase {
@@ -22,8 +22,6 @@ pub(super) fn write(phrase: Phrase) -> String {
         Phrase::Yield { operation, values: [] } => operation.to_owned(),
         Phrase::Yield { operation, values: given } => format!("{operation} {} : {}", values(given), types(given)),
         Phrase::Poison { ty } => format!("ub.poison : {ty}"),
-        Phrase::FunctionHeader(function) => functions::header(function),
-        Phrase::Resources { text, source } => resources::needed_by(text, source),
     }
 }
 

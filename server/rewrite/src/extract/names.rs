@@ -3,7 +3,7 @@
 use ir_analyzer_analysis::slice::{Part, Standalone};
 use ir_analyzer_ir::spelling::Phrase;
 use ir_analyzer_ir::structure::{first_of_group, holder};
-use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Value};
+use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Use, Value};
 use ir_analyzer_syntax::{Name, Namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,14 +40,17 @@ impl<'a> Names<'a> {
     /// Without those of the operations in its regions.
     pub fn edits_of_operation(&self, op: Operation) -> Vec<TextEdit> {
         let body = self.body;
-        let uses = body.operands(op).filter_map(|operand| {
-            let value = body.used_value(operand).filter(|value| self.values.contains_key(value))?;
-            Some(rename_use(body, operand, &self.value(value)))
-        });
+        let own = body.operands(op).filter(|&operand| body.phi_fed_by(operand).is_none());
+        let uses = own.filter_map(|operand| self.edit_of_use(operand));
         let successors = body.successor_spans(op).zip(body.successors(op));
         let successors =
             successors.filter_map(|(span, block)| Some(TextEdit::replace(span, self.blocks.get(&block?)?)));
         self.definitions(body.results(op)).chain(uses).chain(successors).collect()
+    }
+
+    pub fn edit_of_use(&self, operand: Use) -> Option<TextEdit> {
+        let value = self.body.used_value(operand).filter(|value| self.values.contains_key(value))?;
+        Some(rename_use(self.body, operand, &self.value(value)))
     }
 
     pub fn edits_of_label(&self, block: Block) -> Vec<TextEdit> {
@@ -66,7 +69,8 @@ impl<'a> Names<'a> {
         let mut outermost = slice.inputs.clone();
         for &part in &slice.parts {
             match part {
-                Part::Label(block) => outermost.extend(body.arguments(block)),
+                Part::Label(block) => outermost.extend(body.arguments(block).filter(|&it| !body.has_own_statement(it))),
+                Part::Phi(phi) => outermost.push(phi),
                 Part::Operation(op) => outermost.extend(body.results(op)),
                 Part::Return | Part::Missed => {}
             }
@@ -78,7 +82,7 @@ impl<'a> Names<'a> {
         }
         for (index, value) in outermost.into_iter().enumerate() {
             let has_moved = index < slice.inputs.len() || body[body.defining_block(value)].region != Region::ROOT;
-            let new = if index < slice.inputs.len() && body.is_in_group(value) {
+            let new = if index < slice.inputs.len() && (body.is_in_group(value) || is_numbered_too_high(body, value)) {
                 self.ungrouped.insert(value);
                 self.fresh.take("input")
             } else if !has_moved || counts[&body[value].name] < 2 {
@@ -91,7 +95,7 @@ impl<'a> Names<'a> {
     }
 
     fn rename_blocks(&mut self, slice: &Standalone) {
-        let label = |block: Block| Some(self.body.interner().text(self.body[block].label.expand()?));
+        let label = |block: Block| Some(self.body.interner().text(self.body[block].name()?));
         let taken: FxHashSet<&str> = self.body.blocks().filter_map(label).collect();
         let mut fresh = (1..).map(|number| format!("inner{number}")).filter(|name| !taken.contains(name.as_str()));
         let mut written = FxHashSet::default();
@@ -104,4 +108,11 @@ impl<'a> Names<'a> {
             }
         }
     }
+}
+
+/// Whether an input that was no argument has a number, and numbers must rise.
+fn is_numbered_too_high(body: BodyRef, input: Value) -> bool {
+    let is_argument = body.entry_block(Region::ROOT).is_some_and(|entry| body.arguments(entry).contains(input));
+    let is_numbered = body.interner().text(body[input].name).starts_with(|first: char| first.is_ascii_digit());
+    body.document.spelling().conventions().rising_numbers && is_numbered && !is_argument
 }

@@ -1,22 +1,22 @@
 //! The aliases and resources that some text needs from its section.
 
 use ir_analyzer_ir::BodyRef;
-use ir_analyzer_ir::spelling::Phrase;
-use ir_analyzer_syntax::{Namespace, Span};
+use ir_analyzer_syntax::{Mention, Namespace, Span};
 use rustc_hash::FxHashMap;
 
-/// `text`, which was copied from the section of `source`, with its aliases above it and its resources below.
-pub(super) fn complete(source: BodyRef, text: &str) -> String {
+/// `text`, which was copied from the section of `source`, with its aliases above it and whatever else a file needs.
+pub(super) fn complete(source: BodyRef, text: &str) -> Result<String, String> {
     let (document, span) = (source.document, source.document.body(source.section().body).span());
     let definitions = document.alias_definitions(span).filter(|alias| span.covers(alias.span));
-    let mut unused: FxHashMap<String, Span> =
-        definitions.map(|alias| (document.slice(alias.mention.span).into_owned(), alias.span)).collect();
+    let key =
+        |name: Mention| (name.kind.namespace() == Namespace::TypeAlias, source.interner().text(name.name).to_owned());
+    let mut unused: FxHashMap<_, Span> = definitions.map(|alias| (key(alias.mention), alias.span)).collect();
     let mut take_aliases = |text: &str| -> Vec<Span> {
         let mut found = Vec::new();
         for namespace in [Namespace::TypeAlias, Namespace::AttributeAlias] {
-            document
-                .spelling()
-                .spelled_names(text, namespace, &mut |name| found.extend(unused.remove(&text[name.span.range()])));
+            document.spelling().spelled_names(text, namespace, &mut |name| {
+                found.extend(unused.remove(&(namespace == Namespace::TypeAlias, name.bare.into_owned())));
+            });
         }
         found
     };
@@ -30,7 +30,5 @@ pub(super) fn complete(source: BodyRef, text: &str) -> String {
     for alias in aliases {
         document.slice(alias).lines().for_each(|line| whole.extend([line, "\n"]));
     }
-    whole += text;
-    let resources = document.spelling().write(Phrase::Resources { text: &whole, source });
-    whole + &resources
+    document.spelling().whole_file(source, whole + text)
 }

@@ -26,16 +26,20 @@ struct Needed {
 }
 
 impl Symbols {
-    /// They are to stand in an operation with the name `parent`.
-    pub fn needed_by(
-        root: BodyRef,
+    /// Also those that the `header` of a function names. They are to stand in an operation with the name `parent`.
+    pub fn needed_by<'a>(
+        root: BodyRef<'a>,
         operations: impl Iterator<Item = Operation>,
+        header: Option<(BodyRef<'a>, Operation)>,
         parent: &str,
     ) -> Result<Symbols, Refusal> {
-        let (document, mut symbols, mut pending) = (root.document, Symbols::default(), Vec::new());
+        let (document, mut symbols, mut pending) = (root.document, Symbols::default(), Vec::from_iter(header));
         let operations: Vec<Operation> = operations.collect();
         operations.iter().for_each(|&op| push_with_bodies(root, op, &mut pending));
         while let Some((body, op)) = pending.pop() {
+            if body.signature(op).has(Traits::DEBUG_RECORD) {
+                continue;
+            }
             for &reference in &body.signature(op).symbol_references {
                 let AttrData::SymbolRef(path) = body.interner().attr_data(reference) else { continue };
                 for length in 1..=path.len() {
@@ -67,9 +71,17 @@ impl Symbols {
         Ok(symbols)
     }
 
+    /// Debug records stay behind, with the metadata that they describe.
     pub fn write(&self, writer: &mut Writer) {
         for needed in self.outermost() {
-            writer.copy(needed.span, &self.pruning(writer.document.body(needed.symbol.body), needed));
+            let holder = writer.document.body(needed.symbol.body);
+            let mut edits = self.pruning(holder, needed);
+            for body in holder.regions_of(needed.symbol.op).filter_map(|region| holder.nested_body(region)) {
+                let records = body.operations().filter(|&op| body.signature(op).has(Traits::DEBUG_RECORD));
+                edits.extend(remove_operations(body, &Vec::from_iter(records)));
+            }
+            edits.sort_by_key(|edit| edit.span);
+            writer.copy(needed.span, &edits);
         }
     }
 
@@ -110,7 +122,6 @@ impl Symbols {
                 edits.extend(remove_operations(body, &dropped));
             }
         }
-        edits.sort_by_key(|edit| edit.span);
         edits
     }
 }

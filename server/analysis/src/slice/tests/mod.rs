@@ -1,5 +1,6 @@
 mod calls;
 mod certainty;
+mod llvm;
 mod memory;
 mod options;
 mod values;
@@ -24,7 +25,7 @@ fn lines_with(document: &Document, name: &str, options: &SliceOptions) -> Vec<us
     let (body, value) = values.find(|&(body, value)| body.value_name(value) == name).unwrap();
     slice(&Dataflow::of(document), Root::Value(body.id, value), options)
         .iter()
-        .map(|&(id, op)| document.text().byte_to_line(document.body(id).name_span(op).start as usize))
+        .map(|member| document.text().byte_to_line(member.span(document).start as usize))
         .collect()
 }
 

@@ -109,15 +109,20 @@ pub fn run(options: &SliceArguments, project: &Project) -> anyhow::Result<ExitCo
         let mut characters = document.text().byte_slice(span.range()).chars();
         let shown: String = characters.by_ref().take(MAX_SHOWN_CHARACTERS).collect();
         let one_line = shown.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        writeln!(out, "{name}:{line}:{column}: {one_line}{}{}", characters.next().map_or("", |_| "…"), remark(doubt))?;
+        writeln!(
+            out,
+            "{name}:{line}:{column}: {one_line}{}{}",
+            characters.next().map_or("", |_| "…"),
+            remark(&document, doubt)
+        )?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// What ends the line of something that is only possibly in the slice.
-fn remark(doubt: Option<Doubt>) -> String {
-    doubt.map(|doubt| format!("  // {}", doubt.reason())).unwrap_or_default()
+fn remark(document: &Document, doubt: Option<Doubt>) -> String {
+    doubt.map(|doubt| format!("  {} {}", document.spelling().comment_sign(), doubt.reason())).unwrap_or_default()
 }
 
 fn parse_place(text: &str) -> Result<Place, &'static str> {

@@ -36,7 +36,7 @@ pub fn write_text(out: &mut impl Write, summary: &SliceSummary, document: &Docum
     writeln!(out, "{} comes from {}{possible}", summary.root, counted(summary.operations, "operation"))?;
     let entry = |span: Span, text: String, doubt: Option<Doubt>| {
         let [line, column] = source::position(document, span.start);
-        format!("{name}:{line}:{column}: {text}{}", remark(doubt))
+        format!("{name}:{line}:{column}: {text}{}", remark(document, doubt))
     };
     let inputs = summary.inputs.iter().map(|input| {
         let label = input.label.map(|label| format!(" is {label}")).unwrap_or_default();
