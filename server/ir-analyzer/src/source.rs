@@ -6,8 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use ir_analyzer_ide::locations::SourcePlace;
 use ir_analyzer_ir::{Document, MAX_FILE_BYTES};
+use ropey::Rope;
 
 use crate::language::{LanguageId, has_extension};
 
@@ -44,21 +46,34 @@ pub fn alone<T>(path: &Path, work: impl FnOnce(&Path) -> anyhow::Result<T>) -> a
 
 /// Fails with [`io::ErrorKind::FileTooLarge`] past the limit, without reading a file that is known to be.
 pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let bytes = || match is_stdin(path) {
-        true => read_within_limit(io::stdin(), 0),
-        false => read_within_limit(File::open(path)?, path.metadata()?.len()),
-    };
-    bytes().with_context(|| format!("cannot read {}", name(path)))
+    read_within_limit(path, |source, expected_bytes| {
+        let mut bytes = Vec::with_capacity(expected_bytes);
+        source.read_to_end(&mut bytes).map(|_| bytes)
+    })
 }
 
-fn read_within_limit(source: impl Read, expected_bytes: u64) -> io::Result<Vec<u8>> {
+/// Like [`read`] and then [`decode`], but the text is never in memory twice.
+pub fn read_rope(path: &Path) -> anyhow::Result<Rope> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
+    read_within_limit(path, |source, _| Rope::from_reader(decoder.build_with_buffer(source, vec![0; 64 * 1024])?))
+}
+
+fn read_within_limit<T>(path: &Path, consume: impl FnOnce(&mut dyn Read, usize) -> io::Result<T>) -> anyhow::Result<T> {
     let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, "files are limited to 2 GiB");
-    if expected_bytes > MAX_FILE_BYTES as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(expected_bytes as usize);
-    source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    let read = || {
+        let (source, expected_bytes): (Box<dyn Read>, u64) = match is_stdin(path) {
+            true => (Box::new(io::stdin()), 0),
+            false => (Box::new(File::open(path)?), path.metadata()?.len()),
+        };
+        if expected_bytes > MAX_FILE_BYTES as u64 {
+            return Err(too_large());
+        }
+        let mut source = source.take(MAX_FILE_BYTES as u64 + 1);
+        let consumed = consume(&mut source, expected_bytes as usize)?;
+        if source.limit() == 0 { Err(too_large()) } else { Ok(consumed) }
+    };
+    read().with_context(|| format!("cannot read {}", name(path)))
 }
 
 /// Obeys a byte-order mark. Bytes that cannot be decoded become U+FFFD.

@@ -7,7 +7,7 @@ use ir_analyzer_dialects::Registry;
 use ir_analyzer_syntax::{Interner, Namespace, Span};
 use ropey::Rope;
 
-use crate::chunks::{Chunks, Parser};
+use crate::chunks::{Chunks, Parser, Window};
 use crate::damage::{Damage, Version};
 use crate::layout::Layout;
 use crate::seam::{BLANKED_BYTE, Context, MIN_PARALLEL_BYTES, Reader};
@@ -54,6 +54,16 @@ impl Document {
         parsed.link(rope)
     }
 
+    /// Unless the language must survey the whole text, this never holds a second copy of it.
+    pub fn of_rope(rope: Rope, language: &'static dyn Language, registry: Arc<Registry>) -> Document {
+        let Some(reader) = language.fixed_reader().filter(|_| rope.len_bytes() <= MAX_FILE_BYTES) else {
+            return Document::with_rope(rope.clone(), &Cow::from(&rope), language, registry);
+        };
+        let context = Arc::new(Context::new(language, registry));
+        let chunks = Chunks::parse(Parser { reader: &*reader, context: &context }, Window::of_rope(&rope));
+        Parsed { blanked: None, reader, context, chunks }.link(rope)
+    }
+
     /// For a caller that already has `text` as a rope.
     pub fn with_rope(rope: Rope, text: &str, language: &'static dyn Language, registry: Arc<Registry>) -> Document {
         Parsed::of(text, language, registry).link(rope)
@@ -73,8 +83,7 @@ impl Document {
     pub fn update(&self, text: Rope, changes: &[Change]) -> Document {
         let Some(whole) = changes.iter().copied().reduce(Change::then) else { return self.clone() };
         let context = &self.context;
-        let afresh =
-            || Document::with_rope(text.clone(), &Cow::from(&text), context.language, context.registry.clone());
+        let afresh = || Document::of_rope(text.clone(), context.language, context.registry.clone());
         let has_doubled = context.bytes() > 2 * self.fresh_bytes + MIN_GARBAGE_BYTES;
         if has_doubled || text.len_bytes().max(self.text.len_bytes()) > MAX_FILE_BYTES {
             return afresh();
@@ -225,7 +234,7 @@ impl Parsed {
 
     fn with(text: &str, reader: Arc<dyn Reader>, context: Arc<Context>) -> Parsed {
         let code = reader.without_prefixes(text);
-        let chunks = Chunks::parse(Parser { reader: &*reader, context: &context }, &code);
+        let chunks = Chunks::parse(Parser { reader: &*reader, context: &context }, Window::of_text(&code));
         let blanked = reader.has_line_prefixes().then(|| Rope::from_str(&code));
         Parsed { blanked, reader, context, chunks }
     }

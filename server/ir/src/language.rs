@@ -38,6 +38,11 @@ pub trait Language: Send + Sync {
     /// The reader that suits the way in which a file is written. Each of its `parts` has whole lines, and repeats may be left out.
     fn reader(&self, parts: &[&str]) -> Arc<dyn Reader>;
 
+    /// The reader for every file, if the language has only one. It blanks no prefixes.
+    fn fixed_reader(&self) -> Option<Arc<dyn Reader>> {
+        None
+    }
+
     /// The lines at which the parser starts a dump, in order.
     fn dump_headers(&self, _text: &str) -> Vec<DumpHeader> {
         Vec::new()

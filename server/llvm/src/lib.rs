@@ -58,6 +58,10 @@ impl Language for Llvm {
         Arc::new(reader::LlvmReader)
     }
 
+    fn fixed_reader(&self) -> Option<Arc<dyn Reader>> {
+        Some(self.reader(&[]))
+    }
+
     fn meaning(&self, interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {
         meaning::of(interner, kind, form, items)
     }

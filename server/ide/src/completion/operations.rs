@@ -37,9 +37,12 @@ pub fn complete(list: &mut List, statement: &Statement) {
 }
 
 fn add(list: &mut List, statement: &Statement, label: &str, name: &str) {
-    let Some(item) = list.add(CompletionKind::Operation, label, || None) else { return };
     let document = statement.body.document;
-    let Some(def) = document.registry().operation(name) else { return };
+    let def = document.registry().operation(name);
+    if def.as_ref().is_some_and(|def| def.traits.contains(Traits::LLVM_TEXT_ONLY)) {
+        return;
+    }
+    let Some((item, def)) = list.add(CompletionKind::Operation, label, || None).zip(def) else { return };
     item.documentation = def.documentation.as_ref().map(|it| it.summary.clone()).filter(|it| !it.is_empty());
     let (label, template) = match Template::of(&def, None) {
         _ if statement.is_at_quoted_name() => return,

@@ -57,7 +57,17 @@ impl Project {
 
     /// Standard input counts as a file in the current folder.
     pub fn parse(&self, path: &Path) -> anyhow::Result<Parsed> {
-        self.parse_text(path, &source::decode(&source::read(path)?))
+        self.parse_in_pieces(path).unwrap_or_else(|| self.parse_text(path, &source::decode(&source::read(path)?)))
+    }
+
+    /// With half the memory for the text. `None` unless the file's language is known to need no look at all of it first.
+    pub fn parse_in_pieces(&self, path: &Path) -> Option<anyhow::Result<Parsed>> {
+        let id = self.language.or_else(|| LanguageId::of_text_file(path)).filter(|id| !id.has_dialects())?;
+        id.language().fixed_reader()?;
+        Some(source::read_rope(path).and_then(|text| {
+            let (language, Setup { settings, registry, .. }) = self.set_up(path, "")?;
+            Ok(Parsed { document: Document::of_rope(text, language, registry), settings })
+        }))
     }
 
     pub fn parse_text(&self, path: &Path, text: &str) -> anyhow::Result<Parsed> {

@@ -3,6 +3,7 @@
 mod per_chunk;
 mod row_ref;
 mod stitch;
+mod window;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::rows::{Census, Chunk};
 pub use per_chunk::{ChunkRef, PerChunk};
 pub use row_ref::{RowRef, Rows};
 pub(crate) use stitch::Parser;
+pub(crate) use window::Window;
 
 pub struct Chunks {
     placed: Vec<Placed>,

@@ -1,9 +1,9 @@
 //! The names that a module defines for all its functions: symbols, types, comdats and metadata.
 
-use ir_analyzer_dialects::Form;
+use ir_analyzer_dialects::{Form, Signature};
 use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, LinkInput, LocalMention, Place};
 use ir_analyzer_ir::{BlockAddress, Body, Code, Operation, SectionKind};
-use ir_analyzer_syntax::{MentionKind, Name};
+use ir_analyzer_syntax::{AttrData, Interner, MentionKind, Name, Type};
 
 use super::spelled;
 
@@ -69,5 +69,33 @@ pub(crate) fn check_references(context: &Context, body: &Body, module: &Body) ->
     let symbols = in_operations.map(|&(_, name, place)| (name, place)).chain(elsewhere);
     let nodes = body.side_tables().metadata_uses.iter().filter(|&&(number, _)| module.metadata_row(number).is_none());
     let symbols = symbols.map(|(name, place)| undefined(place, interner.print_symbol(name)));
-    symbols.chain(nodes.map(|&(number, place)| undefined(place, format!("!{number}")))).collect()
+    let nodes = nodes.map(|&(number, place)| undefined(place, format!("!{number}")));
+    let calls = body.symbol_mentions().iter().filter(|&&(_, name, _)| interner.text(name).starts_with("llvm."));
+    let misfits = calls.filter_map(|&(call, name, place)| {
+        let declared = context.signature(module[module.root_symbol(name)?].shape);
+        let fault = intrinsic_misfit(interner, context.signature(body[call].shape), name, declared)?;
+        Some(Finding::new(
+            Code::TypeMismatch,
+            Place::Mention(place),
+            format!("`{}` {fault}", interner.print_symbol(name)),
+        ))
+    });
+    symbols.chain(nodes).chain(misfits).collect()
+}
+
+/// Any other function may be called with another type than it has, which only goes wrong when the call runs.
+fn intrinsic_misfit(interner: &Interner, call: &Signature, name: Name, declared: &Signature) -> Option<String> {
+    let is_callee = *interner.attr_data(call.attribute(interner, "callee")?) == AttrData::SymbolRef([name].into());
+    let has_only_arguments = call.attribute(interner, "op_bundle_tags").is_none() && call.successor_operands.is_none();
+    let is_plain = |ty: &Type| !interner.is_llvm_keyword_type(*ty, "metadata");
+    let function = declared.function.as_deref().filter(|it| !it.variadic && it.inputs.iter().all(is_plain))?;
+    if !is_callee || !has_only_arguments || !call.is_understood() {
+        return None;
+    }
+    let compare = |verb: &str, wanted: &[Type], found: &[Type]| {
+        let lists = interner.lists_differ(wanted, found).then(|| [wanted, found].map(|it| interner.brief_types(it)));
+        lists.map(|[wanted, found]| format!("{verb} {wanted}, but this call has {found}"))
+    };
+    compare("takes", &function.inputs, &call.operand_types)
+        .or_else(|| compare("returns", &function.results, &call.result_types))
 }

@@ -162,6 +162,20 @@ out:
 }
 
 #[test]
+fn only_an_intrinsic_must_be_called_as_it_is_declared() {
+    let text = |name: &str| {
+        format!("declare i8 @{name}(i8, i8)\ndefine void @f() {{\n  call i8 @{name}(i8 1)\n  ret void\n}}")
+    };
+    check_errors(&text("larger"), expect![""]);
+    check_errors(
+        &text("llvm.smax.i8"),
+        expect![[r#"
+        3 `@llvm.smax.i8` type-mismatch: `@llvm.smax.i8` takes (i8, i8), but this call has (i8)
+    "#]],
+    );
+}
+
+#[test]
 fn another_format_gets_one_error() {
     check_errors(
         "BC\u{fffd}\u{fffd}5\u{14}\0\0",

@@ -97,6 +97,13 @@ fn any_series_of_edits_equals_a_fresh_parse() {
 }
 
 #[test]
+fn a_file_that_is_read_in_pieces_equals_one_that_is_read_whole() {
+    let whole = parse(&program(12, 1500));
+    let in_pieces = Document::of_rope(whole.text().clone(), &ir_analyzer_llvm::Llvm, whole.registry().clone());
+    assert!(whole.text().len_bytes() > 1 << 20 && everything(&in_pieces) == everything(&whole));
+}
+
+#[test]
 fn an_edit_links_only_its_function_and_one_to_metadata_links_nothing() {
     let text = program(30, 12);
     let typed_after = |context: &str| {

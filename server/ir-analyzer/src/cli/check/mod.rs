@@ -62,6 +62,12 @@ struct Finding {
     text: String,
 }
 
+/// A log is checked while it is read, a dump at a time.
+enum Input {
+    Program(Parsed),
+    CheckedLog(Vec<Finding>),
+}
+
 /// What checking one file gives.
 struct Checked {
     findings: Vec<Finding>,
@@ -115,23 +121,16 @@ pub fn run(options: &CheckArguments, project: &Project) -> anyhow::Result<ExitCo
 }
 
 fn check(path: &Path, options: &CheckArguments, project: &Project, is_only: bool) -> anyhow::Result<Checked> {
-    let bytes = match source::read(path) {
-        Ok(bytes) => bytes,
+    let parsed = match read(path, options, project) {
+        Ok(Input::Program(parsed)) => parsed,
+        Ok(Input::CheckedLog(findings)) => return Ok(Checked { findings, tool_failure: None }),
         Err(error) => {
             let checker = Checker::new(path, options, &Settings::default());
             let findings = vec![checker.render(&ir_analyzer_mlir::parse(""), 0, &as_limit(error)?)];
             return Ok(Checked { findings, tool_failure: None });
         }
     };
-    let text = source::decode(&bytes);
-    let (language, Setup { settings, registry, .. }) = project.set_up(path, &text)?;
-    let checker = Checker::new(path, options, &settings);
-    if let Some(findings) = Log::new(&text, language, registry.clone()).and_then(|it| log::check(&it, &checker)) {
-        return Ok(Checked { findings, tool_failure: None });
-    }
-    let parsed = Parsed { document: Document::new(&text, language, registry), settings };
-    drop(text);
-    drop(bytes);
+    let checker = Checker::new(path, options, &parsed.settings);
     let dataflow = parsed.dataflow();
     let mut found = checker.diagnostics(&dataflow);
     let tool_failure = options.opt.then(|| add_verdict(&mut found, &parsed, project, &checker)).and_then(Result::err);
@@ -141,6 +140,20 @@ fn check(path: &Path, options: &CheckArguments, project: &Project, is_only: bool
         std::mem::forget(dataflow);
     }
     Ok(Checked { findings, tool_failure })
+}
+
+fn read(path: &Path, options: &CheckArguments, project: &Project) -> anyhow::Result<Input> {
+    if let Some(parsed) = project.parse_in_pieces(path) {
+        return parsed.map(Input::Program);
+    }
+    let bytes = source::read(path)?;
+    let text = source::decode(&bytes);
+    let (language, Setup { settings, registry, .. }) = project.set_up(path, &text)?;
+    let checker = Checker::new(path, options, &settings);
+    Ok(match Log::new(&text, language, registry.clone()).and_then(|it| log::check(&it, &checker)) {
+        Some(findings) => Input::CheckedLog(findings),
+        None => Input::Program(Parsed { document: Document::new(&text, language, registry), settings }),
+    })
 }
 
 fn add_verdict(
