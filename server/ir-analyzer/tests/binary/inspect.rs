@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
 use crate::SAMPLE;
-use crate::client::{Client, URI};
+use crate::client::{Client, URI, rich_capabilities};
 use crate::command_line::run;
+use crate::folder::Folder;
 
 fn lens_commands(client: &mut Client) -> Vec<Value> {
     let lenses = client.request("textDocument/codeLens", json!({ "textDocument": { "uri": URI } }));
@@ -121,6 +122,28 @@ fn only_files_that_exist_are_linked() {
     let links = Client::open(&text).request("textDocument/documentLink", json!({ "textDocument": { "uri": URI } }));
     let targets = Vec::from_iter(links.as_array().unwrap().iter().map(|link| link["target"].as_str().unwrap()));
     assert_eq!(targets, [format!("{}#L3,5", Url::from_file_path(source.path().canonicalize().unwrap()).unwrap())]);
+}
+
+#[test]
+fn a_dbg_attachment_is_linked_described_and_dimmed() {
+    let text = "define void @f() {
+  ret void, !dbg !0
+}
+!0 = !DILocation(line: 3, column: 5, scope: !1)
+!1 = distinct !DISubprogram(name: \"run\", file: !2)
+!2 = !DIFile(filename: \"run.c\", directory: \".\")
+";
+    let folder = Folder::with(&[("run.c", "")]);
+    let file = json!({ "textDocument": { "uri": folder.uri("a.ll") } });
+    let params = json!({ "capabilities": rich_capabilities() });
+    let mut client = Client::start(folder.command(), params, &folder.uri("a.ll"), text);
+    let links = client.request("textDocument/documentLink", file.clone());
+    assert_eq!(client.text_at(&links[0]["range"]), "!dbg !0");
+    assert!(links[0]["target"].as_str().unwrap().ends_with("/run.c#L3,5"));
+    assert!(client.hover("!dbg").contains("`run` at [`run.c:3:5`](file:"));
+    let noise =
+        client.request("workspace/executeCommand", json!({ "command": "ir-analyzer.noise", "arguments": [file] }));
+    assert_eq!(Vec::from_iter(noise.as_array().unwrap().iter().map(|range| client.text_at(range))), [", !dbg !0"]);
 }
 
 #[test]
