@@ -8,9 +8,6 @@ use crate::{BodyRef, Document, Operation, Value};
 
 /// Names and paths in the answers are the user's text, and may hold anything.
 pub trait Metadata {
-    /// The nodes that `text` names, in order.
-    fn references(&self, text: &str) -> Vec<NodeReference>;
-
     /// Where the statements that meet `span` name their place in the source, in order.
     fn locations(&self, document: &Document, span: Span) -> Vec<NodeReference>;
 

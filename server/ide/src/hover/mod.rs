@@ -57,9 +57,6 @@ enum Kind {
 impl HoverSubject {
     pub fn at(document: &Document, offset: u32) -> Option<HoverSubject> {
         let here = document.body_at(offset).id;
-        if let Some(reference) = metadata::reference_at(document.body(here), offset) {
-            return Some(HoverSubject { span: reference.span, body: here, kind: Kind::Metadata(reference.node) });
-        }
         let Some((target, span)) = name_at(document, offset) else {
             if let Some((argument, span)) = phi_at(document.body(here), offset) {
                 return Some(HoverSubject { span, body: here, kind: Kind::Values(vec![argument]) });
@@ -79,7 +76,7 @@ impl HoverSubject {
             Target::Operation { body, op } => (body, Kind::Operation(op)),
             Target::Symbol(symbol) => (symbol.body, Kind::Symbol(symbol.op)),
             Target::Block { body, block } => (body, Kind::Block(block)),
-            Target::Metadata(_) => return None,
+            Target::Metadata(node) => (here, document.body(here).metadata_span(node).map(|_| Kind::Metadata(node))?),
             Target::TypeAlias(_) | Target::AttributeAlias(_) => (here, Kind::Alias(definition(document, offset)?)),
         };
         Some(HoverSubject { span, body, kind })

@@ -11,15 +11,8 @@ use ir_analyzer_ir::{BodyRef, Document, Operation, Value};
 use ir_analyzer_syntax::Span;
 
 use crate::Llvm;
-use crate::words::words;
 
 impl Metadata for Llvm {
-    fn references(&self, text: &str) -> Vec<NodeReference> {
-        words(text)
-            .filter_map(|word| Some(NodeReference { span: word.span, node: node::number_in(word.text)? }))
-            .collect()
-    }
-
     fn locations(&self, document: &Document, span: Span) -> Vec<NodeReference> {
         attachments::locations(document, span)
     }
