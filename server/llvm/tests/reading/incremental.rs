@@ -98,9 +98,10 @@ fn any_series_of_edits_equals_a_fresh_parse() {
 
 #[test]
 fn a_file_that_is_read_in_pieces_equals_one_that_is_read_whole() {
-    let whole = parse(&program(12, 1500));
+    let whole = parse(&program(14, 1500));
     let in_pieces = Document::of_rope(whole.text().clone(), &ir_analyzer_llvm::Llvm, whole.registry().clone());
-    assert!(whole.text().len_bytes() > 1 << 20 && everything(&in_pieces) == everything(&whole));
+    assert!(whole.text().len_bytes() > 1 << 20);
+    assert!(everything(&in_pieces) == everything(&whole));
 }
 
 #[test]
