@@ -13,6 +13,7 @@ const VERDICTS: [(&str, Severity); 3] = [
     ("Broken module found", Severity::Error),
     ("ignoring invalid debug info", Severity::Warning),
 ];
+const TYPES: [&str; 9] = ["ptr", "label", "metadata", "token", "half", "bfloat", "float", "double", "fp128"];
 const MAX_QUOTED_CHARACTERS: usize = 200;
 
 pub fn all(log: &str, text: &str) -> Vec<Finding> {
@@ -31,7 +32,8 @@ fn of_verifier(log: &str, text: &str) -> Vec<Finding> {
     let places = places(text);
     let finding = |report: &[&str]| {
         // Of a definition and its use, the use comes last.
-        let place = report[1..].iter().rev().find_map(|quote| *places.get(key(quote))?);
+        // A type is printed with no line break, so an instruction may follow it after its indentation.
+        let place = report[1..].iter().rev().find_map(|quote| *places.get(key(quote.rsplit("  ").next()?))?);
         let message = match report.get(1).filter(|_| place.is_none()) {
             Some(quote) => format!("{} `{:.MAX_QUOTED_CHARACTERS$}`", report[0], quote.trim()),
             None => report[0].to_owned(),
@@ -41,10 +43,13 @@ fn of_verifier(log: &str, text: &str) -> Vec<Finding> {
     lines.chunk_by(|_, next| is_quote(next)).map(finding).collect()
 }
 
-/// An instruction is indented. Any other value is printed as an operand, and a sentence ends with none.
+/// An instruction is indented. Any other value is printed as an operand, which starts with its type.
 fn is_quote(line: &str) -> bool {
-    let is_operand = || line.split(' ').count() <= 3 && line.contains(['%', '@']);
-    line.starts_with([' ', '!', '@', '#', ';', '<']) || !line.contains(' ') || is_operand()
+    let Some((first, rest)) = line.split_once(' ') else { return true };
+    let is_integer = first.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
+    // A sentence may start with the name of a type too, but then it is longer.
+    let is_operand = is_integer || (TYPES.contains(&first) && rest.split(' ').count() <= 2);
+    is_operand || line.starts_with([' ', '!', '@', '%', '#', ';', '<', '[', '{'])
 }
 
 /// The line and column of each line's [`key`]. `None` if several lines have it.
@@ -109,6 +114,9 @@ Instruction does not dominate all uses!
   %x = add i32 %y, 1, !dbg !3
 Attributes are incompatible!
 ptr @g
+immarg operand has non-immediate parameter
+i1 undef
+ i32  %y = add i32 0, 1
 A bad return!
   ret void
 opt: -: error: input module is broken!
@@ -119,6 +127,7 @@ opt: -: error: input module is broken!
             expect![[r#"
             Some((1, 2)) Error Instruction does not dominate all uses!
             Some((5, 0)) Error Attributes are incompatible!
+            Some((2, 2)) Error immarg operand has non-immediate parameter
             None Error A bad return! `ret void`
         "#]],
         );

@@ -11,6 +11,7 @@ use ropey::Rope;
 use rustc_hash::FxHashSet;
 
 use super::{Finding, Opt};
+use crate::language::LanguageId;
 use crate::project::Settings;
 
 /// Of the tool's diagnostics.
@@ -38,15 +39,19 @@ pub fn verdict(opt: &Opt, document: &Document, settings: &Settings) -> anyhow::R
         }
     }
     let news = found.into_iter().filter(|it| it.place.is_none_or(|(line, _)| !lines.contains(&line)));
-    Ok(news.take(MAX_FINDINGS).map(|finding| diagnostic(rope, finding)).collect())
+    Ok(news.take(MAX_FINDINGS).map(|finding| diagnostic(rope, opt.language, finding)).collect())
 }
 
 /// It covers the token that the tool points at. One with no place in this file goes to the start.
 #[expect(clippy::disallowed_methods, reason = "the tool may have read the text in another way than we did")]
-fn diagnostic(text: &Rope, Finding { place, severity, message }: Finding) -> Diagnostic {
+fn diagnostic(text: &Rope, language: LanguageId, Finding { place, severity, message }: Finding) -> Diagnostic {
     let span = place.and_then(|(line, column)| {
         let content = Cow::from(text.get_line(line)?);
-        let token = lex(&content, content.floor_char_boundary(column) as u32).span;
+        let offset = content.floor_char_boundary(column) as u32;
+        let token = match language {
+            LanguageId::Mlir => lex(&content, offset).span,
+            LanguageId::Llvm => ir_analyzer_llvm::lexer::lex(&content, offset).span,
+        };
         let start = text.line_to_byte(line) as u32;
         let end = content.trim_end().len() as u32;
         Some(Span::new(start + token.start.min(end), start + token.end.min(end)))
