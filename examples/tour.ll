@@ -16,7 +16,7 @@ never:
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %acc = phi i32 [ 0, %entry ], [ %total, %loop ]
-  ; 3. Hover getelementptr for its offset, %Sample for its layout, !5 for its source.
+  ; 3. Hover getelementptr for its offset, %Sample for its layout, and !5.
   %field = getelementptr inbounds %Sample, ptr %in, i64 %i, i32 1
   %x = load i32, ptr %field, align 4, !dbg !5, !tbaa !7
     #dbg_value(i32 %x, !6, !DIExpression(), !5)
@@ -31,7 +31,7 @@ exit:
   ret i32 %total
 }
 
-; 5. Copy the line of %4 below itself. Its number is then taken, and a quick fix renumbers the rest.
+; 5. Copy the line of %4 below itself. The quick fix on the error renumbers.
 define internal i32 @scale(i32 %0, i32 %1) #0 {
   %3 = mul nsw i32 %0, %1
   %4 = xor i32 %0, %1
@@ -39,7 +39,8 @@ define internal i32 @scale(i32 %0, i32 %1) #0 {
   ret i32 %5
 }
 
-; 6. Hover #0 above to read this in place. Try the commands Dim or Show Debug Info, and Fold Metadata.
+; 6. Hover #0 above to read this in place. Then run two commands (F1):
+;    Dim or Show Debug Info, and Fold Metadata.
 attributes #0 = { nounwind willreturn memory(argmem: read) }
 
 !llvm.dbg.cu = !{!0}

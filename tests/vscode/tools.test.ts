@@ -14,9 +14,14 @@ const weights = `func.func @g() {
   return
 }
 `;
+const square = `define i32 @f() {
+  %square = mul i32 6, 6
+  ret i32 %square
+}
+`;
 const setUp = {
-  files: { "folded.mlir": folded, "weights.mlir": weights },
-  settings: { "ir-analyzer.opt.path": "mlir-opt-22" },
+  files: { "folded.mlir": folded, "weights.mlir": weights, "square.ll": square },
+  settings: { "ir-analyzer.opt.path": "mlir-opt-22", "ir-analyzer.llvmOpt.path": "opt-22" },
 };
 
 scenario("tools", setUp, async (code, step) => {
@@ -45,6 +50,25 @@ scenario("tools", setUp, async (code, step) => {
     await code.find(".tab.active", "before and after canonicalize").waitFor();
     await code
       .find(".monaco-diff-editor .view-line", /arith\.constant\s36/)
+      .first()
+      .waitFor();
+  });
+
+  await step("bitcode is saved, and opens as LLVM IR", async () => {
+    await code.open("square.ll");
+    await code.command("ir-analyzer: Save as Bitcode");
+    await accept("Save");
+    await code.find(".explorer-folders-view .monaco-list-row", "square.bc").click();
+    await code.find(`.monaco-editor[data-uri$="square.bc"] .view-line`, /always\s36/).waitFor();
+  });
+
+  await step("a pipeline of LLVM shows its result as a diff", async () => {
+    await code.open("square.ll");
+    await code.command("ir-analyzer: Run Pipeline");
+    await accept("Run Pipeline");
+    await code.find(".tab.active", "before and after instcombine").waitFor();
+    await code
+      .find(".monaco-diff-editor .view-line", /ret\si32\s36/)
       .first()
       .waitFor();
   });

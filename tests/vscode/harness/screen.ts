@@ -51,7 +51,7 @@ export class Screen {
             colours: new Set(styles.map((style) => style.color)).size,
             faded: line.querySelector(".squiggly-inline-unnecessary") !== null,
             dimmed: styles.every((style) => Number(style.opacity) < 0.5),
-            dimmedText: pieces
+            dimmedText: [...line.querySelectorAll("span > span")]
               .filter((piece) => Number(getComputedStyle(piece).opacity) < 0.5)
               .map((piece) => piece.textContent.replaceAll("\u00a0", " "))
               .join(""),
