@@ -79,6 +79,11 @@ pub trait Language: Send + Sync {
 
     fn spelling(&self) -> &dyn Spelling;
 
+    /// Whether its tools read `expected-error` comments.
+    fn announces_errors(&self) -> bool {
+        true
+    }
+
     /// `None` if the catalog's formats say how its operations are written.
     fn grammar(&self) -> Option<&dyn Grammar> {
         None

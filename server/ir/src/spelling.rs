@@ -54,6 +54,11 @@ pub trait Spelling: Extraction + Indentation {
         span
     }
 
+    /// Whether `op` spells types that are one to us, but differ for the version that wrote the text.
+    fn has_finer_types(&self, _body: BodyRef, _op: Operation) -> bool {
+        false
+    }
+
     /// What a jump keeps of the text after the last operand of the `branch` that it replaces.
     fn jump_suffix(&self, _body: BodyRef, _branch: Operation) -> String {
         String::new()

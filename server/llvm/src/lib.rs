@@ -82,6 +82,10 @@ impl Language for Llvm {
         link::link(input)
     }
 
+    fn announces_errors(&self) -> bool {
+        false
+    }
+
     fn spelling(&self) -> &dyn Spelling {
         self
     }

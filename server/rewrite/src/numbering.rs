@@ -11,20 +11,26 @@ mod slides;
 #[cfg(test)]
 mod tests;
 
-use ir_analyzer_ir::BodyRef;
+use ir_analyzer_dialects::Form;
 pub use ir_analyzer_ir::spelling::Local;
+use ir_analyzer_ir::{BodyRef, Code};
 use ir_analyzer_syntax::{Namespace, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::mentions::Mention;
 use crate::edit::{TextEdit, normalized};
 
-/// Whether [`renumber`] changes anything.
+/// Whether [`renumber`] changes anything, and can be trusted to.
 pub fn needs_renumbering(body: BodyRef) -> bool {
-    if !body.has_errors() {
-        return !(0..).zip(numbered(body)).all(|(due, (_, number))| due == number);
+    let may_take_number = |op| body.results(op).is_empty() && body.signature(op).form == Form::Broken;
+    let has_broken_header = body.owner().is_some_and(|(outer, op)| outer.signature(op).form == Form::Broken);
+    if body.is_garbled() || has_broken_header || body.operations().any(may_take_number) {
+        return false;
     }
-    !renumber(body).is_empty()
+    if body.diagnostic_spans().any(|(code, _)| matches!(code, Code::UndefinedValue | Code::UndefinedBlock)) {
+        return !renumber(body).is_empty();
+    }
+    !(0..).zip(numbered(body)).all(|(due, (_, number))| due == number)
 }
 
 /// Numbers the values and blocks that have no name from 0 up, in the order of the text.

@@ -9,6 +9,7 @@ use crate::diagnostics::is_announced;
 
 pub(super) fn action(body: BodyRef, cursor: Span) -> Option<Action> {
     let document = body.document;
+    document.language().announces_errors().then_some(())?;
     let own = body.diagnostics_meeting(cursor, |code| code.is_error() && code != Code::Limit);
     let error = own.into_iter().next()?;
     if document.other_format().is_some() || is_announced(document, error.clone()) {

@@ -52,7 +52,7 @@ pub(super) fn of_phi(site: &Site, offset: u32) -> Option<Action> {
 }
 
 fn folded_phi<'a>(site: &Site<'a>, phi: Value) -> Option<&'a Constant> {
-    site.foldable(phi).filter(|_| !site.body.has_errors()).map(|(constant, _)| constant)
+    site.foldable(phi).filter(|_| !site.is_doubtful()).map(|(constant, _)| constant)
 }
 
 fn title(site: &Site, op: Operation) -> Option<String> {
@@ -106,7 +106,7 @@ fn folded_results<'a>(
         let (constant, _) = site.foldable_with(value, styles)?;
         let changes_anything = is_replaced_whole(site, op) || site.is_used(value);
         // A misspelled use would be left without its value.
-        let is_doubtful = site.conventions().inline_literals && site.body.has_errors();
+        let is_doubtful = site.conventions().inline_literals && site.is_doubtful();
         (changes_anything && !is_doubtful).then_some((value, constant))
     })
 }

@@ -186,6 +186,19 @@ fn each_fix_changes_only_its_own_subject() {
 }
 
 #[test]
+fn a_function_stays_if_a_comdat_or_metadata_names_it() {
+    let text = "$f = comdat any\ndeclare void @g()\n\n; Function Attrs: cold\ndefine internal void $0@f() cold {\n  ret void\n}\n";
+    assert_eq!(apply(text, "Remove dead function").unwrap().1, "$f = comdat any\ndeclare void @g()\n");
+    assert_eq!(apply(&text.replace("cold {", "cold comdat {"), "Remove dead function"), None);
+    assert_eq!(apply(&format!("{text}!0 = !{{ptr @f}}"), "Remove dead function"), None);
+}
+
+#[test]
+fn no_tool_of_llvm_reads_an_expected_error() {
+    check("Add `expected", "define void @f() {\n  ret i8 $0%x\n}", expect!["not offered"]);
+}
+
+#[test]
 fn renumbering_is_offered_until_the_numbers_are_in_order() {
     let text = "define i8 @f(i8 %0) {\n  %2 = add i8 %0, 1\n  %2 = add i8 %2, 2\n  ret i8 %2\n}";
     check(

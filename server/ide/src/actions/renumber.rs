@@ -11,7 +11,7 @@ pub(super) fn action(body: BodyRef, offset: u32) -> Option<Action> {
     let of_header = || body.nested_body(body.regions_of(body.operation_at(offset)?).next()?);
     let function = if body.owner().is_some() { body } else { of_header()? };
     let (outer, op) = function.owner()?;
-    (!function.is_garbled() && needs_renumbering(function)).then(|| Action {
+    needs_renumbering(function).then(|| Action {
         title: "Renumber values and blocks".to_owned(),
         kind: ActionKind::QuickFix,
         fixes: function.has_errors().then_some(Code::Redefinition.name()),

@@ -11,7 +11,7 @@ pub(super) const PROVIDER: Provider = Provider { kind: ActionKind::QuickFix, fix
 
 fn title(site: &Site, op: Operation) -> Option<String> {
     let body = site.body;
-    Some(match Rewrites::default().find(site, op, |value| value).filter(|_| !body.has_errors())? {
+    Some(match Rewrites::default().find(site, op, |value| value).filter(|_| !site.is_doubtful())? {
         Rewrite::Operand(place) => format!("Replace with {}", body.value_name(body.operand(op, place)?)),
         Rewrite::Swap => "Move the constant to the right".to_owned(),
     })

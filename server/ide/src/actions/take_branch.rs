@@ -11,7 +11,7 @@ pub(super) const PROVIDER: Provider =
     Provider { kind: ActionKind::QuickFix, fixes: Some("constant-branch"), title, edits };
 
 fn title(site: &Site, op: Operation) -> Option<String> {
-    if site.body.has_errors() {
+    if site.is_doubtful() {
         return None;
     }
     let edge = taken_edge(site, op)?;

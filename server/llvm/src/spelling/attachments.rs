@@ -12,10 +12,12 @@ pub(super) fn kept_by_jump(body: BodyRef, branch: Operation) -> String {
     parts.iter().filter(|part| is_kept(part.kind)).map(|part| format!(", {}", body.document.slice(part.span))).collect()
 }
 
-/// With the comma before it.
+/// With the comma before it. The search for redundant instructions asks this of thousands, so it knows only the printer's spelling.
 pub(super) fn debug_location(body: BodyRef, op: Operation) -> Option<Span> {
-    let parts = body.parts(op);
-    let own = parts.iter().find(|part| part.kind == PartKind::Entry(body.interner().name("!dbg")))?;
-    let comma = parts.iter().find(|part| part.kind == PartKind::Comma && part.span.end == own.previous_end)?;
-    Some(Span::new(comma.previous_end, own.span.end))
+    const START: &str = ", !dbg !";
+    let span = body.operation_span(op);
+    let text = body.document.slice(span);
+    let start = text.rfind(START)?;
+    let digits = text[start + START.len()..].bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 0).then(|| Span::new(start as u32, (start + START.len() + digits) as u32).plus(span.start))
 }

@@ -76,6 +76,12 @@ impl Spelling for Llvm {
         notes::with_introduction(document, span)
     }
 
+    /// A cast from `i8*` to `i32*` does nothing today, but LLVM 16 and older need it.
+    fn has_finer_types(&self, body: BodyRef, op: Operation) -> bool {
+        matches!(body.operation_name(op), "bitcast" | "getelementptr")
+            && body.document.slice(body.operation_span(op)).contains('*')
+    }
+
     fn jump_suffix(&self, body: BodyRef, branch: Operation) -> String {
         attachments::kept_by_jump(body, branch)
     }

@@ -4,6 +4,7 @@ use cranelift_entity::EntitySet;
 use ir_analyzer_analysis::constant::Constant;
 use ir_analyzer_analysis::{BodyAnalysis, BodyFacts, BySignature};
 use ir_analyzer_ir::{BodyRef, Operation, Use, Value};
+use ir_analyzer_syntax::{Attr, AttrData};
 
 /// Which literals a verifier takes for an operand.
 #[derive(Clone, Copy)]
@@ -68,9 +69,14 @@ fn pries(name: &str) -> bool {
     PRYING_VERIFIERS.iter().any(|(start, ..)| name.bytes().next() == start.bytes().next() && name.starts_with(start))
 }
 
-/// A guaranteed tail call needs the caller and the callee to have one signature.
+/// A guaranteed tail call needs the caller and the callee to have one signature. A deoptimization stands in for one.
 pub(crate) fn is_tail_call(body: BodyRef, op: Operation) -> bool {
-    body.signature(op).has_keyword(body.interner(), "TailCallKind", "musttail")
+    let (signature, interner) = (body.signature(op), body.interner());
+    let deoptimizes = |&callee: &Attr| {
+        let AttrData::SymbolRef(path) = interner.attr_data(callee) else { return false };
+        path.iter().any(|&name| interner.text(name).starts_with("llvm.experimental.deoptimize"))
+    };
+    signature.has_keyword(interner, "TailCallKind", "musttail") || signature.symbol_references.iter().any(deoptimizes)
 }
 
 /// Whether the text calls a function, though the catalog may know that as an operation of its own.

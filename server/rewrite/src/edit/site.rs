@@ -27,6 +27,12 @@ impl<'a> Site<'a> {
         self.body.document.spelling().conventions()
     }
 
+    /// Whether nothing may be taken out of the body. A misspelled name may be meant as a use, and in a language with `phi`s an
+    /// unread statement may hide an edge or take a number.
+    pub fn is_doubtful(&self) -> bool {
+        self.body.has_errors() || !self.facts.flow().is_all_understood() && self.conventions().phis
+    }
+
     /// Whether `op` only tells a debugger about its operands, and so keeps none of them in the text.
     pub fn is_debug_record(&self, op: Operation) -> bool {
         self.body.signature(op).has(Traits::DEBUG_RECORD)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ir_analyzer_ir::{Block, BodyRef, Dominators, Use, Value};
+use ir_analyzer_ir::{Block, BodyRef, Dominators, Region, Use, Value};
 use ir_analyzer_syntax::{Name, Type};
 use rustc_hash::FxHashMap;
 
@@ -50,10 +50,18 @@ impl<'a> Namesakes<'a> {
             return linked;
         };
         let user = body.user(operand);
+        // The linker gives no edge to a block whose number is taken, so the nearest block above with one stands in for it.
+        let earlier = body.blocks_of(Region::ROOT)[..=body.block_position(body[user].block)].iter().rev().copied();
+        let Some(stand_in) = earlier.take(MAX_CANDIDATES).find(|&block| dominators.is_reachable(block)) else {
+            return linked;
+        };
         let fits = |&value: &Value| {
             let is_available = match body.defining_operation(value) {
                 Some(op) if body[op].block == body[user].block => body.precedes(op, user),
-                _ => dominators.dominates(body.defining_block(value), body[user].block),
+                _ => {
+                    let home = body.defining_block(value);
+                    dominators.dominates(home, stand_in) || (stand_in..=body[user].block).contains(&home)
+                }
             };
             is_available && ty.is_none_or(|ty| ty == body[value].ty)
         };

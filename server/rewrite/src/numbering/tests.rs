@@ -162,6 +162,49 @@ fn an_undefined_number_is_given_to_nothing() {
 }
 
 #[test]
+fn an_unread_statement_may_have_taken_the_missing_number() {
+    let text = "define i32 @f(i32 %0) {\n  frobnicate i32 %0\n  %3 = add i32 %0, 1\n  ret i32 %3\n}";
+    assert!(!needs_renumbering(function(&ir_analyzer_llvm::parse(text))));
+}
+
+#[test]
+fn of_two_with_one_number_a_use_means_the_one_that_it_can() {
+    check(
+        "
+define i32 @f(i32 %0, i1 %1) {
+  %3 = add i32 %0, 1
+  %3 = icmp eq i32 %0, 1
+  br i1 %3, label %4, label %5
+4:
+  %3 = mul i32 %0, 7
+  ret i32 %3
+5:
+  br label %6
+6: ; preds = %5
+  br label %6
+6: ; preds = %6
+  ret i32 %3
+}",
+        expect![[r#"
+            define i32 @f(i32 %0, i1 %1) {
+              %3 = add i32 %0, 1
+              %4 = icmp eq i32 %0, 1
+              br i1 %4, label %5, label %7
+            5:
+              %6 = mul i32 %0, 7
+              ret i32 %6
+            7:
+              br label %8
+            8: ; preds = %7
+              br label %9
+            9: ; preds = %8
+              ret i32 %3
+            }
+        "#]],
+    );
+}
+
+#[test]
 fn a_name_leaves_a_gap_that_nothing_slides_into() {
     let text = "
 declare i32 @source()

@@ -58,7 +58,7 @@ impl BodyAnalysis for Found {
 /// Written constants, and operations that are dead or foldable, are left to their own hints. Blank tensors are left out, since a
 /// program has one for each destination on purpose.
 pub fn redundant_operations<'a>(site: Site<'a>) -> &'a [(Operation, Operation)] {
-    if site.body.has_errors() {
+    if site.is_doubtful() {
         return &[];
     }
     site.facts.analysis::<Found>(site.body).0.get_or_init(|| search(site, false))

@@ -20,8 +20,7 @@ pub fn is_unused_function(site: &Site, op: Operation) -> bool {
 /// The dead `root` and the dead operations that use it, in the order of the text. `None` if some of that cannot go.
 pub fn of_operation(site: &Site, root: Operation) -> Option<Vec<Operation>> {
     let body = site.body;
-    // A misspelled use elsewhere may have been meant for this value.
-    if body.has_errors() || !is_dead_operation(site, root) {
+    if site.is_doubtful() || !is_dead_operation(site, root) {
         return None;
     }
     let (mut erased, mut pending) = (FxHashSet::default(), vec![root]);

@@ -364,3 +364,26 @@ define i32 @f(i32 %x) {
 }",
     );
 }
+
+#[test]
+fn a_cast_between_typed_pointers_stays() {
+    let text = "define i32* @f(i8* %p) {\n  %q = bitcast i8* %p to i32*\n  ret i32* %q\n}";
+    check_unchanged(text);
+    assert!(!simplify(&text.replace("i32*", "ptr").replace("i8*", "ptr"), Steps::USUAL).contains("bitcast"));
+}
+
+#[test]
+fn a_function_returns_what_it_deoptimizes_to() {
+    check_unchanged(
+        r#"
+declare i32 @llvm.experimental.deoptimize.i32(...)
+define internal i32 @f() {
+  %r = call i32 (...) @llvm.experimental.deoptimize.i32() [ "deopt"() ]
+  ret i32 %r
+}
+define void @caller() {
+  %unused = call i32 @f()
+  ret void
+}"#,
+    );
+}

@@ -66,7 +66,7 @@ impl<'a> Plan<'a> {
         let mut rewrites = Rewrites::default();
         for body in affected_bodies(dataflow, &request.extent).into_iter().map(|id| document.body(id)) {
             let (site, steps) = (Site::new(body, dataflow), request.steps & allowed[section_number(body)]);
-            if !steps.is_empty() && !is_tallied && site.facts.is_analysed() && !body.has_errors() {
+            if !steps.is_empty() && !is_tallied && site.facts.is_analysed() && !site.is_doubtful() {
                 let mut body_plan = BodyPlan::new(site, steps, &request.extent);
                 body_plan.choose_replacements(&mut rewrites);
                 plan.places.insert(body.id, plan.bodies.len());

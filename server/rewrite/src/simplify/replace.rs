@@ -40,7 +40,9 @@ impl Rewrites {
             folder.rewrite(signature, body.interner(), &constants, are_identical, site.facts.environment())?;
         let is_possible = match rewrite {
             Rewrite::Operand(place) => {
-                let can_stand_in = operands[place] != result && body[operands[place]].ty == body[result].ty;
+                let can_stand_in = operands[place] != result
+                    && body[operands[place]].ty == body[result].ty
+                    && !body.document.spelling().has_finer_types(body, op);
                 let can_change_uses = site.can_rename(result) && site.uses_take_literal(result);
                 body.results(op).len() == 1 && can_stand_in && can_change_uses && can_erase(site, op)
             }
