@@ -129,7 +129,7 @@ impl Dataflow {
         }
         let fresh_graph = || {
             let flows: Vec<Arc<Flow>> = document.body_ids().map(|id| flow(id).clone()).collect();
-            Arc::new(CallGraph::new(document, &flows, options))
+            Arc::new(CallGraph::new(document, &flows, options, previous.map(|old| (&old.document, &*old.graph))))
         };
         let graph = kept.map_or_else(fresh_graph, |old| old.graph.clone());
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use expect_test::{expect, expect_file};
-use ir_analyzer_dialects::{OpDef, Registry};
+use ir_analyzer_dialects::{OpDef, Registry, Traits};
 
 const TABLE_HEAD: &str = "| Dialect | Operations | Read by shape |\n| --- | ---: | ---: |\n";
 
@@ -50,7 +50,7 @@ fn dialects() -> Vec<(String, Vec<Arc<OpDef>>)> {
     names.sort();
     let described = |dialect: &str| {
         let defs = registry.operation_names(dialect).into_iter().filter_map(|name| registry.operation(name));
-        defs.filter(|def| def.is_described).collect()
+        defs.filter(|def| def.is_described && !def.traits.contains(Traits::LLVM_TEXT_ONLY)).collect()
     };
     names.iter().map(|name| (name.clone(), described(name))).collect()
 }

@@ -15,7 +15,7 @@ pub(crate) fn of(interner: &Interner, kind: &KindData, form: Form, items: &[Item
         if form == Form::Broken {
             return;
         }
-        add_behavior(interner, def, record, signature);
+        add_behavior(interner, def, record, items, signature);
         let found_earlier =
             signature.attribute(interner, PROBLEM).and_then(|it| interner.string(it)).map(str::to_owned);
         let problem = found_earlier.or_else(|| check::types(interner, record, signature).err());
@@ -24,7 +24,7 @@ pub(crate) fn of(interner: &Interner, kind: &KindData, form: Form, items: &[Item
 }
 
 /// What the Language Reference says of the statement, beyond its record.
-fn add_behavior(interner: &Interner, def: &OpDef, record: &str, signature: &mut Signature) {
+fn add_behavior(interner: &Interner, def: &OpDef, record: &str, items: &[Item], signature: &mut Signature) {
     match record {
         "func" => promises::add_to_function(interner, signature),
         "load" | "store" => {
@@ -45,6 +45,15 @@ fn add_behavior(interner: &Interner, def: &OpDef, record: &str, signature: &mut 
         _ => {}
     }
     promises::add_range_node(interner, signature);
+    if signature.has(Traits::FIXED_VALUE) || record == "func" && items.contains(&Item::Region(0)) {
+        signature.traits.set(Traits::PREEMPTIBLE, is_preemptible(interner, signature));
+    }
+}
+
+fn is_preemptible(interner: &Interner, symbol: &Signature) -> bool {
+    let is_any = |attribute, words: [&str; 2]| words.iter().any(|word| symbol.has_keyword(interner, attribute, word));
+    let is_local = is_any("linkage", ["internal", "private"]) || is_any("visibility_", ["hidden", "protected"]);
+    !is_local && symbol.attribute(interner, "dso_local").is_none()
 }
 
 /// Whether a global is constant, and no other definition can give it another value.

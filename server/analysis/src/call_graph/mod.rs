@@ -31,6 +31,8 @@ pub struct CallGraph {
     unused: Vec<Symbol>,
     watched: WatchedNames,
     range_nodes: RangeNodes,
+    /// Of the sections with preemptible symbols, those in which each still means its own definition.
+    without_interposition: FxHashSet<BodyId>,
     has_assumptions: bool,
 }
 
@@ -106,8 +108,13 @@ struct Function {
 }
 
 impl CallGraph {
-    /// `flows` has one for each body.
-    pub fn new(document: &Document, flows: &[Arc<Flow>], options: &DataflowOptions) -> CallGraph {
+    /// `flows` has one for each body. `earlier` is any other document with its graph, and only saves work.
+    pub fn new(
+        document: &Document,
+        flows: &[Arc<Flow>],
+        options: &DataflowOptions,
+        earlier: Option<(&Document, &CallGraph)>,
+    ) -> CallGraph {
         let node = |body: BodyRef<'_>| {
             let links = Links::of(body, &flows[body.id.index()]);
             Node { callees: smallvec![None; links.callees.len()], links, ..Node::default() }
@@ -119,11 +126,15 @@ impl CallGraph {
             unused: Vec::new(),
             watched: WatchedNames::default(),
             range_nodes: RangeNodes::default(),
+            without_interposition: FxHashSet::default(),
             has_assumptions,
         };
         let functions = graph.functions(document, flows);
-        let hidden = graph.hidden_functions(document, &functions);
-        for function in functions {
+        let hidden = graph.hidden_functions(document, &functions, earlier);
+        for mut function in functions {
+            if graph.may_be_interposed(document, function.symbol) {
+                function.linkage = function.linkage.max(Linkage::Replaceable);
+            }
             let is_hidden = hidden.contains(&function.symbol);
             graph.add_function(document, function, is_hidden, options);
         }
@@ -213,7 +224,12 @@ impl CallGraph {
     }
 
     /// Those that nothing but their call sites can reach.
-    fn hidden_functions(&mut self, document: &Document, functions: &[Function]) -> FxHashSet<Symbol> {
+    fn hidden_functions(
+        &mut self,
+        document: &Document,
+        functions: &[Function],
+        earlier: Option<(&Document, &CallGraph)>,
+    ) -> FxHashSet<Symbol> {
         let mut taken: FxHashMap<Symbol, usize> = FxHashMap::default();
         self.nodes.iter().flat_map(|node| &node.links.taken).for_each(|&symbol| *taken.entry(symbol).or_default() += 1);
         let mut by_section: FxHashMap<BodyId, Vec<Named>> = FxHashMap::default();
@@ -225,10 +241,28 @@ impl CallGraph {
             let named = Named { symbol, name, users: sites.len() + taken, is_private };
             by_section.entry(holder.section().body).or_default().push(named);
         }
-        for (body, _) in document.bodies().zip(&self.nodes).filter(|(_, node)| node.links.may_mention_anything) {
-            by_section.remove(&body.section().body);
+        let section_of = |body: BodyId| document.body(body).section().body;
+        let unreadable = document.body_ids().zip(&self.nodes).filter(|(_, node)| node.links.may_mention_anything);
+        let unreadable: FxHashSet<BodyId> = unreadable.map(|(body, _)| section_of(body)).collect();
+        let called = functions.iter().filter(|function| !function.sites.is_empty()).map(|function| function.symbol);
+        let loaded = self.nodes.iter().flat_map(|node| &node.links.fixed_globals).map(|&(symbol, _)| symbol);
+        let preemptible = called.chain(loaded).filter(|&symbol| is_preemptible(document, symbol));
+        let with_preemptible: FxHashSet<BodyId> = preemptible.map(|symbol| section_of(symbol.body)).collect();
+        let (earlier, mut hidden) = (earlier.map(|(old, graph)| (old, &graph.watched)), FxHashSet::default());
+        for (section, named) in by_section {
+            let found =
+                self.watched.search(document.body(section), &named, with_preemptible.contains(&section), earlier);
+            self.without_interposition.extend(found.lacks_interposition.then_some(section));
+            if !unreadable.contains(&section) {
+                hidden.extend(found.only_called);
+            }
         }
-        by_section.iter().flat_map(|(&section, named)| self.watched.only_called(document, section, named)).collect()
+        hidden
+    }
+
+    fn may_be_interposed(&self, document: &Document, symbol: Symbol) -> bool {
+        is_preemptible(document, symbol)
+            && !self.without_interposition.contains(&document.body(symbol.body).section().body)
     }
 
     fn add_function(&mut self, document: &Document, function: Function, is_hidden: bool, options: &DataflowOptions) {
@@ -274,7 +308,8 @@ impl CallGraph {
             declared.results.extend(ranges.map(|&range| (index, range)));
         }
         for &(symbol, value) in &self.nodes[body.id.index()].links.fixed_globals {
-            let name = sound(symbol).and_then(|_| body.document.body(symbol.body).symbol_name(symbol.op));
+            let is_trusted = sound(symbol).is_some() && !self.may_be_interposed(body.document, symbol);
+            let name = body.document.body(symbol.body).symbol_name(symbol.op).filter(|_| is_trusted);
             declared.globals.extend(name.map(|name| (name, value)));
         }
         declared.globals.sort_unstable_by_key(|&(name, _)| name);
@@ -295,6 +330,10 @@ impl CallGraph {
         let own = node.links.constants_in_use;
         self.nodes[body.section().body.index()].constants_in_use.include(own);
     }
+}
+
+fn is_preemptible(document: &Document, symbol: Symbol) -> bool {
+    document.body(symbol.body).signature(symbol.op).has(Traits::PREEMPTIBLE)
 }
 
 /// Whether `op` stands directly in a symbol table, and the text has all that can refer into that.

@@ -79,11 +79,10 @@ impl Forward for Propagation<'_> {
             Some(Rule::Load) => {
                 results[0] = globals::loaded_constant(scope, op).map_or(Level::Varying, Level::Constant)
             }
-            Some(Rule::Freeze) => {
-                if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) {
-                    results[0] = operands.get(0).clone();
-                }
+            Some(Rule::Freeze) if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) => {
+                results[0] = operands.get(0).clone();
             }
+            Some(Rule::Freeze) => {}
             Some(Rule::Compute(folder, transfer)) => {
                 let knows_nothing = operands.iter().all(|level| matches!(level, Level::Varying));
                 if let Some(folder) = folder

@@ -101,10 +101,8 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             solver.demand_unwritten(first, scope.body.arguments(entry), UnwrittenUse::Register);
         }
         for op in scope.body.operations() {
-            if !(A::IGNORES_UNUSED && scope.flow.only_computes(op))
-                && !scope.flow.is_debug_record(op)
-                && solver.runs(op)
-            {
+            let demands_nothing = A::IGNORES_UNUSED && scope.flow.only_computes(op) || scope.flow.is_debug_record(op);
+            if !demands_nothing && solver.runs(op) {
                 solver.seed(op);
             }
         }

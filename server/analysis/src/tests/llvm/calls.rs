@@ -96,6 +96,25 @@ fn only_an_exact_body_tells_its_callers() {
 }
 
 #[test]
+fn a_flag_lets_other_modules_replace_what_is_not_local() {
+    let module = "@limit = constant i8 1
+         define i8 @open() { ret i8 2 }
+         define dso_local i8 @local() { ret i8 3 }
+         define hidden i8 @hidden() { ret i8 4 }
+         define void @f() {
+           %limit = load i8, ptr @limit
+           %open = call i8 @open()
+           %local = call i8 @local()
+           %hidden = call i8 @hidden()
+           ret void
+         }
+         !llvm.module.flags = !{!0}
+         !0 = !{i32 1, !\"FLAG\", i32 1}";
+    check_known(module, expect!["%limit=1 %open=2 %local=3 %hidden=4"]);
+    check_known(&module.replace("FLAG", "SemanticInterposition"), expect!["%local=3 %hidden=4"]);
+}
+
+#[test]
 fn callers_are_known_despite_the_attributes_of_compilers() {
     check_known(
         r#"@table = global ptr blockaddress(@addressed, %inside)

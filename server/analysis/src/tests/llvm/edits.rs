@@ -22,6 +22,7 @@ define i8 @other(i8 %y) {
 }
 attributes #0 = { memory(none) nounwind willreturn }
 !0 = !{i8 0, i8 2}
+!1 = !{i32 1, !\"PIC Level\", i32 1}
 ";
 
 fn facts(dataflow: &Dataflow) -> String {
@@ -46,6 +47,7 @@ fn each_declaration_reaches_its_users() {
         ("range(i8 0, 5)", "range(i8 0, 6)", "%x=0..5"),
         ("constant i8 8", "constant i8 9", "%limit=9"),
         ("i8 0, i8 2}", "i8 0, i8 7}", "%flag=0..6"),
+        ("PIC Level", "SemanticInterposition", "%called=0..2 %flag"),
         ("\"e\"", "\"E\"", "%joined=256"),
     ] {
         assert!(!facts(&dataflow).contains(fact), "{fact}");
