@@ -78,7 +78,7 @@ fn each_kind_of_name_has_its_definition_and_references() {
         format!("{mark}: {}, used at {}\n", place(&document, definition(&document, offset).unwrap()), uses.join(" "))
     };
     expect![[r#"
-        [ %^0: 4:37, used at 7:18
+        [ %^0: 4:15, used at 7:18
         [ %^2: 8:3, used at 7:30 11:11
         %^i,: 7:3, used at 8:11
         l^oop:: 6:1, used at 3:37 5:12 7:34 10:23

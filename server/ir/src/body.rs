@@ -408,6 +408,7 @@ impl Body {
         match (self[value].mention, self[value].definition) {
             (Some(mention), _) => Place::Mention(mention),
             (None, Definition::Result(op)) => self.name_place(op),
+            (None, Definition::Argument(_)) if let Some(row) = self.argument_row(value) => Place::OperationName(row),
             (None, Definition::Argument(block)) => self.label_place(block),
         }
     }

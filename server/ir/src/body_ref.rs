@@ -4,10 +4,10 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use ir_analyzer_dialects::Signature;
-use ir_analyzer_syntax::{Interner, Namespace, Span};
+use ir_analyzer_syntax::{Interner, MentionKind, Namespace, Span};
 
 use crate::layout::Positions;
-use crate::place::Place;
+use crate::place::{MentionPlace, Place};
 use crate::spelling::Phrase;
 use crate::{Block, Body, BodyId, Document, Ids, Operation, Region, Section, Use, Value};
 
@@ -116,9 +116,21 @@ impl<'a> BodyRef<'a> {
         self.positions().span(self.name_place(op))
     }
 
-    /// The `%name` that defines it, without any `:2`.
+    /// The `%name` that defines it, without any `:2`. One with no name has that of its operation, or else its type.
     pub fn value_span(self, value: Value) -> Span {
-        self.positions().span(self.value_place(value))
+        let unnamed = self[value].mention.is_none().then(|| self.unnamed_parameter(value)).flatten();
+        self.positions().span(unnamed.map_or_else(|| self.value_place(value), Place::Mention))
+    }
+
+    /// Where the header of a function has the type of its argument `value`, and no name.
+    fn unnamed_parameter(self, value: Value) -> Option<MentionPlace> {
+        let place = self.arguments(self.entry_block(Region::ROOT)?).index_of(value)?;
+        let header = self[Region::ROOT].rows.start.checked_sub(1)?;
+        let mentions = self.positions().row(header).mentions_in_chunk().iter().enumerate();
+        let mut parameters =
+            mentions.filter(|(_, it)| matches!(it.kind, MentionKind::Argument(_) | MentionKind::UnnamedArgument));
+        let (index, mention) = parameters.nth(place)?;
+        (mention.kind == MentionKind::UnnamedArgument).then(|| MentionPlace::new(header, index))
     }
 
     /// The `%name`, without any `#1`.

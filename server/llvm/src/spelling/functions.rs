@@ -1,7 +1,6 @@
 //! Writes a new function for some of the instructions of another.
 
 use ir_analyzer_ir::extraction::{Extraction, FunctionKind, NewFunction, Replacement};
-use ir_analyzer_ir::seam::VARIADIC;
 use ir_analyzer_ir::spelling::Typed;
 use ir_analyzer_ir::{BodyRef, Operation, Region, Value};
 use ir_analyzer_syntax::{Namespace, Span, quote_llvm};
@@ -41,7 +40,7 @@ impl Extraction for Llvm {
         let parameter = |(original, Typed { value, ty }): &(Value, Typed)| {
             format!("{ty} {}{value}", if is_swift_error(body, *original) { "swifterror " } else { "" })
         };
-        let rest = module.signature(source).attribute(body.interner(), VARIADIC).map(|_| "...".to_owned());
+        let rest = module.signature(source).function.as_ref().filter(|ty| ty.variadic).map(|_| "...".to_owned());
         let parameters = Vec::from_iter(inputs.iter().map(parameter).chain(rest)).join(", ");
         let mut header = format!("define {result} {}({parameters})", body.document.spell_name(Namespace::Symbol, name));
         let personality = handles_exceptions.then(|| personality(module, source)).flatten();

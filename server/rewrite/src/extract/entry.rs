@@ -44,9 +44,12 @@ pub(super) fn write(body: BodyRef, slice: &Standalone, kind: FunctionKind, write
     let spelling = body.document.spelling();
     writer.line(&spelling.function_header(function).map_err(Refusal)?);
     writer.depth += 1;
-    // A `phi` may name the first block.
-    if spelling.conventions().phis && slice.parts.iter().any(|part| matches!(part, Part::Label(_))) {
-        body.entry_block(Region::ROOT).into_iter().for_each(|block| entry.label(block, writer));
+    // A `phi` may name the first block, and without its label that would take a number.
+    if spelling.conventions().phis
+        && let Some(first) = body.entry_block(Region::ROOT)
+        && (body[first].label.is_some() || slice.parts.iter().any(|part| matches!(part, Part::Label(_))))
+    {
+        entry.label(first, writer);
     }
     for &part in &slice.parts {
         match part {

@@ -89,6 +89,12 @@ define i32 @f(i32, i32, i1) {
 }
 
 #[test]
+fn a_named_entry_takes_no_number_and_an_unnamed_argument_is_a_root() {
+    check("define void @f(ptr %p, ...) {\nentry:\n  %^0 = load i8, ptr %p\n  ret void\n}", expect![[""]]);
+    check("define void @f(i1, i^8) {\n  ret void\n}", expect![[""]]);
+}
+
+#[test]
 fn a_phi_loses_the_entries_of_branches_that_are_gone() {
     check(
         "
