@@ -90,8 +90,24 @@ define i32 @f(i32, i32, i1) {
 
 #[test]
 fn a_named_entry_takes_no_number_and_an_unnamed_argument_is_a_root() {
-    check("define void @f(ptr %p, ...) {\nentry:\n  %^0 = load i8, ptr %p\n  ret void\n}", expect![[""]]);
-    check("define void @f(i1, i^8) {\n  ret void\n}", expect![[""]]);
+    check(
+        "define void @f(ptr %p, ...) {\nentry:\n  %^0 = load i8, ptr %p\n  ret void\n}",
+        expect![[r#"
+        define i8 @slice(ptr %p, ...) {
+        entry:
+          %0 = load i8, ptr %p
+          ret i8 %0
+        }
+    "#]],
+    );
+    check(
+        "define void @f(i1, i^8) {\n  ret void\n}",
+        expect![[r#"
+        define i8 @slice(i8 %1) {
+          ret i8 %1
+        }
+    "#]],
+    );
 }
 
 #[test]
