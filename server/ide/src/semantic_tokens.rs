@@ -50,7 +50,10 @@ impl<T: Clone> TokenCache<T> {
 /// Those that overlap `range`, in order. None overlaps another or spans lines.
 pub fn semantic_tokens(document: &Document, range: Span) -> Vec<NameToken> {
     let mut tokens = Vec::from_iter(document.statements_in(range).filter_map(|statement| {
-        let span = statement.name?;
+        // A broken statement with no name is its own name.
+        let spans_lines =
+            |name: &Span| name.start == statement.span.start && document.slice(*name).contains(['\n', '\r']);
+        let span = statement.name.filter(|name| !spans_lines(name))?;
         let kind = match statement.kind {
             StatementKind::Operation => NameKind::Operation,
             StatementKind::Label => NameKind::Block,
@@ -119,6 +122,14 @@ mod tests {
     use crate::fixture;
 
     const TEXT: &str = "!t = i8\nfunc.func @f(%a: !t) {\n  %b = acme.use %a, @f // %no\n  %c = arith.addi %b, ,\n  cf.br ^x\n^x:\n  return\n}";
+
+    #[test]
+    fn no_token_of_llvm_ir_spans_lines() {
+        for text in ["@a = global i8 0\n} 3)\n,", "define <2 x i8> @f() {\n  ret <2 x i8> <i8 1,\n    i8 2>\n}"] {
+            let tokens = semantic_tokens(&ir_analyzer_llvm::parse(text), Span::new(0, text.len() as u32));
+            assert!(!tokens.is_empty() && tokens.iter().all(|token| !text[token.span.range()].contains('\n')));
+        }
+    }
 
     #[test]
     fn names_in_a_broken_file_and_none_in_its_comment() {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::diagnostics;
+use ir_analyzer_ide::semantic_tokens::semantic_tokens;
 use ir_analyzer_syntax::Span;
 
 use crate::text::Grammar;
@@ -23,6 +24,9 @@ pub fn everything(dataflow: &Dataflow) -> String {
     for found in diagnostics::all(dataflow) {
         let related = found.related.map(|(span, note)| (checked(span), note));
         _ = writeln!(all, "{:?} {} {} {related:?}", checked(found.span), found.code, found.message);
+    }
+    for token in semantic_tokens(document, Span::new(0, text.len() as u32)) {
+        assert!(!text[checked(token.span).range()].contains(['\n', '\r']), "{token:?} spans lines");
     }
     for body in document.bodies() {
         let facts = dataflow.body(body.id);

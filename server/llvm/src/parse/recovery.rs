@@ -69,7 +69,9 @@ impl Parser<'_> {
                     self.set_attribute("sym_name", self.interner.intern_attr(AttrData::String(path[0])));
                 }
                 // A body that lacks its `{` is better read as one than as many statements outside any function.
-                let opens_body = keyword == "define" && (skimmed.ends_with_brace || self.at_body());
+                // The header's last byte then stands for the brace, so it must be a whole character.
+                let ends_in_ascii = self.text.as_bytes()[whole.end as usize - 1].is_ascii();
+                let opens_body = keyword == "define" && (skimmed.ends_with_brace || ends_in_ascii && self.at_body());
                 self.items.extend(opens_body.then_some(Item::Region(0)));
                 let operation = if sort == Sort::Function { FUNCTION } else { "llvm.mlir.global" };
                 self.operation_row(operation, Form::Broken, name, opens_body)

@@ -93,3 +93,11 @@ fn line_breaks_and_marks_of_an_editor_change_nothing() {
         assert_eq!(outline(&parse(&text)), expected, "{text}");
     }
 }
+
+#[test]
+fn a_header_that_ends_in_a_wide_character_gets_whole_spans() {
+    let text = "define void @f() 😀\nret void";
+    let found = parse(text).diagnostics();
+    let mut spans = found.iter().flat_map(|it| it.related.iter().map(|(span, _)| *span).chain([it.span]));
+    assert!(!found.is_empty() && spans.all(|span| text.get(span.range()).is_some()));
+}
