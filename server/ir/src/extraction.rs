@@ -54,9 +54,9 @@ pub struct NewFunction<'a> {
     pub kind: FunctionKind<'a>,
     pub name: &'a str,
     pub body: BodyRef<'a>,
-    /// Each with the value of `body` that it stands for.
+    /// Each with the value of `body` that it stands for, here and in `results`.
     pub inputs: &'a [(Value, Typed)],
-    pub results: &'a [String],
+    pub results: &'a [(Value, Typed)],
     /// Whether it has an operation that [opens a block](Extraction::opens_block). It may then name the symbols that the header of its
     /// source does.
     pub handles_exceptions: bool,

@@ -150,6 +150,7 @@ pub enum Phrase<'a> {
     },
 }
 
+#[derive(Clone)]
 pub struct Typed {
     pub value: String,
     pub ty: String,

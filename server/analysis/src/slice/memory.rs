@@ -15,7 +15,7 @@ use super::definitions::is_definition;
 use super::graph::{GraphBuilder, Node};
 use crate::Dataflow;
 use crate::blocks::{predecessors, reverse_postorder, successors};
-use crate::flow::runs_at_most_one_region;
+use crate::flow::{Call, runs_at_most_one_region};
 
 /// Each choice lengthens all chains that its arms did. One nested deeper counts as a cycle, which costs nothing per level.
 const MAX_CHOICE_DEPTH: usize = 64;
@@ -93,7 +93,8 @@ pub(super) fn add_edges(
     let starts_chain = if aliasing.allowed.is_none() { Effects::WRITE | Effects::UNKNOWN } else { Effects::ALLOCATE };
     let chains = body.operations().filter(|&op| body.signature(op).effects.intersects(starts_chain)).count();
     let follows_branches = chains * flow.edges().len() <= MAX_KEPT_ENDS;
-    let first = if is_circuit(body) { Step::Cycle(body.operations().collect()) } else { Step::Region(Region::ROOT) };
+    let is_one_cycle = is_circuit(body) || flow.calls().iter().any(|call| returns_twice(body, call));
+    let first = if is_one_cycle { Step::Cycle(body.operations().collect()) } else { Step::Region(Region::ROOT) };
     let (mut pending, mut seen) = (vec![first], EntitySet::new());
     let is_choice = |op| !flow.is_faulty(op) && runs_at_most_one_region(body, op);
     while let Some(step) = pending.pop() {
@@ -145,6 +146,17 @@ pub(super) fn is_circuit(body: BodyRef) -> bool {
         let signature = outer.signature(op);
         signature.has(Traits::GRAPH_REGIONS) && !signature.has(Traits::SYMBOL_TABLE)
     })
+}
+
+/// As `setjmp` does, to which control may come back from any later call.
+fn returns_twice(body: BodyRef, call: &Call) -> bool {
+    let interner = body.interner();
+    let says_so = |body: BodyRef, op| {
+        let entries = body.signature(op).attribute(interner, "passthrough").and_then(|list| interner.members(list));
+        entries.unwrap_or_default().iter().any(|&entry| interner.string(entry) == Some("returns_twice"))
+    };
+    let callee = call.callee.and_then(|name| body.resolve(call.op, name).symbol());
+    says_so(body, call.op) || callee.is_some_and(|callee| says_so(body.document.body(callee.body), callee.op))
 }
 
 /// The strongly connected sets of blocks in topological order, by Kosaraju's algorithm.

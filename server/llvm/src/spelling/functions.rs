@@ -28,13 +28,16 @@ impl Extraction for Llvm {
     fn function_header(&self, function: NewFunction) -> Result<String, String> {
         let NewFunction { kind, name, body, inputs, results, handles_exceptions } = function;
         let (module, source) = kind.source.ok_or("it is in no function")?;
-        let mut types = results.iter().chain(inputs.iter().map(|(_, input)| &input.ty));
+        let mut types = results.iter().chain(inputs).map(|(_, typed)| &typed.ty);
         if let Some(ty) = types.find(|ty| INTERNAL_TYPES.contains(&ty.as_str())) {
             return Err(format!("a function cannot take or return a `{ty}`"));
         }
         let result = match results {
             [] => "void",
-            [only] => only,
+            [(value, _)] if is_swift_error(body, *value) => {
+                return Err("a function cannot return a `swifterror` address".to_owned());
+            }
+            [(_, only)] => &only.ty,
             _ => return Err("a function can return only one value".to_owned()),
         };
         let parameter = |(original, Typed { value, ty }): &(Value, Typed)| {
@@ -89,8 +92,11 @@ impl Extraction for Llvm {
     }
 }
 
-/// Such an argument may be handed on only with that attribute.
+/// Such an address may only be loaded from, stored to, and handed on with that attribute.
 fn is_swift_error(body: BodyRef, value: Value) -> bool {
+    if let Some(op) = body.defining_operation(value) {
+        return body.signature(op).attribute(body.interner(), "swifterror").is_some();
+    }
     let attributes = || {
         let ((module, function), interner) = (body.owner()?, body.interner());
         let place = body.arguments(body.entry_block(Region::ROOT)?).index_of(value)?;

@@ -91,7 +91,8 @@ pub(super) fn header(function: NewFunction) -> String {
         Some(&whole) if let Some(location) = final_location(body, whole) => format!("{value}: {ty} {location}"),
         _ => format!("{value}: {ty}"),
     };
-    let arrow = match results {
+    let results = Vec::from_iter(results.iter().map(|(_, result)| result.ty.as_str()));
+    let arrow = match results[..] {
         [] => String::new(),
         [only] if !only.starts_with('(') => format!(" -> {only}"),
         _ => format!(" -> ({})", results.join(", ")),
@@ -168,7 +169,7 @@ fn parameters(kind: FunctionKind) -> String {
 fn ports(NewFunction { inputs, results, .. }: NewFunction) -> String {
     let taken: FxHashSet<&str> = inputs.iter().map(|(_, input)| input.value.trim_start_matches('%')).collect();
     let names = (0..).map(|number| if number == 0 { "result".to_owned() } else { format!("result_{number}") });
-    let outputs = results.iter().zip(names.filter(|name| !taken.contains(name.as_str())));
+    let outputs = results.iter().map(|(_, result)| &result.ty).zip(names.filter(|name| !taken.contains(name.as_str())));
     let inputs = inputs.iter().map(|(_, Typed { value, ty })| format!("in {value} : {ty}"));
     Vec::from_iter(inputs.chain(outputs.map(|(ty, name)| format!("out {name} : {ty}")))).join(", ")
 }

@@ -39,8 +39,9 @@ pub(super) fn write(body: BodyRef, slice: &Standalone, kind: FunctionKind, write
     let results: Vec<Typed> = slice.results.iter().map(typed).collect::<Result<_, _>>()?;
     let types: Vec<String> = results.iter().map(|result| result.ty.clone()).collect();
     let inputs = Vec::from_iter(slice.inputs.iter().copied().zip(inputs));
+    let outputs = Vec::from_iter(slice.results.iter().copied().zip(results.iter().cloned()));
     let handles_exceptions = handles_exceptions(body, slice);
-    let function = NewFunction { kind, name: ENTRY, body, inputs: &inputs, results: &types, handles_exceptions };
+    let function = NewFunction { kind, name: ENTRY, body, inputs: &inputs, results: &outputs, handles_exceptions };
     let spelling = body.document.spelling();
     writer.line(&spelling.function_header(function).map_err(Refusal)?);
     writer.depth += 1;

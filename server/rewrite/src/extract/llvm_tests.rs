@@ -221,6 +221,26 @@ fn a_tail_call_need_not_be_one_any_more() {
 }
 
 #[test]
+fn a_swifterror_address_is_handed_on_but_not_returned() {
+    let text = "declare i8 @g(ptr swifterror)
+define void @f(ptr swifterror %e) {\n  %r = call i8 @g(ptr swifterror %e)\n  %own = alloca swifterror ptr\n  ret void\n}";
+    check(
+        &text.replace("%r", "%^r"),
+        expect![[r#"
+        declare i8 @g(ptr swifterror)
+        define i8 @slice(ptr swifterror %e) {
+          %r = call i8 @g(ptr swifterror %e)
+          ret i8 %r
+        }
+    "#]],
+    );
+    check(
+        &text.replace("%own", "%^own"),
+        expect!["the slice cannot be extracted: a function cannot return a `swifterror` address"],
+    );
+}
+
+#[test]
 fn what_no_function_can_do_is_refused() {
     check(
         "declare token @llvm.coro.save(ptr)\ndefine void @f() {\n  %^t = call token @llvm.coro.save(ptr null)\n  ret void\n}",

@@ -109,7 +109,7 @@ fn check_return(body: BodyRef, root: Root) -> Result<(), Refusal> {
     let (block, own) = match root {
         Root::Value(_, value) => (body.defining_block(value), body.defining_operation(value)),
         Root::Operation(_, op) if !is_instruction(body, op) => {
-            return Err(Refusal(format!("`{}` computes no value", body.operation_name(op))));
+            return Err(Refusal("a debug record computes no value".into()));
         }
         Root::Operation(_, op) => (body[op].block, Some(op)),
     };

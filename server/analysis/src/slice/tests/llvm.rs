@@ -84,6 +84,7 @@ store i32 1, ptr %r ; writes\n%v = load i32, ptr %a",
         "store i32 1, ptr %b ; writes\ncall void @llvm.memcpy.p0.p0.i32(ptr %a, ptr %b, i32 4, i1 false)\n%v = load i32, ptr %a",
         "call void @llvm.memset.p0.i32(ptr %a, i8 0, i32 4, i1 false) ; writes\n%v = load i32, ptr %a",
         "call void @llvm.masked.store.v1i32.p0(<1 x i32> poison, ptr %a, <1 x i1> poison) ; writes\n%v = load i32, ptr %a",
+        "%r = call i32 @pure(ptr %p) returns_twice\n%v = load volatile i32, ptr %a\nstore i32 1, ptr %a ; writes",
         "call void asm \"\", \"=*m\"(ptr elementtype(i32) %a) ; writes\n%v = load i32, ptr %a",
     ] {
         assert!(is_reached(statements), "{statements}");
