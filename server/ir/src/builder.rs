@@ -68,6 +68,14 @@ impl BodyBuilder {
             self.body.values.shrink_to_fit();
             self.body.uses.shrink_to_fit();
         }
+        self.body.implied.shrink_to_fit();
+        self.body.regions.shrink_to_fit();
+        self.body.blocks.shrink_to_fit();
+        self.body.symbol_mentions.shrink_to_fit();
+        if let Some(tables) = &mut self.body.side_tables {
+            tables.metadata.shrink_to_fit();
+            tables.metadata_uses.shrink_to_fit();
+        }
         (self.body, self.nested)
     }
 

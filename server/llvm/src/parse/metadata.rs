@@ -13,21 +13,22 @@ const ATTACHMENTS_ON_RESULTS: [&str; 7] =
 impl Parser<'_> {
     /// `!17 = ...` or `!llvm.ident = ...`
     pub(super) fn metadata_definition(&mut self) -> Parsed<()> {
-        if !self.eat(TokenKind::MetadataName) {
+        let is_numbered = !self.eat(TokenKind::MetadataName);
+        if is_numbered {
             self.metadata_number()?;
         }
         self.expect(TokenKind::Equal)?;
         self.eat_word("distinct");
         let kind = self.token.kind;
         match kind {
-            TokenKind::MetadataName if !self.is_recording && self.skim_node() => Ok(()),
+            TokenKind::MetadataName if is_numbered && !self.is_recording && self.skim_node() => Ok(()),
             TokenKind::MetadataName | TokenKind::Bang => self.metadata(&mut Vec::new()),
             _ => Err(self.expected("a node such as `!{...}`")),
         }
     }
 
     /// Passes over a node such as `!DILocation(...)` without lexing it, if it ends on its line and names nothing but other
-    /// nodes. Of those it notes only the highest number, which is enough to notice that the end of a file is missing.
+    /// nodes. Of those it notes only the highest, if that comes later, which is enough to notice that a file is cut short.
     fn skim_node(&mut self) -> bool {
         let bytes = self.text.as_bytes();
         let (mut offset, mut depth, mut highest) = (self.token.span.end as usize, 0, None);
@@ -61,6 +62,9 @@ impl Parser<'_> {
                 _ => return false,
             }
         }
+        let is_lower =
+            |own: &Mention, number| matches!(own.kind, MentionKind::Metadata { number: own } if own < number);
+        let highest = highest.filter(|&(number, _)| self.mentions.last().is_some_and(|own| is_lower(own, number)));
         let name = self.common.no_name;
         self.mentions.extend(highest.map(|(number, span)| Mention {
             kind: MentionKind::Metadata { number },
