@@ -26,11 +26,13 @@ const MAX_EDITED_SINCE_SPARE: usize = 4;
 pub struct DataflowOptions {
     /// If off, every call is external.
     pub interprocedural: bool,
+    /// If off, each store is live and each load unknown, and a call does what its attributes allow.
+    pub memory: bool,
 }
 
 impl Default for DataflowOptions {
     fn default() -> DataflowOptions {
-        DataflowOptions { interprocedural: true }
+        DataflowOptions { interprocedural: true, memory: true }
     }
 }
 

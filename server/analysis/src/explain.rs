@@ -97,7 +97,9 @@ impl Dataflow {
         let flow = &self.body(step.body).flow;
         match step.reason {
             Reason::Computes(_, value) | Reason::Forwarded(_, value) => Some((step.body, value)),
-            Reason::Controls(_, result) | Reason::Induction(_, result) => Some((step.body, result?)),
+            Reason::Controls(_, result) | Reason::Induction(_, result) | Reason::Stored(_, result) => {
+                Some((step.body, result?))
+            }
             Reason::Argument(operand) => self.parameter_of(step.body, operand),
             Reason::ReturnedToCall(operand) => {
                 let place = flow.returned_place(&self.document().body(step.body), operand)?;

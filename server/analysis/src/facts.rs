@@ -116,7 +116,7 @@ impl BodyFacts {
 
     /// The values that are not live, in the order of their ids.
     pub fn dead_values(&self) -> impl Iterator<Item = Value> {
-        let needs = if self.is_analysed() { &self.needs[..] } else { &[] };
+        let needs = if self.is_analysed() { &self.needs[..self.value_count()] } else { &[] };
         needs.iter().enumerate().filter(|(_, need)| need.reason().is_none()).map(|(index, _)| Value::new(index))
     }
 
@@ -147,6 +147,18 @@ impl BodyFacts {
     /// Whether `op` is erasable and has no live result. Dead or unreachable code may still use those.
     pub fn is_dead(&self, body: &Body, op: Operation) -> bool {
         self.flow.is_erasable(op) && !body.results(op).any(|result| self.is_live(result))
+    }
+
+    /// Whether `op` is a write that nothing needed reads, or a free or a lifetime marker of a dead buffer.
+    #[inline]
+    pub fn is_dead_access(&self, op: Operation) -> bool {
+        let place = self.flow.memory().and_then(|memory| memory.optional_place(op));
+        place.is_some_and(|place| self.needs[self.value_count() + place] == Need::Dead)
+    }
+
+    /// The needs of the optional operations follow those of the values.
+    fn value_count(&self) -> usize {
+        self.needs.len() - self.flow.memory().map_or(0, |memory| memory.optional_count())
     }
 
     pub(crate) fn is_same(&self, other: &BodyFacts) -> bool {

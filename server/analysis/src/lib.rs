@@ -21,6 +21,7 @@ mod lazy;
 pub mod live_range;
 mod liveness;
 mod memo;
+pub mod memory;
 mod per_body;
 mod predicate;
 mod propagation;

@@ -31,6 +31,9 @@ pub enum Reason {
     Controls(Use, Option<Value>),
     /// It is an induction variable of this operation, which has this live result, or else an effect.
     Induction(Operation, Option<Value>),
+    /// Its user writes memory that a read with this live result may see, or else one with an effect. Or its user frees a live
+    /// buffer, or marks the lifetime of one.
+    Stored(Use, Option<Value>),
     /// It becomes a live argument of the callee.
     Argument(Use),
     /// It is returned to a call whose result is live.
@@ -60,6 +63,7 @@ impl Reason {
             | Reason::Computes(operand, _)
             | Reason::Forwarded(operand, _)
             | Reason::Controls(operand, _)
+            | Reason::Stored(operand, _)
             | Reason::Argument(operand)
             | Reason::ReturnedToCall(operand) => body.user(operand),
         }
@@ -108,6 +112,11 @@ impl Backward for Liveness {
 
     const FIRST_RESULT_DECIDES: bool = true;
     const IGNORES_UNUSED: bool = true;
+    const FOLLOWS_MEMORY: bool = true;
+
+    fn stored(&self, _: Scope<'_>, operand: Use, loaded: Option<Value>) -> Need {
+        Need::Live(Reason::Stored(operand, loaded))
+    }
 
     fn exit(&self, _: Scope<'_>, operand: Use) -> Need {
         Need::Live(Reason::Returned(operand))

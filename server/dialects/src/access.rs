@@ -64,6 +64,33 @@ pub enum Atomicity {
     Ordered,
 }
 
+/// How far a view lies from the start of what it is a view of. The `displaced` field of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Displacement {
+    None,
+    /// By the attribute `static_offsets`, which has an index for each dimension. Operands fill its gaps.
+    Indices,
+    /// By as many bytes as the second operand says.
+    Bytes,
+    /// It starts `static_offsets` elements after the start of the whole allocation.
+    FromStart,
+    /// To the member of the attribute `elem_type` that its indices pick.
+    Members,
+}
+
+impl Displacement {
+    pub(crate) fn from_word(word: &str) -> Option<Displacement> {
+        Some(match word {
+            "none" => Displacement::None,
+            "indices" => Displacement::Indices,
+            "bytes" => Displacement::Bytes,
+            "from-start" => Displacement::FromStart,
+            "members" => Displacement::Members,
+            _ => return None,
+        })
+    }
+}
+
 /// The `access` field of a row. Groups and attributes go by name.
 #[derive(Clone, Debug)]
 pub(crate) struct AccessDef {
@@ -90,6 +117,12 @@ enum Detail {
 }
 
 impl Signature {
+    /// [`Signature::accesses`] of a signature that will not change again. They are worked out once.
+    #[inline]
+    pub fn settled_accesses(&self, interner: &Interner) -> &[Access] {
+        self.known_accesses.get_or_init(|| self.accesses(interner).into())
+    }
+
     /// One for each operand whose memory it reads, writes or frees. It is empty if the operand groups are not known.
     ///
     /// The operation may do more: `effects` also covers memory that no operand leads to.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ir_analyzer_syntax::{Interner, Type};
 
-use crate::access::AccessDef;
+use crate::access::{AccessDef, Displacement};
 use crate::format::{Format, Macros, Step};
 use crate::{Call, Computation, Effects, Problem, RegionFlow, Selector, Signature, Traits, TypeConstraint, TypeRule};
 
@@ -32,6 +32,8 @@ pub struct OpDef {
     /// Read them through [`Signature::accesses`].
     pub(crate) accesses: Vec<AccessDef>,
     pub computation: Option<Computation>,
+    /// Of a view. `None` means that it may lie anywhere in its source.
+    pub displacement: Option<Displacement>,
     pub type_rules: Vec<TypeRule>,
     /// The operations that it may stand directly in. Empty means any.
     pub parents: Vec<String>,

@@ -24,7 +24,7 @@ mod terminators;
 mod traits;
 mod type_rule;
 
-pub use access::{Access, Atomicity, Extent, Indices, Stored};
+pub use access::{Access, Atomicity, Displacement, Extent, Indices, Stored};
 pub use computation::Computation;
 pub use constraint::{TypeClass, TypeConstraint};
 pub use definition::{
@@ -39,6 +39,7 @@ pub use plain::is_plain_value;
 pub use promises::{Promises, StatedRange};
 pub use registry::{ImportedRow, Registry};
 pub use rows::{matches, write_rows};
+pub use rules::llvm_array;
 pub use shaped::ShapedView;
 pub use signature::{Facet, Form, FunctionType, Problem, Signature};
 pub use storage::{Storage, constant_size, size_in_bytes};

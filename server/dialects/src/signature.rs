@@ -3,12 +3,12 @@
 //! It holds no position and no alias, so thousands of operations share one, and it is inferred and verified once.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ir_analyzer_syntax::{Attr, Interner, Name, Type};
 use smallvec::SmallVec;
 
-use crate::{Computation, Effects, OpDef, Promises, Slot, StatedRange, Traits};
+use crate::{Access, Computation, Effects, OpDef, Promises, Slot, StatedRange, Traits};
 
 #[derive(Clone, Debug)]
 pub struct Signature {
@@ -38,6 +38,8 @@ pub struct Signature {
     pub successor_operands: Option<Box<[Range<u32>]>>,
     /// Every symbol reference in its attributes, at any depth.
     pub symbol_references: Box<[Attr]>,
+    /// For [`Signature::settled_accesses`].
+    pub known_accesses: OnceLock<Box<[Access]>>,
     /// Why MLIR would reject the operation, wherever it stood.
     pub problem: Option<Box<Problem>>,
 }

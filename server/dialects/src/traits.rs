@@ -88,6 +88,21 @@ bitflags::bitflags! {
         const DEBUG_RECORD = 1 << 47;
         /// It is an operation of LLVM IR that MLIR's dialect does not have.
         const LLVM_TEXT_ONLY = 1 << 48;
+        /// Its result is a new buffer that ends with its function, or its scope.
+        const ON_STACK = 1 << 36;
+        /// Its result is a new buffer that lasts until it is freed.
+        const ON_HEAP = 1 << 37;
+        /// It frees its operand at once, and whatever else holds.
+        const FREES = 1 << 38;
+        /// Its result is the address of the symbol that it names.
+        const NAMES_GLOBAL = 1 << 39;
+        /// Its regions run where its `flow` says, one after another, in the thread that runs it. It does nothing else.
+        const SEQUENTIAL = 1 << 41;
+        /// The buffer that its last operand points to holds nothing from here on, and may be used.
+        const STARTS_LIFETIME = 1 << 42;
+        const ENDS_LIFETIME = 1 << 43;
+        /// Its symbol names memory that no other symbol with this trait overlaps.
+        const VARIABLE = 1 << 49;
     }
 }
 

@@ -18,7 +18,7 @@ records! {
     "smul.with.overflow" "umul.with.overflow"
     "fabs" "copysign" "maximum" "minimum" "maxnum" "minnum" "ceil" "floor" "trunc" "round" "roundeven" "fma"
     "sqrt" "pow" "powi" "exp" "exp2" "log" "log2" "log10" "sin" "cos"
-    "assume" "memcpy" "memcpy.inline" "memmove" "memset" "memset.inline"
+    "lifetime.start" "lifetime.end" "assume" "memcpy" "memcpy.inline" "memmove" "memset" "memset.inline"
     "masked.load" "masked.store" "masked.gather" "masked.scatter" "masked.expandload" "masked.compressstore"
     "vp.load" "vp.store"
 }

@@ -27,7 +27,7 @@ pub(crate) fn of(interner: &Interner, kind: &KindData, form: Form, items: &[Item
 fn add_behavior(interner: &Interner, def: &OpDef, record: &str, items: &[Item], signature: &mut Signature) {
     match record {
         "func" => promises::add_to_function(interner, signature),
-        "load" | "store" => {
+        "load" | "store" | "bitcast" => {
             def.hooks.complete.into_iter().for_each(|refine_effects| refine_effects(signature, interner))
         }
         "mlir.global" if has_fixed_value(interner, signature) => signature.traits |= Traits::FIXED_VALUE,

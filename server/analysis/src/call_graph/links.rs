@@ -5,8 +5,10 @@ use ir_analyzer_ir::{BodyRef, Operation, Region, Resolution, Symbol};
 use ir_analyzer_syntax::{Attr, Type};
 use smallvec::SmallVec;
 
+use super::memory;
 use crate::flow::{Call, Returns};
 use crate::fold::ConstantsInUse;
+use crate::memory::HeapCall;
 use crate::{Environment, Flow};
 
 /// Holds no id of the body's own operations, so most edits leave it equal.
@@ -18,6 +20,8 @@ pub(super) struct Links {
     pub taken: Vec<Symbol>,
     /// Sorted: the globals that its literals name and that always hold one number or vector, each with that.
     pub fixed_globals: Vec<(Symbol, Attr)>,
+    pub doubtful_globals: Vec<Attr>,
+    pub heap_calls: Vec<(u32, HeapCall)>,
     /// It has text that we could not read, or names an undefined symbol.
     pub may_mention_anything: bool,
     pub argument_count: Option<usize>,
@@ -43,8 +47,15 @@ impl Links {
         let mut fixed_globals: Vec<_> = literals.filter_map(|&op| fixed_global(body, op)).collect();
         fixed_globals.sort_unstable_by_key(|&(symbol, _)| symbol);
         fixed_globals.dedup();
+        let mut doubtful_globals: Vec<Attr> =
+            body.symbol_users().iter().flat_map(|&op| memory::doubtful_globals(body, op)).collect();
+        doubtful_globals.sort_unstable();
+        doubtful_globals.dedup();
+        let callees: SmallVec<_> = flow.calls().iter().map(|call| callee_of(body, call)).collect();
         Links {
-            callees: flow.calls().iter().map(|call| callee_of(body, call)).collect(),
+            heap_calls: memory::heap_calls(body, flow, &callees),
+            callees,
+            doubtful_globals,
             taken: others.filter_map(|&op| taken_by(body, op)).collect(),
             fixed_globals,
             may_mention_anything: flow.may_mention_anything(),

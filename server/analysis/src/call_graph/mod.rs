@@ -5,6 +5,7 @@
 
 mod linkage;
 mod links;
+mod memory;
 mod mentions;
 mod range_nodes;
 mod spelled;
@@ -143,7 +144,7 @@ impl CallGraph {
             let calls = graph.nodes[body.id.index()].callees.iter().map(sharing).collect();
             graph.nodes[body.id.index()].interface.calls = calls;
             graph.add_surroundings(body);
-            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows);
+            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows, options);
         }
         graph
     }
@@ -291,11 +292,12 @@ impl CallGraph {
     }
 
     /// Attributes bind every definition that the linker may pick, so linkage does not matter here.
-    fn gather_declared(&mut self, body: BodyRef<'_>, flows: &[Arc<Flow>]) -> Declared {
+    fn gather_declared(&mut self, body: BodyRef<'_>, flows: &[Arc<Flow>], options: &DataflowOptions) -> Declared {
         let sound = |Symbol { body: holder, op }: Symbol| {
             flows[holder.index()].is_understood(op).then(|| body.document.body(holder).signature(op))
         };
-        let mut declared = Declared::default();
+        let memory = options.memory.then(|| memory::declared(body, &self.nodes[body.id.index()].links));
+        let mut declared = Declared { memory, ..Declared::default() };
         if let Some(function) = body.owner().and_then(|(outer, op)| sound(Symbol { body: outer.id, op })) {
             declared.arguments.extend(function.stated_ranges.iter().filter(|range| range.argument.is_some()));
         }

@@ -29,6 +29,7 @@ struct Nature {
     is_constant: bool,
     is_call: bool,
     narrows: bool,
+    allocates: bool,
     states_range: bool,
     /// A pattern that declares a whole dialect pure does not say which of its operations are terminators.
     may_be_terminator: bool,
@@ -103,6 +104,9 @@ impl Builder<'_> {
             if nature.is_constant {
                 self.flow.constants.push(op);
             }
+            if nature.allocates {
+                self.flow.allocations.push(op);
+            }
             if nature.narrows {
                 self.narrowing.push(op);
             }
@@ -151,10 +155,15 @@ impl Builder<'_> {
             is_function: signature.has(Traits::FUNCTION),
             is_constant: signature.has(Traits::CONSTANT),
             is_call: def.is_some_and(|def| def.call.is_some()),
+            allocates: signature.has(Traits::ON_STACK | Traits::ON_HEAP) && !is_faulty,
             narrows: signature.has(Traits::NARROWS),
             states_range: (!signature.stated_ranges.is_empty() || signature.range_node.is_some()) && !is_faulty,
             may_be_terminator: def.is_some_and(|def| !def.is_described) && !signature.has(Traits::TERMINATOR),
         };
+        if !signature.effects.is_empty() && !self.flow.accesses_memory {
+            self.flow.accesses_memory =
+                nature.allocates || !signature.settled_accesses(self.body.interner()).is_empty();
+        }
         if nature.is_constant {
             self.flow.constants_in_use.note(signature);
         }

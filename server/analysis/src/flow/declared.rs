@@ -10,6 +10,7 @@ use ir_analyzer_syntax::{Attr, Name};
 
 use super::build::mark_nested_effects;
 use super::{Flow, Marks};
+use crate::memory::{HeapCall, Memory};
 use crate::range::Bounds;
 
 /// Calls go by their place in [`Flow::calls`], so this outlasts most edits of the body.
@@ -24,6 +25,20 @@ pub(crate) struct Declared {
     pub globals: Vec<(Name, Attr)>,
     /// By the number of a node of metadata, in order.
     pub nodes: Vec<(u32, StatedRange)>,
+    /// `None` if memory is not to be followed.
+    pub memory: Option<DeclaredMemory>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct DeclaredMemory {
+    /// The places of the arguments that promise to be the only way to their memory.
+    pub exclusive: Vec<u32>,
+    /// The symbols whose address the body takes, and that may be another name for some variable.
+    pub doubtful_globals: Vec<Attr>,
+    /// In order.
+    pub heap_calls: Vec<(u32, HeapCall)>,
+    /// A hash of the data layout, on which offsets rest.
+    pub layout: u64,
 }
 
 impl Flow {
@@ -36,6 +51,16 @@ impl Flow {
         &self.declared.globals
     }
 
+    pub(crate) fn declared_memory(&self) -> Option<&DeclaredMemory> {
+        self.declared.memory.as_ref()
+    }
+
+    /// What the call with this place in [`Flow::calls`] does, if it goes to the C library's allocator.
+    pub(crate) fn heap_call(&self, index: usize) -> Option<HeapCall> {
+        let calls = &self.declared_memory()?.heap_calls;
+        Some(calls[calls.binary_search_by_key(&(index as u32), |&(index, _)| index).ok()?].1)
+    }
+
     /// Takes in `declared`. The flow must be as [`Flow::new`] gave it.
     pub(crate) fn declare(&mut self, body: BodyRef<'_>, declared: &Declared) {
         let mut has_lost_effect = false;
@@ -44,6 +69,15 @@ impl Flow {
             call.promises = call.promises.with_callee(promises);
             if !call.promises.effects().must_stay() && !self.marks[call.op.index()].contains(Marks::PINNED) {
                 self.marks[call.op.index()].remove(Marks::EFFECT);
+                has_lost_effect = true;
+            }
+        }
+        for &(index, kind) in declared.memory.iter().flat_map(|memory| &memory.heap_calls) {
+            let op = self.calls[index as usize].op;
+            self.accesses_memory = true;
+            if kind == HeapCall::Allocates {
+                self.allocations.push(op);
+                self.marks[op.index()].remove(Marks::EFFECT);
                 has_lost_effect = true;
             }
         }
@@ -62,5 +96,6 @@ impl Flow {
             .filter_map(|(value, range)| Some((value.index(), Bounds::stated(body, value, range)?)));
         self.stated.extend(stated);
         self.declared = declared.clone();
+        self.memory = declared.memory.as_ref().and_then(|_| Memory::of(body, self)).map(Box::new);
     }
 }

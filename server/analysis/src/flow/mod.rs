@@ -23,8 +23,9 @@ use ir_analyzer_syntax::Attr;
 
 use crate::fold::ConstantsInUse;
 use crate::grouped::{Grouped, Places};
+use crate::memory::Memory;
 use crate::range::{Bounds, Limits};
-pub(crate) use declared::Declared;
+pub(crate) use declared::{Declared, DeclaredMemory};
 use edges::Edges;
 pub use edges::{Edge, EdgeId, Handover, Source, Target};
 use faults::Faults;
@@ -52,6 +53,10 @@ pub struct Flow {
     constants_in_use: ConstantsInUse,
     is_all_understood: bool,
     declared: Declared,
+    /// The operations that give a new buffer, in no order.
+    allocations: Vec<Operation>,
+    accesses_memory: bool,
+    memory: Option<Box<Memory>>,
     /// The results whose range a node of metadata states, each with the number of that.
     range_nodes: Vec<(Value, u32)>,
     /// By value: what attributes say.
@@ -325,6 +330,26 @@ impl Flow {
     #[inline]
     pub fn is_garbled(&self) -> bool {
         self.faults.is_garbled
+    }
+
+    /// `None` unless memory is followed here.
+    #[inline]
+    pub fn memory(&self) -> Option<&Memory> {
+        self.memory.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn has_regions(&self, op: Operation) -> bool {
+        self.has(op, Marks::HAS_REGIONS)
+    }
+
+    /// Whether some operation allocates, reads, writes or frees the memory behind one of its values.
+    pub(crate) fn accesses_memory(&self) -> bool {
+        self.accesses_memory
+    }
+
+    pub(crate) fn allocations(&self) -> impl Iterator<Item = Operation> {
+        self.allocations.iter().copied()
     }
 
     /// The bounds outside which `value` is poison.

@@ -34,6 +34,7 @@ fn signature(interner: &Interner, name: &str, attributes: &str, types: &str) -> 
         function: None,
         successor_operands: None,
         symbol_references: Box::default(),
+        known_accesses: Default::default(),
         problem: None,
     }
 }

@@ -63,6 +63,12 @@ pub(crate) struct Propagation<'a> {
 impl Forward for Propagation<'_> {
     type State = Level;
 
+    const FOLLOWS_MEMORY: bool = true;
+
+    fn in_memory(&self, constant: Option<&Constant>) -> Level {
+        constant.cloned().map_or(Level::Varying, Level::Constant)
+    }
+
     fn entry(&self, _: Scope<'_>, _: Value) -> Level {
         Level::Varying
     }

@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use ir_analyzer_ir::{Body, Definition, Ids, Operation, Region, Use, Value};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::cells::Cells;
 use super::program::{BodySolver, Message, Port};
 use super::{Backward, Lattice, Reachability, Scope, UnwrittenUse};
 use crate::call_graph::Interface;
 use crate::flow::Role;
+use crate::memory::{Memory, NeededWrites};
 
 /// So many waiting values are loaded together.
 const BATCH: usize = 32;
@@ -33,6 +34,8 @@ pub(crate) struct BackwardSolver<'a, A: Backward> {
     risen: VecDeque<Value>,
     /// The operations whose transfer has seen all that it must of their results. One transfer serves many results.
     transferred: FixedBitSet,
+    /// `None` if memory is not followed.
+    memory: Option<(&'a Memory, NeededWrites<'a>)>,
     outbox: Vec<Message<A::State>>,
 }
 
@@ -83,13 +86,15 @@ impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
 
 impl<'a, A: Backward> BackwardSolver<'a, A> {
     pub fn new(analysis: &'a A, scope: Scope<'a>, interface: &'a Interface, reachability: &'a Reachability) -> Self {
+        let memory = scope.flow.memory().filter(|_| A::FOLLOWS_MEMORY);
         let mut solver = BackwardSolver {
             analysis,
             scope,
             interface,
             reachability,
             is_all_reachable: reachability.has_all_blocks(),
-            values: Cells::new(scope.body.values().len()),
+            values: Cells::new(scope.body.values().len() + memory.map_or(0, Memory::optional_count)),
+            memory: memory.map(|memory| (memory, memory.needed_writes())),
             risen: VecDeque::with_capacity(32),
             transferred: FixedBitSet::with_capacity(scope.body.operations().len()),
             outbox: Vec::new(),
@@ -102,8 +107,11 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
         }
         for op in scope.body.operations() {
             let demands_nothing = A::IGNORES_UNUSED && scope.flow.only_computes(op) || scope.flow.is_debug_record(op);
-            if !demands_nothing && solver.runs(op) {
+            if !demands_nothing && solver.runs(op) && !memory.is_some_and(|memory| memory.is_optional(op)) {
                 solver.seed(op);
+                if !scope.flow.is_erasable(op) {
+                    solver.demand_writes(op, None);
+                }
             }
         }
         solver
@@ -165,6 +173,8 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             Definition::Result(op) => {
                 if !self.transferred.put(op.index()) {
                     self.transfer(op);
+                    self.demand_writes(op, Some(value));
+                    self.demand_companions(value);
                     if A::IGNORES_UNUSED && flow.call_index(op).is_some() && flow.is_erasable(op) {
                         self.demand_for_call(op, value);
                     }
@@ -206,6 +216,43 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             #[inline(always)]
             |operand, state| self.demand(operand, &state),
         );
+    }
+
+    /// Demands the optional writes that `reader` may read, and then those that a copy among them may read.
+    #[inline]
+    fn demand_writes(&mut self, reader: Operation, loaded: Option<Value>) {
+        let (body, reachability) = (self.scope.body, self.reachability);
+        let mut readers: SmallVec<[Operation; 4]> = smallvec![reader];
+        while let Some(((_, needed), reader)) = self.memory.as_mut().zip(readers.pop()) {
+            let mut writes = SmallVec::<[Operation; 4]>::new();
+            needed.of(&body, reader, |edge| reachability.has_edge(edge), |write| writes.push(write));
+            let analysis = self.analysis;
+            let demand = |scope, operand| analysis.stored(scope, operand, loaded);
+            readers.extend(writes.into_iter().filter(|&write| self.demand_optional(write, demand)));
+        }
+    }
+
+    /// A buffer that stays keeps its frees and its lifetime markers.
+    #[inline]
+    fn demand_companions(&mut self, buffer: Value) {
+        let (analysis, Some(&(memory, _))) = (self.analysis, self.memory.as_ref()) else { return };
+        for companion in memory.companions(buffer) {
+            self.demand_optional(companion, |scope, operand| analysis.stored(scope, operand, None));
+        }
+    }
+
+    /// Returns whether `op` is optional, and was not needed so far.
+    fn demand_optional(&mut self, op: Operation, demand: impl Fn(Scope<'a>, Use) -> A::State) -> bool {
+        let Some(place) = self.memory.as_ref().and_then(|(memory, _)| memory.optional_place(op)) else { return false };
+        let (scope, cell) = (self.scope, self.scope.body.values().len() + place);
+        if !self.values.states[cell].is_bottom() || !self.runs(op) {
+            return false;
+        }
+        for operand in scope.body.operands(op) {
+            self.values.merge(cell, &demand(scope, operand));
+            self.demand(operand, &demand(scope, operand));
+        }
+        true
     }
 
     /// Demands the operands of an erasable call that do not go by the callee's own demands.

@@ -8,7 +8,7 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, Ids, Operation, Region, Use, Value};
 use ir_analyzer_syntax::Type;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::cells::Cells;
 use super::program::{BodySolver, Message, Port};
@@ -16,6 +16,7 @@ use super::worklist::Worklist;
 use super::{Forward, Lattice, Operands, Scope};
 use crate::call_graph::Interface;
 use crate::flow::{Edge, EdgeId, Handover, Known, Role, Target};
+use crate::memory::{Contents, Link, Memory, Sink, Source};
 
 /// Each rise of an operand makes its operation read all operands again. One with more than this many has its visits counted.
 const MAX_UNCOUNTED_OPERANDS: usize = 64;
@@ -60,6 +61,9 @@ pub(crate) struct ForwardSolver<'a, A: Forward> {
     /// Empty until there is work, so that it is still in the cache then.
     values: Cells<A::State>,
     returned: Cells<A::State>,
+    /// `None` if memory is not followed.
+    contents: Option<&'a Contents>,
+    merges: Cells<A::State>,
     reachability: Reachability,
     /// The values that an operation has looked at. Others can rise without waking their users, which spares straight-line code
     /// the index of uses.
@@ -116,6 +120,8 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
             within,
             values: Cells::new(0),
             returned: Cells::new(0),
+            contents: flow.memory().filter(|_| A::FOLLOWS_MEMORY).map(Memory::contents),
+            merges: Cells::new(0),
             reachability: Reachability { blocks, edges: FixedBitSet::with_capacity(flow.edges().len()) },
             seen: FixedBitSet::with_capacity(body.values().len()),
             pending: Worklist::new(body.operations().len()),
@@ -144,6 +150,9 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
 
     fn enter(&mut self) {
         self.values.reserve(self.scope.body.values().len());
+        if let Some(contents) = self.contents {
+            contents.links_within_writes().for_each(|link| self.feed(contents, link));
+        }
         for (index, &block) in self.scope.flow.entries().iter().enumerate() {
             self.reach(block);
             if index > 0 || !self.interface.own.callers {
@@ -159,7 +168,50 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         let Scope { body, flow, .. } = self.scope;
         flow.operations_of(&body, block).for_each(|op| self.pending.insert(body.position(op)));
         // These have no guard and carry nothing, and lead back to blocks that control has already reached.
-        flow.edges_from_end(block).for_each(|(id, _)| self.reachability.edges.insert(id.index()));
+        flow.edges_from_end(block).for_each(|(id, _)| self.open_edge(id));
+    }
+
+    #[inline]
+    fn open_edge(&mut self, edge: EdgeId) {
+        if !self.reachability.edges.put(edge.index())
+            && let Some(contents) = self.contents
+        {
+            contents.links_along(edge).for_each(|link| self.feed(contents, link));
+        }
+    }
+
+    /// Returns whether `op` is a load whose result the links give.
+    #[inline]
+    fn visit_access(&mut self, contents: &Contents, op: Operation) -> bool {
+        contents.links_from_store(op).for_each(|link| self.feed(contents, link));
+        let &[link @ Link { sink: Sink::Load(_), .. }] = contents.links_into(Sink::Load(op)) else { return false };
+        self.feed(contents, link);
+        true
+    }
+
+    /// Moves a state along `link`, and on from each merge that this raises.
+    fn feed(&mut self, contents: &Contents, link: Link) {
+        self.merges.reserve(contents.merge_count());
+        let mut pending: SmallVec<[Link; 8]> = smallvec![link];
+        while let Some(Link { source, sink, edge }) = pending.pop() {
+            let state = match source {
+                _ if edge.is_some_and(|edge| !self.reachability.has_edge(edge)) => continue,
+                Source::Stored(operand) => self.state(operand),
+                Source::Merge(merge) => self.merges.states[merge.index()].clone(),
+                Source::Constant(place) => self.analysis.in_memory(Some(contents.constant(place))),
+                Source::Unwritten | Source::Unknown => self.analysis.in_memory(None),
+                Source::Writer(_) => continue,
+            };
+            match sink {
+                Sink::Load(op) if self.reachability.has_block(self.scope.body[op].block) => {
+                    self.scope.body.results(op).for_each(|result| self.update(result, state.clone()));
+                }
+                Sink::Merge(merge) if self.merges.merge(merge.index(), &state) => {
+                    pending.extend(contents.links_from_merge(merge));
+                }
+                _ => {}
+            }
+        }
     }
 
     #[inline]
@@ -178,9 +230,10 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         if let Some(index) = flow.call_index(op) {
             self.visit_call(op, index, is_ready);
         }
+        let is_linked_load = self.contents.is_some_and(|contents| self.visit_access(contents, op));
         if flow.is_incomputable(op) {
             body.results(op).for_each(|result| self.give_up(result));
-        } else if is_ready && !flow.is_structured(op) && flow.call_index(op).is_none() {
+        } else if is_ready && !is_linked_load && !flow.is_structured(op) && flow.call_index(op).is_none() {
             self.transfer(op);
         }
         if flow.has_edges(op) {
@@ -210,7 +263,7 @@ impl<'a, A: Forward> ForwardSolver<'a, A> {
         for (id, edge) in self.scope.flow.edges_from(op) {
             let is_allowed = self.within.is_none_or(|within| within.has_edge(id));
             if is_allowed && edge.guard.may_hold(|operand| self.known(operand)) {
-                self.reachability.edges.insert(id.index());
+                self.open_edge(id);
                 self.follow(op, edge);
             }
         }

@@ -81,7 +81,7 @@ use cranelift_entity::EntityRef;
 use ir_analyzer_ir::{Body, BodyId, BodyRef, Ids, Operation, Use, Value};
 
 use crate::range::Bounds;
-use crate::{Environment, Flow};
+use crate::{Constant, Environment, Flow};
 pub(crate) use backward::BackwardSolver;
 pub(crate) use forward::{ForwardSolver, Reachability};
 pub(crate) use program::{BodySolver, Program, Solution, map_bodies};
@@ -111,6 +111,14 @@ pub trait Lattice: Clone + Default + PartialEq + Send + Sync {
 /// An analysis whose facts move from definitions to uses.
 pub trait Forward: Sync {
     type State: Lattice;
+
+    /// Whether a load gets the states of what was stored, where the body's [`crate::memory::Memory`] knows that.
+    const FOLLOWS_MEMORY: bool = false;
+
+    /// The state of what lies in memory though no value was stored there. With no constant, it may be anything.
+    fn in_memory(&self, _constant: Option<&Constant>) -> Self::State {
+        Self::State::default()
+    }
 
     /// The state of a value that comes from outside, or from code that we do not understand.
     fn entry(&self, scope: Scope<'_>, value: Value) -> Self::State;
@@ -165,6 +173,15 @@ pub trait Backward: Sync {
 
     /// Whether an erasable operation demands nothing until one of its results has risen.
     const IGNORES_UNUSED: bool = false;
+
+    /// Whether an optional operation of the body's [`crate::memory::Memory`] demands nothing until it is needed. The states
+    /// of those then follow the states of the values.
+    const FOLLOWS_MEMORY: bool = false;
+
+    /// The demand on an operand of a write that is needed, by a read with the `_loaded` result or else with an effect.
+    fn stored(&self, scope: Scope<'_>, operand: Use, _loaded: Option<Value>) -> Self::State {
+        self.exit(scope, operand)
+    }
 
     /// The demand on a value that escapes.
     fn exit(&self, scope: Scope<'_>, operand: Use) -> Self::State;

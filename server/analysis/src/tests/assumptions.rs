@@ -49,7 +49,10 @@ fn callee_holds_what_all_its_calls_hold() {
           call {"a", "b", "own"}
     "#]]
     .assert_eq(&inherited(&dataflow));
-    assert!(!inherited(&run(dataflow.document(), None, DataflowOptions { interprocedural: false })).contains("deep"));
+    assert!(
+        !inherited(&run(dataflow.document(), None, DataflowOptions { interprocedural: false, memory: true }))
+            .contains("deep")
+    );
 }
 
 #[test]

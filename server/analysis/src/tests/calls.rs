@@ -40,7 +40,7 @@ fn every_call_is_external_with_the_switch_off() {
     expect![[r#"
         dead: %spare
         unused: @idle"#]]
-    .assert_eq(&summary(&run(&document, None, DataflowOptions { interprocedural: false })));
+    .assert_eq(&summary(&run(&document, None, DataflowOptions { interprocedural: false, memory: true })));
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn any_edits_equal_a_fresh_run() {
             let start = lines[..index].iter().map(|line| line.len() as u32 + 1).sum::<u32>();
             let document = dataflow.document().edit(Span::new(start, start + lines[index].len() as u32), &new);
             lines[index] = new;
-            let options = DataflowOptions { interprocedural: rng.u8(..12) > 0 };
+            let options = DataflowOptions { interprocedural: rng.u8(..12) > 0, memory: true };
             dataflow = run(&document, Some(&dataflow), options);
             let fresh = run(&ir_analyzer_mlir::parse(&lines.join("\n")), None, options);
             assert_eq!(everything(&dataflow), everything(&fresh), "seed {seed}:\n{}", lines.join("\n"));

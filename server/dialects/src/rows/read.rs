@@ -1,7 +1,7 @@
 //! Applies the fields of a row to a description. Each field changes only what it mentions.
 
 use super::{Definitions, Outcome, Term, parts, vocabulary};
-use crate::access::AccessDef;
+use crate::access::{AccessDef, Displacement};
 use crate::{
     Arity, AttributeDef, Call, Computation, Effects, OpDef, RegionDef, RegionFlow, Selector, Slot, SuccessorDef,
     ValueGroup,
@@ -61,6 +61,7 @@ fn set(def: &mut OpDef, field: &str, terms: &[Term]) -> Option<()> {
             def.accesses.push(AccessDef::from_terms(operand, details)?);
         }
         ("computes", [word]) => def.computation = Some(Computation::from_word(&word.head)?),
+        ("displaced", [word]) => def.displacement = Some(Displacement::from_word(&word.head)?),
         ("rules", _) => {
             for term in terms {
                 match term.head.as_str() {

@@ -1,15 +1,16 @@
-use ir_analyzer_syntax::{AttrData, Interner, Parameter, TokenKind, Type, TypeData};
+use ir_analyzer_syntax::{AttrData, Interner, LlvmType, Parameter, TokenKind, Type, TypeData};
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
 use super::shared::{held_type, infer_type, integers, set_type, widens};
-use crate::{Atomicity, Effects, Form, FunctionType, Problem, Signature};
+use crate::{Atomicity, Effects, Form, FunctionType, Problem, Signature, Traits};
 
 pub(super) const RULES: &[Rule] = &[
     Complete("func", function),
     Complete("inline_asm", inline_assembly),
     Complete("intr.experimental.constrained.*", constrained),
     Complete("load", load),
+    Complete("bitcast", view_pointer),
     Complete("extractvalue", |op, interner| set_member_type(op, interner, "res")),
     Complete("insertvalue", |op, interner| set_member_type(op, interner, "value")),
     Complete("store", store),
@@ -72,6 +73,14 @@ fn constrained(op: &mut Signature, interner: &Interner) {
         let reads_mode = op.has_keyword(interner, "roundingmode", "dynamic");
         op.effects = if reads_mode { Effects::READ } else { Effects::empty() };
     }
+}
+
+fn view_pointer(op: &mut Signature, interner: &Interner) {
+    let is_pointer = |ty| {
+        interner.dialect_type_name(ty) == Some("llvm.ptr")
+            || matches!(interner.llvm_type(ty), Some(LlvmType::Pointer { .. }))
+    };
+    op.traits.set(Traits::VIEW, is_pointer(op.ty("arg")) && is_pointer(op.ty("res")));
 }
 
 fn load(op: &mut Signature, interner: &Interner) {
@@ -245,7 +254,8 @@ fn member(interner: &Interner, aggregate: Type, index: i64) -> Result<Type, Prob
     found.ok_or_else(|| Problem::invalid(format!("has an index that is outside `{}`", interner.brief_type(aggregate))))
 }
 
-fn array(interner: &Interner, ty: Type) -> Option<(i64, Type)> {
+/// The length and the element type of an `!llvm.array`.
+pub fn array(interner: &Interner, ty: Type) -> Option<(i64, Type)> {
     let [Parameter::Integer(length), element] = &*interner.parameters_if(ty, "llvm.array")? else { return None };
     Some((*length, element.type_within(interner, "llvm")?))
 }

@@ -33,6 +33,8 @@ mod ttg;
 mod ttng;
 mod vector;
 
+pub use llvm::array as llvm_array;
+
 use ir_analyzer_syntax::{Interner, Type};
 
 use crate::definition::Verdict;

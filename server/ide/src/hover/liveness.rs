@@ -74,7 +74,7 @@ fn describe_end(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, last: Step
             out.text(", since a naked function may read it from a register")
         }
         (Reason::Unwritten(_, UnwrittenUse::InnerSymbol), _) => out.text(", whose inner symbol other text may name"),
-        (Reason::Effect(_), _) => out.text(effect_clause(body.signature(last.op).effects)),
+        (Reason::Effect(_) | Reason::Stored(..), _) => out.text(effect_clause(body.signature(last.op).effects)),
         (Reason::Branch(_), _) => out.text(", to choose a branch"),
         (Reason::FixedCall(_), _) => out.text(", whose callee has a fixed signature"),
         (Reason::Controls(..) | Reason::Induction(..), _) => {

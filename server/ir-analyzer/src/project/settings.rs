@@ -136,7 +136,7 @@ impl Settings {
     }
 
     pub fn analysis(&self) -> analysis::DataflowOptions {
-        analysis::DataflowOptions { interprocedural: self.interprocedural }
+        analysis::DataflowOptions { interprocedural: self.interprocedural, memory: true }
     }
 
     /// Gives each diagnostic its configured severity, and drops those that are off.

@@ -1,7 +1,7 @@
 //! Reads the string of `target datalayout`.
 
 /// What a target says about sizes and alignments. Widths are in bits, and alignments in bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DataLayout {
     /// Whether the module names no target, so that these are LLVM's defaults. A compiler may yet give it another layout.
     pub is_default: bool,
@@ -15,7 +15,7 @@ pub struct DataLayout {
     pub(super) aggregate_alignment: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PointerLayout {
     pub width: u64,
     pub alignment: u64,
@@ -38,6 +38,11 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    /// The fewest bits with which a pointer of any address space is moved.
+    pub fn narrowest_index(&self) -> u64 {
+        self.pointers.iter().map(|(_, pointer)| pointer.index_width).min().unwrap_or(0)
+    }
+
     /// `None` if a part is malformed or new to us, since that part may change any size.
     pub fn parse(text: &str) -> Option<DataLayout> {
         let mut layout = DataLayout { is_default: false, ..DataLayout::default() };

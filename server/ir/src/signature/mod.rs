@@ -193,6 +193,7 @@ fn outline(interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> 
         function: None,
         successor_operands: None,
         symbol_references: references.into(),
+        known_accesses: Default::default(),
         problem: None,
     };
     if signature.has(Traits::FUNCTION)
