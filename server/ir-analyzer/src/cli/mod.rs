@@ -21,6 +21,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::language::LanguageId;
+use crate::project::Override;
 use crate::{STACK_BYTES, server};
 
 pub const FOUND_ERRORS: u8 = 1;
@@ -45,6 +46,9 @@ struct Arguments {
     /// How to read the files, and which of a folder's to take [default: by the extension, or else by the text]
     #[arg(long, global = true, value_enum)]
     language: Option<LanguageId>,
+    /// A setting, which outranks ir-analyzer.toml. It may be given several times
+    #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
+    overrides: Vec<Override>,
     #[command(flatten)]
     server: server::ServerOptions,
 }
@@ -81,9 +85,9 @@ pub fn run() -> anyhow::Result<ExitCode> {
     crate::cleanup::clean_up_on_signals()?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
     let Some(command) = arguments.command else {
-        return server::run(&arguments.server, arguments.trust, arguments.language);
+        return server::run(&arguments.server, arguments.trust, arguments.overrides, arguments.language);
     };
-    let project = project::Project::new(arguments.trust, arguments.language);
+    let project = project::Project::new(arguments.trust, arguments.overrides, arguments.language);
     // The main thread's stack is too small.
     rayon::scope(|_| match command {
         Command::Check(options) => check::run(&options, &project),

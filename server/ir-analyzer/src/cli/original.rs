@@ -95,7 +95,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.mlir");
         fs::write(&path, "// first").unwrap();
-        let (original, _) = Original::read(&path, &Project::new(false, None)).unwrap();
+        let (original, _) = Original::read(&path, &Project::new(false, Vec::new(), None)).unwrap();
         fs::write(&path, "// saved").unwrap();
         assert!(original.replace("// fixed").is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "// saved");

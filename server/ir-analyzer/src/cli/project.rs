@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::language::LanguageId;
 use crate::project::opt::Opt;
-use crate::project::{Context, Loader, Reporter, Settings, Setup, Trust, mentions};
+use crate::project::{Context, Loader, Override, Reporter, Settings, Setup, Trust, mentions};
 use crate::source;
 
 pub struct Project {
@@ -32,9 +32,10 @@ pub struct Parsed {
 }
 
 impl Project {
-    pub fn new(is_trusted: bool, language: Option<LanguageId>) -> Project {
+    pub fn new(is_trusted: bool, overrides: Vec<Override>, language: Option<LanguageId>) -> Project {
         let trust = if is_trusted { Trust::Everything } else { Trust::Nothing };
-        let context = Context { folders: Vec::from_iter(std::env::current_dir()), trust, editor_settings: Vec::new() };
+        let context =
+            Context { folders: Vec::from_iter(std::env::current_dir()), trust, overrides, ..Context::default() };
         Project { context, language, loader: Mutex::default(), told: Mutex::default(), bar: ProgressBar::hidden() }
     }
 

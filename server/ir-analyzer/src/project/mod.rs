@@ -7,6 +7,7 @@ mod compile_commands;
 mod loader;
 pub mod opt;
 mod origin;
+mod overrides;
 mod program;
 mod settings;
 mod settings_file;
@@ -20,6 +21,7 @@ use ir_analyzer_dialects::Registry;
 use serde_json::Value;
 
 pub use loader::{Loader, mentions};
+pub use overrides::Override;
 pub use program::{Trust, stop_programs};
 pub use settings::Settings;
 
@@ -33,6 +35,8 @@ pub struct Context {
     pub trust: Trust,
     /// The editor's settings, weakest first. Those with a folder hold only inside it.
     pub editor_settings: Vec<(Option<PathBuf>, Value)>,
+    /// The last is the strongest.
+    pub overrides: Vec<Override>,
 }
 
 /// All that a file is parsed and analysed with.
@@ -64,6 +68,9 @@ impl Context {
         if let Some(file) = path.and_then(settings_file::find) {
             settings_file::apply_file(&mut settings, &file, reporter);
             settings.file = Some(file);
+        }
+        for given in &self.overrides {
+            given.apply(&mut settings).expect("it was tried when it was parsed");
         }
         settings
     }

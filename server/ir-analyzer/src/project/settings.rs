@@ -49,6 +49,7 @@ pub struct Settings {
     /// The `ir-analyzer.toml` that was applied.
     pub file: Option<PathBuf>,
     pub interprocedural: bool,
+    pub memory: bool,
     pub fade_in_tests: bool,
     pub inlay_hints: InlayOptions,
     /// By code. `None` turns it off.
@@ -70,7 +71,7 @@ pub struct Settings {
 pub struct Origin<'a> {
     /// What relative paths start from.
     pub folder: Option<&'a Path>,
-    /// `None` for the editor's settings.
+    /// `None` for the editor's settings and the command line's.
     pub file: Option<&'a Path>,
 }
 
@@ -79,6 +80,7 @@ impl Default for Settings {
         Settings {
             file: None,
             interprocedural: true,
+            memory: true,
             fade_in_tests: false,
             inlay_hints: InlayOptions::default(),
             severities: BTreeMap::new(),
@@ -99,6 +101,7 @@ impl Settings {
     pub(super) fn set(&mut self, key: &[&str], value: &Value, origin: Origin) -> Result<()> {
         match key {
             ["interprocedural"] => self.interprocedural = flag(value)?,
+            ["memory"] => self.memory = flag(value)?,
             ["fadeInTests"] => self.fade_in_tests = flag(value)?,
             ["inlayHints", "constants"] => self.inlay_hints.constants = flag(value)?,
             ["inlayHints", "ranges"] => self.inlay_hints.ranges = flag(value)?,
@@ -136,7 +139,7 @@ impl Settings {
     }
 
     pub fn analysis(&self) -> analysis::DataflowOptions {
-        analysis::DataflowOptions { interprocedural: self.interprocedural, memory: true }
+        analysis::DataflowOptions { interprocedural: self.interprocedural, memory: self.memory }
     }
 
     /// Gives each diagnostic its configured severity, and drops those that are off.

@@ -108,7 +108,7 @@ fn starts_setting(line: &str) -> bool {
 }
 
 /// Null for the kinds of value that no setting takes. The parser limits how deep arrays nest.
-fn json(value: &DeValue) -> Value {
+pub(super) fn json(value: &DeValue) -> Value {
     match value {
         DeValue::String(text) => text.as_ref().into(),
         DeValue::Boolean(flag) => (*flag).into(),

@@ -9,6 +9,7 @@ use tower_lsp::LspService;
 
 use crate::cleanup::clean_up;
 use crate::language::LanguageId;
+use crate::project::Override;
 use crate::server::Server;
 use crate::server::handlers::with_requests;
 use crate::server::scheduling::workspace::Workspace;
@@ -38,7 +39,12 @@ pub struct ServerOptions {
     lit_test: bool,
 }
 
-pub fn run(options: &ServerOptions, is_trusted: bool, language: Option<LanguageId>) -> anyhow::Result<ExitCode> {
+pub fn run(
+    options: &ServerOptions,
+    is_trusted: bool,
+    overrides: Vec<Override>,
+    language: Option<LanguageId>,
+) -> anyhow::Result<ExitCode> {
     log::start(if options.lit_test { log::Level::Verbose } else { options.log });
     log::info(format_args!("ir-analyzer {}", env!("CARGO_PKG_VERSION")));
     // The runtime's thread only wakes handlers. Its blocking pool is for what waits: tools, and the watch on slow jobs.
@@ -51,7 +57,7 @@ pub fn run(options: &ServerOptions, is_trusted: bool, language: Option<LanguageI
     let _context = handle.enter();
     let output = Output::start(options.pretty || options.lit_test);
     let server = LspService::build(|client| Server {
-        workspace: Arc::new(Workspace::new(client.clone(), output.clone(), is_trusted)),
+        workspace: Arc::new(Workspace::new(client.clone(), output.clone(), is_trusted, overrides)),
         client,
         output: output.clone(),
         support: OnceLock::new(),

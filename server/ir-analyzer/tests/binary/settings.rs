@@ -39,6 +39,29 @@ func.func @f() -> i8 {\n  %two = arith.constant 2 : i8\n  %r = call @next(%two) 
 }
 
 #[test]
+fn memory_switch_keeps_facts_from_crossing_memory() {
+    let text = "func.func @f() -> i8 {\n  %m = memref.alloca() : memref<i8>\n  %two = arith.constant 2 : i8
+  memref.store %two, %m[] : memref<i8>\n  %v = memref.load %m[] : memref<i8>\n  %r = arith.addi %v, %v : i8\n  return %r : i8\n}\n";
+    let is_folded = |settings: &str, flags: &[&str]| {
+        let (found, _) = Folder::with(&[("ir-analyzer.toml", settings)]).check(text, flags);
+        found.iter().any(|it| it.ends_with("foldable"))
+    };
+    assert!(is_folded("", &[]) && is_folded("memory = false", &["--set=memory=true"]));
+    assert!(!is_folded("memory = false", &[]) && !is_folded("", &["--set", "memory=false"]));
+}
+
+#[test]
+fn set_takes_any_key_and_refuses_a_bad_one() {
+    let folder = Folder::with(&[("ir-analyzer.toml", "severity.dead-value = 'off'")]);
+    let flags = ["--set=severity.foldable=off", "--set=severity.\"dead-value\"='error'"];
+    assert_eq!(folder.check(SAMPLE, &flags).0, ["error dead-value"]);
+    for bad in ["memory", "memory=no", "trusted=true", "=1", "a b=1"] {
+        let output = folder.command().args(["check", "test/a.mlir", "--set", bad]).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{bad}");
+    }
+}
+
+#[test]
 fn changed_settings_reach_an_open_file() {
     let folder = Folder::with(&[]);
     let mut client = folder.open(SAMPLE, json!({ "workspace": { "configuration": true } }), json!({}));

@@ -28,6 +28,15 @@ fn execute(client: &mut Client, command: &str, argument: Value) -> Value {
 }
 
 #[test]
+fn program_named_by_set_needs_trust_too() {
+    let folder = with_program("tool", &[("ir-analyzer.toml", NAMES_DIALECT)]);
+    folder.check(USES_DIALECT, &["--set=tablegen.path=./tool"]);
+    assert!(!has_run(&folder));
+    folder.check(USES_DIALECT, &["--set=tablegen.path=./tool", "--trust"]);
+    assert!(has_run(&folder));
+}
+
+#[test]
 fn untrusted_folder_runs_no_tblgen_that_it_names_or_holds() {
     let named = format!("trusted = true\n{NAMES_DIALECT}path = './tool'");
     let list = "--- !FileInfo:\n  filepath: ../Oven.td\n  includes: ../llvm/include\n";

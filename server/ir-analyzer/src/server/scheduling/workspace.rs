@@ -20,7 +20,7 @@ use super::lane::Lane;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::samples::{Sample, Samples};
-use crate::project::{Context, Loader, Reporter, Setup, Trust, WATCHED_NAMES, mentions, stop_programs};
+use crate::project::{Context, Loader, Override, Reporter, Setup, Trust, WATCHED_NAMES, mentions, stop_programs};
 use crate::server::protocol::capabilities::Support;
 use crate::server::protocol::notices::Notices;
 use crate::server::protocol::uri::file_path;
@@ -48,13 +48,13 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(client: Client, output: Output, is_trusted: bool) -> Workspace {
+    pub fn new(client: Client, output: Output, is_trusted: bool, overrides: Vec<Override>) -> Workspace {
         let trust = if is_trusted { Trust::Workspace } else { Trust::Nothing };
         Workspace {
             files: DashMap::new(),
             notices: Arc::new(Notices::new(client.clone(), output)),
             client,
-            context: Mutex::new(Context { trust, ..Context::default() }),
+            context: Mutex::new(Context { trust, overrides, ..Context::default() }),
             folders: Mutex::default(),
             pulls_sent: AtomicU64::new(0),
             newest_pull_applied: AtomicU64::new(0),
