@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use ir_analyzer_dialects::Effects;
 use ir_analyzer_ir::{BodyId, Operation, Region, Use, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::flow::Role;
+use crate::memory::Readers;
 use crate::{Callers, Dataflow, Reason};
 
 /// The searches for one value give up after this many steps, so that a hover stays quick.
@@ -39,6 +40,18 @@ struct Visit {
 /// What one use of a value leads to. Without a value, it is an end.
 type Lead = (Reason, Option<(BodyId, Value)>);
 
+/// The ways through memory that one search has already taken.
+type Followed = FxHashMap<BodyId, Readers>;
+
+/// Where all that a dead value feeds ends.
+#[derive(Debug, Default)]
+pub struct DeadEnds {
+    /// Those without a use, the nearest first.
+    pub values: Vec<(BodyId, Value)>,
+    /// The writes that nothing reads, and the frees and the lifetime markers.
+    pub accesses: Vec<(BodyId, Operation)>,
+}
+
 impl Dataflow {
     /// From `value` to what keeps it alive: the shortest chain to a return or a store, of data alone if there is one. Failing
     /// that, the solver's own [`Dataflow::chain`]. Empty if the value is dead.
@@ -58,10 +71,11 @@ impl Dataflow {
         })
     }
 
-    /// The values without a use at which all that the dead `value` feeds ends, the nearest first. There are none if it only goes
-    /// round a loop. `None` if something else is among the ends, such as code that never runs.
-    pub fn dead_ends(&self, body: BodyId, value: Value) -> Option<Vec<(BodyId, Value)>> {
+    /// There are none if the dead `value` only goes round a loop. `None` if something else is among the ends, such as code that
+    /// never runs.
+    pub fn dead_ends(&self, body: BodyId, value: Value) -> Option<DeadEnds> {
         let (mut pending, mut seen, mut ends) = (VecDeque::from([(body, value)]), FxHashSet::default(), Vec::new());
+        let (mut followed, mut accesses) = (Followed::default(), Vec::new());
         while let Some((id, value)) = pending.pop_front() {
             let (body, flow) = (self.document().body(id), self.body(id).flow());
             if !seen.insert((id, value)) {
@@ -74,8 +88,10 @@ impl Dataflow {
                 ends.push((id, value));
             }
             for operand in flow.real_uses(&body, value) {
-                let leads = self.leads(id, operand, None);
-                if leads.is_empty() {
+                let (user, leads) = (body.user(operand), self.leads(id, operand, None, &mut followed));
+                if self.body(id).is_dead_access(user) && self.body(id).is_reachable(body[user].block) {
+                    accesses.extend((!Readers::exist(self.body(id), user)).then_some((id, user)));
+                } else if leads.is_empty() {
                     return None;
                 }
                 pending.extend(leads.into_iter().filter_map(|(_, next)| next));
@@ -84,7 +100,9 @@ impl Dataflow {
         // One name in a loop's header may stand for several.
         let mut names = FxHashSet::default();
         ends.retain(|&(id, value)| names.insert((id, self.document().body(id).namesakes(value)[0])));
-        Some(ends)
+        accesses.sort_unstable();
+        accesses.dedup();
+        Some(DeadEnds { values: ends, accesses })
     }
 
     fn step(&self, body: BodyId, value: Value) -> Option<Step> {
@@ -119,11 +137,13 @@ impl Dataflow {
     ) -> Option<Vec<Step>> {
         let mut visits = vec![Visit { body, value, from: None, entered_by: None }];
         let mut seen = FxHashSet::from_iter([(body, value)]);
+        let mut followed = Followed::default();
         for index in 0.. {
             let visit = *visits.get(index)?;
             let (body, entry) = (self.document().body(visit.body), visit.entered_by.and_then(|at| visits[at].from));
             let call = entry.map(|(_, step)| (step.body, step.op));
-            let leads = body.uses_of(visit.value).iter().flat_map(|&operand| self.leads(visit.body, operand, call));
+            let uses = body.uses_of(visit.value).iter();
+            let leads = uses.flat_map(|&operand| self.leads(visit.body, operand, call, &mut followed));
             for (reason, next) in leads.chain(self.leads_of_counter(visit.body, visit.value)) {
                 *steps_left = steps_left.checked_sub(1)?;
                 let step = Step { body: visit.body, value: visit.value, reason, op: reason.operation(&body) };
@@ -159,11 +179,14 @@ impl Dataflow {
     }
 
     /// Nothing if the use never runs, or is in a debug record. `call` is the only one to return to, if that is known.
-    fn leads(&self, id: BodyId, operand: Use, call: Option<(BodyId, Operation)>) -> Vec<Lead> {
+    fn leads(&self, id: BodyId, operand: Use, call: Option<(BodyId, Operation)>, followed: &mut Followed) -> Vec<Lead> {
         let (body, facts) = (self.document().body(id), self.body(id));
         let (flow, user) = (facts.flow(), body.user(operand));
         if flow.is_debug_record(user) || !facts.is_reachable(body[flow.reader(&body, operand)].block) {
             return Vec::new();
+        }
+        if flow.memory().is_some_and(|memory| memory.is_optional(user)) {
+            return self.leads_through_memory(id, operand, followed.entry(id).or_default());
         }
         let computed = || body.results(user).map(move |result| (Reason::Computes(operand, result), Some((id, result))));
         match flow.role(operand) {
@@ -189,6 +212,20 @@ impl Dataflow {
                 calls.into_iter().filter_map(result).map(|to| (Reason::ReturnedToCall(operand), Some(to))).collect()
             }
         }
+    }
+
+    /// The results of the reads that may see what the user of `operand` writes, or a copy of that.
+    fn leads_through_memory(&self, id: BodyId, operand: Use, readers: &mut Readers) -> Vec<Lead> {
+        let (body, facts) = (self.document().body(id), self.body(id));
+        let (mut writes, mut seen, mut leads) = (vec![body.user(operand)], FxHashSet::default(), Vec::new());
+        while let Some(write) = writes.pop() {
+            for reader in readers.of(facts, write).into_iter().filter(|&op| facts.is_reachable(body[op].block)) {
+                let is_copy = facts.flow().memory().is_some_and(|memory| memory.is_optional(reader));
+                writes.extend((is_copy && seen.insert(reader)).then_some(reader));
+                leads.extend(body.results(reader).map(|it| (Reason::Stored(operand, Some(it)), Some((id, it)))));
+            }
+        }
+        leads
     }
 
     /// A loop's counter decides the loop's results, even if nothing reads it.

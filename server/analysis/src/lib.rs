@@ -37,7 +37,7 @@ pub use call_graph::{CallGraph, CallSite, Callers};
 pub use constant::Constant;
 pub use dataflow::{Dataflow, DataflowOptions, Work};
 pub use environment::Environment;
-pub use explain::Step;
+pub use explain::{DeadEnds, Step};
 pub use facts::BodyFacts;
 pub use flow::Flow;
 pub use lazy::{BodyAnalysis, ProgramAnalysis};

@@ -10,7 +10,7 @@ use crate::flow::EdgeId;
 use crate::grouped::Grouped;
 
 /// What one location holds where several ways or several writes meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Merge(u32);
 entity_impl!(Merge);
 
@@ -47,7 +47,7 @@ pub(crate) struct Link {
 pub(crate) struct Contents {
     /// By the key of their sinks: first the operations, and then the merges.
     links: Grouped<Link>,
-    /// The places of those that have a store or a merge as their source, by the same keys.
+    /// The places of those that have a write or a merge as their source, by the same keys.
     by_source: Grouped<(u32, u32)>,
     /// The places of those that have an edge.
     by_edge: Grouped<(EdgeId, u32)>,
@@ -72,6 +72,7 @@ impl Contents {
         let placed = || contents.links.all().iter().zip(0..);
         let by_source = placed().filter_map(|(link, place)| match link.source {
             Source::Stored(operand) => Some((body.user(operand).index() as u32, place)),
+            Source::Writer(op) => Some((op.index() as u32, place)),
             Source::Merge(merge) => Some((contents.key(Sink::Merge(merge)) as u32, place)),
             _ => None,
         });
@@ -110,6 +111,12 @@ impl Contents {
     /// Those whose source is what the store `op` stores.
     #[inline]
     pub fn links_from_store(&self, op: Operation) -> impl Iterator<Item = Link> {
+        self.links_from_write(op).filter(|link| matches!(link.source, Source::Stored(_)))
+    }
+
+    /// Those that need `op`, whether or not they take a value from it.
+    #[inline]
+    pub fn links_from_write(&self, op: Operation) -> impl Iterator<Item = Link> {
         self.links_from(op.index())
     }
 

@@ -17,6 +17,7 @@ mod mistakes;
 mod needed;
 mod objects;
 mod origins;
+mod readers;
 mod segments;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub use needed::NeededWrites;
 pub(crate) use objects::HeapCall;
 use objects::Objects;
 pub use origins::Origins;
+pub use readers::Readers;
 use segments::Segments;
 pub(crate) use versions::{Version, Versions};
 

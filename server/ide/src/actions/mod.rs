@@ -13,8 +13,10 @@ mod near_name;
 mod remove_dead;
 mod remove_function;
 mod remove_passed;
+mod remove_store;
 mod remove_unreachable;
 mod renumber;
+mod replace_load;
 mod replace_redundant;
 mod rewrite;
 mod source_names;
@@ -44,10 +46,12 @@ const PROVIDERS: &[Provider] = &[
     append_assumptions::PROVIDER,
     fold_constant::PROVIDER,
     rewrite::PROVIDER,
+    replace_load::PROVIDER,
     replace_redundant::PROVIDER,
     take_branch::PROVIDER,
     merge_constants::PROVIDER,
     remove_dead::PROVIDER,
+    remove_store::PROVIDER,
     remove_function::PROVIDER,
 ];
 

@@ -8,7 +8,7 @@ use ir_analyzer_analysis::{Callers, Dataflow};
 use ir_analyzer_ir::structure::{group, holder};
 use ir_analyzer_ir::{BodyId, Operation, Value};
 use ir_analyzer_rewrite::edit::Site;
-use ir_analyzer_rewrite::removal::{is_dead_operation, is_fixed_argument};
+use ir_analyzer_rewrite::removal::{is_dead_access, is_dead_operation, is_fixed_argument};
 
 use super::{Anchor, Hint, Scope};
 
@@ -58,9 +58,26 @@ fn message(Scope { body, dataflow, facts, .. }: Scope, anchor: Anchor) -> String
         values.iter().all(|&value| body[value].number == 0 && body.value_span(value) == body.value_span(values[0]));
     match (if is_one { &values[..1] } else { &values[..] }, is_used) {
         (&[value], false) => format!("`{}` is never used", body.value_name(value)),
+        (&[value], true) if let Some(words) = only_in_memory(&Site { body, dataflow, facts }, value) => {
+            format!("`{}` is dead: {words}", body.value_name(value))
+        }
         (&[value], true) => format!("`{}` is dead: nothing live depends on it", body.value_name(value)),
         (_, false) => "these results are never used".to_owned(),
         (_, true) => "these results are dead: nothing live depends on them".to_owned(),
+    }
+}
+
+/// What to say of a used value whose uses are all in dead stores and the like.
+fn only_in_memory(site: &Site, value: Value) -> Option<&'static str> {
+    let (body, flow) = (site.body, site.facts.flow());
+    let (memory, uses) = (flow.memory()?, || flow.real_uses(&body, value));
+    if !uses().all(|operand| is_dead_access(site, body.user(operand))) {
+        None
+    } else if uses().all(|operand| memory.stored_operand(body.user(operand)) == Some(operand)) {
+        Some("it is only stored, and nothing live reads it")
+    } else {
+        let is_buffer = uses().all(|operand| memory.buffer_of(body.user(operand)) == Some(value));
+        is_buffer.then_some("nothing live reads this memory")
     }
 }
 

@@ -4,12 +4,14 @@
 
 mod cache;
 mod constant_branch;
+mod dead_store;
 mod dead_value;
 mod duplicate_constant;
 mod expected;
 mod filecheck;
 mod foldable;
 mod inherited_assumption;
+mod memory_mistakes;
 mod redundant;
 mod steady;
 mod undefined_behavior;
@@ -27,6 +29,7 @@ pub use steady::SteadyHints;
 
 const HINTS: &[&Hint] = &[
     &dead_value::HINT,
+    &dead_store::HINT,
     &unreachable::HINT,
     &unused_function::HINT,
     &foldable::HINT,
@@ -91,6 +94,8 @@ enum Anchor {
     Computation(Value),
     /// An operation without its regions.
     Header(Operation),
+    /// The header of an operation that misuses memory.
+    Mistake(Operation),
     /// An operation, and the earlier one that it repeats.
     Repetition(Operation, Operation),
     SymbolName(Operation),
@@ -190,7 +195,7 @@ impl Hint {
             span: anchor.span(scope.body),
             message: (self.message)(scope, anchor),
             is_unnecessary: self.is_unnecessary,
-            related: None,
+            related: if let Anchor::Mistake(op) = anchor { memory_mistakes::related(scope, op) } else { None },
         }
     }
 }
@@ -200,7 +205,9 @@ impl Anchor {
     fn row(self, body: BodyRef) -> u32 {
         let of_operation = |op: Operation| body.name_place(op);
         let place = match self {
-            Anchor::Operation(op) | Anchor::Repetition(op, _) | Anchor::Header(op) => of_operation(op),
+            Anchor::Operation(op) | Anchor::Repetition(op, _) | Anchor::Header(op) | Anchor::Mistake(op) => {
+                of_operation(op)
+            }
             Anchor::Computation(value) => of_operation(body.defining_operation(value).expect("it is a result")),
             Anchor::SymbolName(op) => body.symbol_name(op).map_or(of_operation(op), |name| body.symbol_place(op, name)),
             Anchor::Value(value) => body.value_place(value),
@@ -216,7 +223,7 @@ impl Anchor {
         match self {
             Anchor::Operation(op) | Anchor::Repetition(op, _) => body.operation_span(op),
             Anchor::Computation(value) => body.header_span(body.defining_operation(value).expect("it is a result")),
-            Anchor::Header(op) => body.header_span(op),
+            Anchor::Header(op) | Anchor::Mistake(op) => body.header_span(op),
             Anchor::SymbolName(op) => body.symbol_name_span(op),
             Anchor::Value(value) => body.statement_span(value).unwrap_or_else(|| body.value_span(value)),
             Anchor::Block(block) => body.block_span(block),
@@ -224,11 +231,14 @@ impl Anchor {
     }
 }
 
-/// It is cut short, since any number of hints may repeat one name.
 fn first_result_name(body: BodyRef, op: Operation) -> String {
+    short_name(body, body.results(op).next().expect("only an operation with a result is repeated"))
+}
+
+/// It is cut short, since any number of hints may repeat one name.
+fn short_name(body: BodyRef, value: Value) -> String {
     const MAX_CHARACTERS: usize = 80;
-    let first = body.results(op).next().expect("only an operation with a result is repeated");
-    let name = body.document.spell_name(Namespace::Value, body.interner().text(body[first].name));
+    let name = body.document.spell_name(Namespace::Value, body.interner().text(body[value].name));
     crate::text::shortened(name.chars(), MAX_CHARACTERS + 1)
 }
 

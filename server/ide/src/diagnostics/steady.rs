@@ -7,14 +7,14 @@
 //! An error that came with the file, or with a large paste, holds nothing back: there is no clean version to keep.
 
 use ir_analyzer_analysis::Dataflow;
-use ir_analyzer_dialects::Traits;
+use ir_analyzer_dialects::{Effects, Traits};
 use ir_analyzer_ir::lines::{blanks_after, line_start, whole_span};
 use ir_analyzer_ir::structure::{group, outward_from};
-use ir_analyzer_ir::{BodyRef, Change, Code, Document, Operation, Target, Value};
+use ir_analyzer_ir::{BodyId, BodyRef, Change, Code, Document, Operation, Target, Value};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashSet;
 
-use super::{Diagnostic, dead_value};
+use super::{Diagnostic, dead_store, dead_value};
 
 /// A longer insertion is a paste.
 const MAX_TYPED_BYTES: u32 = 512;
@@ -51,7 +51,10 @@ impl Default for SteadyHints {
 impl SteadyHints {
     /// Must be told of every change, in order.
     pub fn follow(&mut self, change: Change) {
-        let moved_hint = |hint: Diagnostic| Some(Diagnostic { span: surviving(change, hint.span)?, ..hint });
+        let moved_hint = |hint: Diagnostic| {
+            let related = hint.related.and_then(|(span, words)| Some((surviving(change, span)?, words)));
+            Some(Diagnostic { span: surviving(change, hint.span)?, related, ..hint })
+        };
         self.kept = std::mem::take(&mut self.kept).into_iter().filter_map(moved_hint).collect();
         let moved_error = |start: u32| Some(change.shift(Span::new(start, start + 1))?.start);
         self.old_errors = std::mem::take(&mut self.old_errors).into_iter().filter_map(moved_error).collect();
@@ -107,6 +110,9 @@ impl SteadyHints {
             Some((body, value)) if self.typed.iter().any(|typed| body.span().touches(typed.start)) => {
                 revived.contains(&(body.id, value))
             }
+            _ if hint.code == dead_store::HINT.code && document.body_at(hint.span.start).has_errors() => {
+                self.may_be_read_now(document, hint, &revived)
+            }
             _ if swallowed.iter().any(|span| span.touches(hint.span.start)) => false,
             _ => !still_found.contains(&identity(hint)),
         };
@@ -149,7 +155,7 @@ impl SteadyHints {
     }
 
     /// The values that the typed text has given one more use, and all that feeds them.
-    fn revived(&self, dataflow: &Dataflow) -> FxHashSet<(ir_analyzer_ir::BodyId, Value)> {
+    fn revived(&self, dataflow: &Dataflow) -> FxHashSet<(BodyId, Value)> {
         let mut revived = FxHashSet::default();
         for (body, op) in self.typed_operations(dataflow.document()) {
             let (facts, used) = (dataflow.body(body.id), |operand| body.used_value(operand));
@@ -167,6 +173,19 @@ impl SteadyHints {
             }
         }
         revived
+    }
+
+    /// Memory is not followed in a body with an error. So a dead store counts as refuted once a typed read names one of its
+    /// operands, or its buffer comes alive.
+    fn may_be_read_now(&self, document: &Document, hint: &Diagnostic, revived: &FxHashSet<(BodyId, Value)>) -> bool {
+        let body = document.body_at(hint.span.start);
+        let Some(store) = body.operation_at(hint.span.start) else { return true };
+        let used = |op: Operation| body.operands(op).filter_map(move |operand| body.used_value(operand));
+        let reads =
+            |op: Operation| op != store && body.signature(op).effects.intersects(Effects::READ | Effects::UNKNOWN);
+        let mut typed_reads = self.typed_operations(document).filter(|&(other, op)| other.id == body.id && reads(op));
+        used(store).any(|value| revived.contains(&(body.id, value)))
+            || typed_reads.any(|(_, read)| used(read).any(|value| used(store).any(|own| own == value)))
     }
 
     fn is_faded(&self, offset: u32) -> bool {

@@ -2,16 +2,21 @@
 
 use ir_analyzer_analysis::range::Undefined;
 
-use super::{Anchor, Hint, Scope};
+use super::{Anchor, Hint, Scope, memory_mistakes};
 
 pub(super) const HINT: Hint = Hint { code: "undefined-behavior", is_unnecessary: false, find, message };
 
 fn find(scope: Scope, report: &mut dyn FnMut(Anchor)) {
     scope.facts.undefined_behavior().iter().for_each(|&(op, _)| report(Anchor::Header(op)));
+    memory_mistakes::find(scope, report);
 }
 
 fn message(scope: Scope, anchor: Anchor) -> String {
-    let Anchor::Header(op) = anchor else { unreachable!("`find` reports no other anchor") };
+    let op = match anchor {
+        Anchor::Header(op) => op,
+        Anchor::Mistake(op) => return memory_mistakes::message(scope, op),
+        _ => unreachable!("`find` reports no other anchor"),
+    };
     let all = scope.facts.undefined_behavior();
     match all[all.partition_point(|&(other, _)| other < op)].1 {
         Undefined::DivisionByZero => "the divisor is always zero".to_owned(),

@@ -1,6 +1,6 @@
 //! Says why a value is dead or unreachable, and why it has to stay in the text if it does.
 
-use ir_analyzer_analysis::{Dataflow, DeadReason};
+use ir_analyzer_analysis::{Dataflow, DeadEnds, DeadReason};
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Operation, Value};
 use ir_analyzer_rewrite::edit::Site;
@@ -64,19 +64,30 @@ fn describe_unreachable(out: &mut Markup, site: &Site, block: Block) {
 }
 
 fn describe_what_it_feeds(out: &mut Markup, site: &Site, value: Value) {
-    let Some(ends) = site.dataflow.dead_ends(site.body.id, value) else {
+    let Some(DeadEnds { values: ends, accesses }) = site.dataflow.dead_ends(site.body.id, value) else {
         out.text(": all that it feeds is dead, or never runs");
         return;
     };
+    if !accesses.is_empty() {
+        let link = |out: &mut Markup, (id, op)| _ = link_operation(out, site.body.document.body(id), op);
+        list(out.text(": it only feeds "), &accesses, link);
+        out.text(", which nothing needs").text(if ends.is_empty() { "" } else { ", and values that are never used" });
+        return;
+    }
     if ends.is_empty() {
-        out.text(": it only feeds values that go round a loop, and that nothing else reads");
+        let is_stored = site.body.uses_of(value).iter().any(|&it| site.facts.is_dead_access(site.body.user(it)));
+        out.text(if is_stored {
+            ": it only feeds memory that nothing live reads"
+        } else {
+            ": it only feeds values that go round a loop, and that nothing else reads"
+        });
         return;
     }
     list(out.text(": it only feeds "), &ends, |out, (id, end)| _ = link_value(out, site.body.document.body(id), end));
     out.text(if ends.len() == 1 { ", which is never used" } else { ", which are never used" });
 }
 
-fn describe_obstacle(out: &mut Markup, obstacle: Obstacle) {
+pub(super) fn describe_obstacle(out: &mut Markup, obstacle: Obstacle) {
     out.line_break().text("It cannot be removed: ");
     match obstacle {
         Obstacle::Error => out.text("the code around it has an error"),
@@ -87,6 +98,7 @@ fn describe_obstacle(out: &mut Markup, obstacle: Obstacle) {
         Obstacle::FixedArgument(name) => out.code(name).text(" fixes the arguments of its region"),
         Obstacle::UnknownCallers => out.text("callers that are not in this text may rely on the signature"),
         Obstacle::FixedSignature => out.text("the signature, or a call of this function, cannot be rewritten safely"),
+        Obstacle::ReaderStays => out.text("dead code that has to stay uses this memory"),
         Obstacle::FixedText => {
             out.text("that would change an operation whose text or attributes we do not fully know, or that needs it")
         }

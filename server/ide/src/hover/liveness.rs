@@ -3,7 +3,8 @@
 use ir_analyzer_analysis::solver::UnwrittenUse;
 use ir_analyzer_analysis::{Dataflow, Reason, Step};
 use ir_analyzer_dialects::Effects;
-use ir_analyzer_ir::{BodyRef, Operation, Value};
+use ir_analyzer_ir::lines::line_number;
+use ir_analyzer_ir::{BodyRef, Operation, Use, Value};
 
 use super::{link_operation, link_value};
 use crate::Markup;
@@ -39,6 +40,9 @@ fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Va
     let link_step = |out: &mut Markup, step: &Step, is_last: bool| {
         let body = dataflow.document().body(step.body);
         link_value(out, body, step.value).text(" → ");
+        if let Reason::Stored(operand, Some(loaded)) = step.reason {
+            describe_way_through_memory(out, dataflow, body, operand, loaded);
+        }
         // A bound or a condition does not become the result, so the operation between them is named.
         if is_last || matches!(step.reason, Reason::Controls(..) | Reason::Induction(..)) {
             let op = deciding_operation(dataflow, body, step);
@@ -53,6 +57,19 @@ fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Va
         out.number(earlier.len() - shown).text(" more → ");
     }
     link_step(out, &last, true);
+}
+
+/// "stored on line 8, loaded on line 20 → "
+fn describe_way_through_memory(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, operand: Use, loaded: Value) {
+    let (store, memory) = (body.user(operand), dataflow.body(body.id).flow().memory());
+    let is_stored = memory.is_some_and(|memory| memory.stored_operand(store) == Some(operand));
+    let ends = [
+        (if is_stored { "stored on line " } else { "used to write on line " }, body.operation_span(store).start, ", "),
+        ("loaded on line ", body.value_span(loaded).start, " → "),
+    ];
+    for (words, start, after) in ends {
+        out.link(start, |label| label.text(words).number(line_number(body.document, start))).text(after);
+    }
 }
 
 /// The region operation that a step controls, or else the one that needs its value.
@@ -74,6 +91,9 @@ fn describe_end(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, last: Step
             out.text(", since a naked function may read it from a register")
         }
         (Reason::Unwritten(_, UnwrittenUse::InnerSymbol), _) => out.text(", whose inner symbol other text may name"),
+        (Reason::Stored(..), _) if dataflow.body(body.id).flow().memory().is_some_and(|it| it.is_write(last.op)) => {
+            out.text(", which writes memory that is read later")
+        }
         (Reason::Effect(_) | Reason::Stored(..), _) => out.text(effect_clause(body.signature(last.op).effects)),
         (Reason::Branch(_), _) => out.text(", to choose a branch"),
         (Reason::FixedCall(_), _) => out.text(", whose callee has a fixed signature"),

@@ -10,6 +10,7 @@ mod expansion;
 mod layout;
 mod live_range;
 mod liveness;
+mod memory;
 mod metadata;
 mod operation;
 mod range;
@@ -86,7 +87,9 @@ impl HoverSubject {
     pub fn needs_dataflow(&self, document: &Document) -> bool {
         match self.kind {
             Kind::Values(_) | Kind::Symbol(_) | Kind::Block(_) => true,
-            Kind::Operation(op) => can_hold(document.body(self.body), op),
+            Kind::Operation(op) => {
+                memory::may_access(document.body(self.body), op) || can_hold(document.body(self.body), op)
+            }
             Kind::Alias(_) | Kind::Type(_) | Kind::Metadata(_) => false,
         }
     }
@@ -115,6 +118,9 @@ impl HoverSubject {
             Kind::Block(block) => dead::describe_block(&mut out, dataflow, body, block),
             Kind::Symbol(op) => dead::describe_function(&mut out, dataflow, body, op),
             Kind::Alias(_) | Kind::Type(_) | Kind::Metadata(_) => {}
+        }
+        if let Kind::Operation(op) = self.kind {
+            memory::describe(&mut out, dataflow, body, op);
         }
         if let Kind::Operation(op) | Kind::Symbol(op) = self.kind {
             assumptions::describe(&mut out, dataflow, body, op);
@@ -161,6 +167,7 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     }
     if let Some(op) = body.defining_operation(value) {
         layout::describe_offset(out, body, op);
+        memory::describe(out, dataflow, body, op);
     }
     across_calls::describe(out, dataflow, body, value);
     if facts.is_analysed() && facts.is_live(value) {

@@ -5,13 +5,15 @@
 //!
 //! Invariant: dead code has either a removal or an [`Obstacle`].
 
+mod accesses;
 mod obstacle;
 mod operations;
 mod requests;
 mod rules;
 
-pub use obstacle::{Obstacle, obstacle_to_block, obstacle_to_function, obstacle_to_value};
+pub use accesses::is_dead_access;
+pub use obstacle::{Obstacle, obstacle_to_access, obstacle_to_block, obstacle_to_function, obstacle_to_value};
 pub use operations::{is_dead_operation, is_unused_function, of_operation};
-pub use requests::{BlockRemoval, ValueRemoval, of_block, of_values};
+pub use requests::{AccessRemoval, BlockRemoval, ValueRemoval, of_access, of_block, of_values};
 pub use rules::{can_erase, has_tally, is_fixed_argument, may_be_empty};
 pub(crate) use rules::{can_erase_block, has_free_blocks};

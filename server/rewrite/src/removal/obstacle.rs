@@ -5,7 +5,9 @@ use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::structure::holder;
 use ir_analyzer_ir::{Block, Definition, Operation, Region, Value};
 
-use super::{is_fixed_argument, may_be_empty, of_block, of_operation, of_values};
+use super::{
+    can_erase, has_tally, is_dead_access, is_fixed_argument, may_be_empty, of_access, of_block, of_operation, of_values,
+};
 use crate::edit::{Site, origin};
 
 /// A name is that of the operation that defines the value.
@@ -22,6 +24,8 @@ pub enum Obstacle<'a> {
     UnknownCallers,
     /// All callers are known, but the function or one of its calls cannot be rewritten.
     FixedSignature,
+    /// Dead code that has to stay reads the memory.
+    ReaderStays,
     /// An operation would have to change that we do not fully know, or that needs it.
     FixedText,
 }
@@ -43,6 +47,20 @@ pub fn obstacle_to_block(site: &Site, block: Block) -> Option<Obstacle<'static>>
         Some(_) => None,
         None if site.body.has_errors() => Some(Obstacle::Error),
         None => Some(Obstacle::NeededBlock),
+    }
+}
+
+/// `None` unless `op` is a dead write, free or lifetime marker that no removal takes out of the text.
+pub fn obstacle_to_access(site: &Site, op: Operation) -> Option<Obstacle<'static>> {
+    let (body, block) = (site.body, site.body[op].block);
+    if !is_dead_access(site, op) || of_access(site, op).is_some() {
+        None
+    } else if site.is_doubtful() || !can_erase(site, op) || has_tally(body.document) {
+        Some(Obstacle::FixedText)
+    } else if body.operations_of(block).nth(1).is_none() && !may_be_empty(body, block) {
+        Some(Obstacle::OnlyOperation)
+    } else {
+        Some(Obstacle::ReaderStays)
     }
 }
 

@@ -2,10 +2,12 @@
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::flow::Role;
-use ir_analyzer_ir::{Block, BodyId, Definition, Region, Value};
-use rustc_hash::FxHashSet;
+use ir_analyzer_analysis::memory::Readers;
+use ir_analyzer_ir::{Block, BodyId, Definition, Operation, Region, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::can_erase;
+use super::accesses::dependents;
+use super::{can_erase, is_dead_access};
 use crate::edit::Site;
 use crate::simplify::{Extent, Plan, Request, Steps, Subject, taken_edge};
 
@@ -15,6 +17,12 @@ pub struct ValueRemoval {
     pub request: Request,
     /// Those of the wanted values that go. Never empty.
     pub removed: Vec<(BodyId, Value)>,
+}
+
+pub struct AccessRemoval {
+    pub request: Request,
+    /// Whether nothing else goes with it.
+    pub is_alone: bool,
 }
 
 pub struct BlockRemoval {
@@ -34,6 +42,19 @@ pub fn of_values(dataflow: &Dataflow, values: &[(BodyId, Value)]) -> Option<Valu
     let plan = plan(dataflow, &request);
     let removed: Vec<_> = values.iter().copied().filter(|&(id, value)| plan.drops(id, Subject::Value(value))).collect();
     (!removed.is_empty()).then_some(ValueRemoval { request, removed })
+}
+
+/// Of a dead write with the dead code that reads it, or of the dead buffer that `op` frees or marks. `None` if `op` cannot go.
+pub fn of_access(site: &Site, op: Operation) -> Option<AccessRemoval> {
+    if !is_dead_access(site, op) || !can_erase(site, op) {
+        return None;
+    }
+    let (id, subject) = (site.body.id, Subject::Operation(op));
+    let places = tied_to(site.dataflow, vec![(id, subject)]);
+    let is_alone = places.len() == 1;
+    let request = Request { steps: Steps::REMOVE | Steps::SHORTEN, extent: Extent::Subjects(places) };
+    let succeeds = plan(site.dataflow, &request).drops(id, subject);
+    succeeds.then_some(AccessRemoval { request, is_alone })
 }
 
 /// Of the code in `block`. `None` if that may run, or cannot go.
@@ -73,9 +94,10 @@ fn plan<'a>(dataflow: &'a Dataflow, request: &'a Request) -> Plan<'a> {
     Plan::new(dataflow, request, &vec![Steps::all(); dataflow.document().sections().len()])
 }
 
-/// All that would have to go with `pending`: users, and the values that share a place in a list.
+/// All that would have to go with `pending`: users, readers, and the values that share a place in a list.
 fn tied_to(dataflow: &Dataflow, mut pending: Vec<Place>) -> FxHashSet<Place> {
     let (document, mut found) = (dataflow.document(), FxHashSet::default());
+    let mut readers: FxHashMap<BodyId, Readers> = FxHashMap::default();
     let value_in = |id: BodyId, value: Option<Value>| value.map(|value| (id, Subject::Value(value)));
     while let Some((id, subject)) = pending.pop() {
         let (body, facts) = (document.body(id), dataflow.body(id));
@@ -86,6 +108,8 @@ fn tied_to(dataflow: &Dataflow, mut pending: Vec<Place>) -> FxHashSet<Place> {
         let value = match subject {
             Subject::Value(value) => value,
             Subject::Operation(op) => {
+                let others = dependents(&Site::new(body, dataflow), op, readers.entry(id).or_default());
+                pending.extend(others.into_iter().map(|other| (id, Subject::Operation(other))));
                 pending.extend(body.results(op).map(|result| (id, Subject::Value(result))));
                 continue;
             }
@@ -107,6 +131,7 @@ fn tied_to(dataflow: &Dataflow, mut pending: Vec<Place>) -> FxHashSet<Place> {
             let user = body.user(operand);
             let place = body.operands(user).index_of(operand).unwrap_or_default();
             match flow.role(operand) {
+                _ if facts.is_dead_access(user) => pending.push((id, Subject::Operation(user))),
                 Role::Input => pending.push((id, Subject::Operation(user))),
                 Role::Control => pending.push((id, Subject::Operation(flow.steered_by(&body, operand)))),
                 Role::Forwarded => pending.extend(flow.destinations(operand).map(|(_, it)| (id, Subject::Value(it)))),

@@ -12,13 +12,14 @@ pub fn has_tally(document: &Document) -> bool {
     document.bodies().any(|body| body.side_tables().has_tally)
 }
 
-/// Whether the text of `op`, regions and all, can go once nothing uses its results.
+/// Whether the text of `op`, regions and all, can go once nothing uses its results, reads what it writes, or needs its buffer.
 pub fn can_erase(site: &Site, op: Operation) -> bool {
     let body = site.body;
     let has_known_extent = |op: Operation| site.is_editable(op) || has_own_line(site, op);
     let holds_body = |op: Operation| body.regions_of(op).any(|region| body.nested_body(region).is_some());
+    let flow = site.facts.flow();
     !body[op].is_implied
-        && site.facts.flow().is_erasable(op)
+        && (flow.is_erasable(op) || flow.memory().is_some_and(|memory| memory.is_optional(op)))
         && !site.is_debug_record(op)
         && body.with_nested(op).all(|inner| has_known_extent(inner) && !holds_body(inner))
         && !is_part_of_parent(body, op)

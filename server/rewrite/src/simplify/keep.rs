@@ -2,6 +2,9 @@
 //!
 //! This is liveness once more, but of the text after the replacements, and with what the text demands: an operand stays with
 //! everything that it becomes, and a list that we cannot rewrite stays whole. So what stays never names what goes.
+//!
+//! A read that stays keeps the writes that it may see, and a buffer its frees and its lifetime markers. So a store goes in the
+//! same round that replaces its last load.
 
 use ir_analyzer_analysis::flow::{Edge, Handover, Role, Target};
 use ir_analyzer_dialects::Traits;
@@ -39,6 +42,9 @@ pub(super) fn mark(plan: &mut Plan) {
             let Some(own) = plan.body_mut(id) else { continue };
             if !own.record(mark) {
                 continue;
+            }
+            if let Mark::Operation(op) = mark {
+                own.visit_needed_writes(op, |write| pending.push((id, Mark::Operation(write))));
             }
             let own = plan.body(id).expect("it was just marked");
             if let Mark::Operation(op) = mark
@@ -164,6 +170,8 @@ impl Marker<'_, '_> {
         match body[value].definition {
             Definition::Result(op) => {
                 self.keep([Mark::Operation(op)]);
+                let companions = flow.memory().into_iter().flat_map(|memory| memory.companions(value));
+                self.keep(companions.filter(|&it| own.site.facts.is_reachable(body[it].block)).map(Mark::Operation));
                 if let Some(callee) = self.plan.open_callee(body.id, op) {
                     let place = body.results(op).index_of(value);
                     self.pending.extend(place.map(|place| (callee.site.body.id, Mark::Returned(place))));
@@ -248,6 +256,20 @@ impl BodyPlan<'_> {
                 self.written.extend(used.filter(|&value| self.folded.contains(value)));
                 self.kept.uses.insert(operand)
             }
+        }
+    }
+
+    /// Code that never runs needs none, and is not needed.
+    fn visit_needed_writes(&mut self, reader: Operation, mut visit: impl FnMut(Operation)) {
+        let Site { body, facts, .. } = self.site;
+        let runs = |op: Operation| facts.is_reachable(body[op].block);
+        if let Some(needed) = self.needed_writes.as_mut().filter(|_| runs(reader)) {
+            let is_taken = |edge| facts.is_taken(edge);
+            needed.of(&body, reader, is_taken, |write| {
+                if runs(write) {
+                    visit(write);
+                }
+            });
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod branches;
 mod keep;
+mod loads;
 mod merge;
 mod naming;
 mod phis;
@@ -23,6 +24,7 @@ use ir_analyzer_ir::{BodyRef, Document};
 use ir_analyzer_syntax::Span;
 
 pub use self::branches::taken_edge;
+pub use self::loads::stored_value;
 pub use self::merge::duplicate_constants;
 pub use self::plan::Plan;
 pub use self::replace::Rewrites;

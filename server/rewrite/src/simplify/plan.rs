@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use cranelift_entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::flow::{Edge, EdgeId};
+use ir_analyzer_analysis::memory::{Memory, NeededWrites};
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Ids, Operation, Use, Value};
 use ir_analyzer_syntax::{Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -42,6 +43,8 @@ pub(super) struct BodyPlan<'a> {
     /// Constants that move to the top of a block.
     pub hoisted: Vec<(Value, Block)>,
     pub kept: Kept,
+    /// Finds the writes that the reads among `kept` need.
+    pub needed_writes: Option<NeededWrites<'a>>,
     /// Set for a function whose signature may change: which of its results stay.
     pub results: Option<Vec<bool>>,
 }
@@ -159,6 +162,7 @@ impl<'a> BodyPlan<'a> {
             written: EntitySet::new(),
             hoisted: Vec::new(),
             kept: Kept::default(),
+            needed_writes: site.facts.flow().memory().map(Memory::needed_writes),
             results: None,
         }
     }

@@ -8,6 +8,7 @@ use ir_analyzer_ir::{Operation, Value};
 use rustc_hash::FxHashMap;
 
 use super::branches::{taken_edge, yield_of};
+use super::loads::stored_value;
 use super::plan::BodyPlan;
 use super::{Extent, Steps, Subject};
 use crate::edit::{Site, Styles, is_spelled_as_call};
@@ -67,6 +68,11 @@ impl BodyPlan<'_> {
         }
         for op in body.operations() {
             if !self.may(Steps::REWRITE, Subject::Operation(op)) || self.replaced.contains(op) {
+                continue;
+            }
+            if let Some(stored) = stored_value(&self.site, op) {
+                self.replaced.insert(op);
+                self.substitute(body.results(op).next(), Some(stored));
                 continue;
             }
             match rewrites.find(&self.site, op, |value| self.resolve(value)) {

@@ -151,7 +151,7 @@ fn a_debug_record_keeps_nothing_alive_and_stays() {
     let ((body, shown), (_, x)) = (named(dataflow.document(), "%shown"), named(dataflow.document(), "%x"));
     let facts = dataflow.body(body.id);
     assert_eq!(facts.dead_reason(&body, shown), Some(DeadReason::NoUses));
-    assert_eq!(dataflow.dead_ends(body.id, x), Some(vec![(body.id, shown)]));
+    assert_eq!(dataflow.dead_ends(body.id, x).map(|ends| ends.values), Some(vec![(body.id, shown)]));
     assert_eq!(
         body.operations().filter(|&op| facts.flow().is_debug_record(op) && !facts.is_dead(&body, op)).count(),
         3

@@ -82,7 +82,7 @@ const RULES: &[Rule] = &[
     Rule {
         code: "undefined-behavior",
         title: "Undefined behavior",
-        description: "A reachable operation goes wrong whenever it runs, such as by an index that is out of bounds.",
+        description: "A reachable operation goes wrong whenever it runs, such as by an index that is out of bounds, or by a use of freed memory.",
         help: "Correct the operands, or guard the operation so that it does not run with them.",
     },
     Rule {
@@ -90,6 +90,12 @@ const RULES: &[Rule] = &[
         title: "Dead value",
         description: "Nothing that the program does or returns depends on this value.",
         help: "Remove what computes it, or use it where that was meant.",
+    },
+    Rule {
+        code: "dead-store",
+        title: "Dead store",
+        description: "Nothing that the program needs reads what this writes, or this frees or marks a buffer that is dead.",
+        help: "Remove it, or read the memory where that was meant. `ir-analyzer fix` removes it.",
     },
     Rule {
         code: "unreachable",
