@@ -20,6 +20,7 @@ pub struct Intrinsic<'a> {
     pub name: &'a str,
     /// As LLVM writes them after a declaration. A `range` is that of the result, and has no type.
     pub attributes: &'static str,
+    pub has_target: bool,
 }
 
 struct Table {
@@ -42,14 +43,19 @@ impl<'a> Intrinsic<'a> {
     /// `symbol` is a function's name without its `@`.
     pub fn named(symbol: &'a str) -> Option<Intrinsic<'a>> {
         let full = symbol.strip_prefix("llvm.")?;
-        let target = TABLE.targets.get(full.split('.').next()?).or_else(|| TABLE.targets.get(COMMON))?;
+        let own_target = TABLE.targets.get(full.split('.').next()?);
+        let target = own_target.or_else(|| TABLE.targets.get(COMMON))?;
         let entries = target.entries.get_or_init(|| decode(target.lines));
         let ends = full.match_indices('.').map(|(dot, _)| dot).chain([full.len()]);
         // No name has as many parts, and a suffix may be as long as the name of a structure.
         let (end, entry) = ends.take(24).filter_map(|end| Some((end, *entries.get(&full[..end])?))).last()?;
         // A newer intrinsic may continue the name of one that we know, and do something else.
         let fits = full[end..].strip_prefix('.').is_none_or(|suffix| entry.is_overloaded && starts_with_type(suffix));
-        fits.then(|| Intrinsic { name: &full[..end], attributes: TABLE.lists[entry.list] })
+        fits.then(|| Intrinsic {
+            name: &full[..end],
+            attributes: TABLE.lists[entry.list],
+            has_target: own_target.is_some(),
+        })
     }
 
     /// The names of those that belong to no target, or else of the target that `symbol` starts with. The shortest come first.

@@ -28,6 +28,26 @@ pub(crate) fn operation(name: &str) -> Option<&'static str> {
     record(Intrinsic::named(name)?.name)
 }
 
+/// Whether the calls of `name` must fit its declaration. LLVM rewrites the calls of an intrinsic that once had another
+/// signature without looking at the declaration, and those of a target change with most releases.
+pub(crate) fn is_called_as_declared(name: &str) -> bool {
+    const RESHAPED: [&str; 12] = [
+        "lifetime.",
+        "masked.",
+        "mem",
+        "ctlz",
+        "cttz",
+        "objectsize",
+        "coro.end",
+        "dbg.",
+        "ptr.annotation",
+        "var.annotation",
+        "thread.pointer",
+        "vector.splice",
+    ];
+    Intrinsic::named(name).is_some_and(|it| !it.has_target && !RESHAPED.iter().any(|start| it.name.starts_with(start)))
+}
+
 /// Whether the last argument of `operation` stands for its attribute `isVolatile`.
 pub(crate) fn ends_with_volatile_flag(operation: &str) -> bool {
     operation.starts_with("llvm.intr.mem")

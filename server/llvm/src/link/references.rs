@@ -6,6 +6,7 @@ use ir_analyzer_ir::{BlockAddress, Body, Code, Operation, SectionKind};
 use ir_analyzer_syntax::{AttrData, Interner, MentionKind, Name, Type};
 
 use super::spelled;
+use crate::intrinsics::is_called_as_declared;
 
 /// Notes the mentions of one statement that are no operands, results or successors.
 pub(super) struct References {
@@ -70,7 +71,7 @@ pub(crate) fn check_references(context: &Context, body: &Body, module: &Body) ->
     let nodes = body.side_tables().metadata_uses.iter().filter(|&&(number, _)| module.metadata_row(number).is_none());
     let symbols = symbols.map(|(name, place)| undefined(place, interner.print_symbol(name)));
     let nodes = nodes.map(|&(number, place)| undefined(place, format!("!{number}")));
-    let calls = body.symbol_mentions().iter().filter(|&&(_, name, _)| interner.text(name).starts_with("llvm."));
+    let calls = body.symbol_mentions().iter().filter(|&&(_, name, _)| is_called_as_declared(interner.text(name)));
     let misfits = calls.filter_map(|&(call, name, place)| {
         let declared = context.signature(module[module.root_symbol(name)?].shape);
         let fault = intrinsic_misfit(interner, context.signature(body[call].shape), name, declared)?;

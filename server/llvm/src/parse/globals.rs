@@ -58,7 +58,8 @@ impl<'a> Parser<'a> {
             self.global_clause(name)?;
             self.record(PartKind::Optional, start);
         }
-        if matches!(self.token.kind, TokenKind::Group | TokenKind::String) {
+        let at_attribute = !self.token.starts_line && keywords::is_attribute(self.word());
+        if at_attribute || matches!(self.token.kind, TokenKind::Group | TokenKind::String) {
             self.function_attributes(&[])?;
         }
         Ok(self.operation_row(operation, Form::Custom, keyword, false))

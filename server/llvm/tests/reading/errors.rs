@@ -166,13 +166,20 @@ fn only_an_intrinsic_must_be_called_as_it_is_declared() {
     let text = |name: &str| {
         format!("declare i8 @{name}(i8, i8)\ndefine void @f() {{\n  call i8 @{name}(i8 1)\n  ret void\n}}")
     };
-    check_errors(&text("larger"), expect![""]);
+    for name in ["larger", "llvm.lifetime.end.p0", "llvm.x86.avx512.vpdpwssds.512", "llvm.flt.rounds"] {
+        check_errors(&text(name), expect![""]);
+    }
     check_errors(
         &text("llvm.smax.i8"),
         expect![[r#"
         3 `@llvm.smax.i8` type-mismatch: `@llvm.smax.i8` takes (i8, i8), but this call has (i8)
     "#]],
     );
+}
+
+#[test]
+fn a_variable_takes_attributes_without_a_comma() {
+    check_errors("@g = global ptr null align 8\n@h = global i8 0, align 1 \"key\"=\"value\"", expect![""]);
 }
 
 #[test]
