@@ -4,7 +4,7 @@ use ir_analyzer_llvm::parse;
 use crate::{check_each, check_errors, check_outline, outline};
 
 const VALID: &str = "%t = type { i8, i8 }
-@g = global %t { i8 1, i8 2 }, section "data"
+@g = global %t { i8 1, i8 2 }, section \"data\"
 define i8 @f(i8 %0, ptr noundef %p) #0 {
   %2 = load i8, ptr %p, !note !0
   br label %3
