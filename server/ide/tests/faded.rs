@@ -90,3 +90,38 @@ func.func @f(%a: i8) -> i8 {
         "#]],
     );
 }
+
+#[test]
+fn stores_and_buffers() {
+    check(
+        r#"
+func.func @f(%a: i8) {
+  %square = arith.muli %a, %a : i8
+  %idle = memref.alloc() : memref<i8>
+  memref.store %square, %idle[] : memref<i8>
+  memref.dealloc %idle : memref<i8>
+  vector.print %a : i8
+  return
+}
+func.func @g(%a: i8) {
+  %cell = memref.alloca() : memref<i8>
+  memref.store %a, %cell[] : memref<i8>
+  %got = memref.load %cell[] : memref<i8>
+  %sum = scf.execute_region -> i8 {
+    vector.print %a : i8
+    scf.yield %got : i8
+  } {my.places = [0]}
+  return
+}"#,
+        expect![[r#"
+            2: Remove dead %square and its dead user
+            3: Remove dead %idle and 2 dead users
+            4: Remove dead store
+            5: Remove dead buffer %idle
+            10: It cannot be removed: that would change an operation whose text or attributes we do not fully know, or that needs it
+            11: It cannot be removed: dead code that has to stay uses this memory
+            12: It cannot be removed: that would change an operation whose text or attributes we do not fully know, or that needs it
+            13: It cannot be removed: scf.execute_region may have effects
+        "#]],
+    );
+}

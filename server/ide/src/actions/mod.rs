@@ -180,4 +180,6 @@ fn listed(mut names: impl Iterator<Item = String>) -> Option<String> {
 #[cfg(test)]
 mod llvm_tests;
 #[cfg(test)]
+mod memory_tests;
+#[cfg(test)]
 mod tests;

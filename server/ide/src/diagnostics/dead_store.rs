@@ -56,11 +56,27 @@ func.func @f(%a: i8, %out: memref<i8>) -> i8 {
 
     #[test]
     fn unread_writes_fade_and_unreachable_ones_are_left_to_their_own_hint() {
-        check(&HINT, TEXT, expect![""]);
+        check(
+            &HINT,
+            TEXT,
+            expect![[r#"
+            4:3 memref.store %twice, %idle[] : memref<i8> | dead store: nothing live reads what it writes
+            6:3 memref.dealloc %idle : memref<i8> | not needed, since `%idle` is dead
+            10:3 memref.store %a, %out[] : memref<i8> | dead store: nothing reads what it writes
+        "#]],
+        );
     }
 
     #[test]
     fn what_only_feeds_them_is_dead() {
-        check(&dead_value::HINT, TEXT, expect![""]);
+        check(
+            &dead_value::HINT,
+            TEXT,
+            expect![[r#"
+            2:3 %twice = arith.addi %a, %a : i8 | `%twice` is dead: it is only stored, and nothing live reads it
+            3:3 %idle = memref.alloc() : memref<i8> | `%idle` is dead: nothing live depends on it
+            5:3 %peek = memref.load %idle[] : memref<i8> | `%peek` is never used
+        "#]],
+        );
     }
 }

@@ -226,6 +226,8 @@ fn list_at_most<T: Copy>(out: &mut Markup, items: &[T], limit: usize, write: imp
 #[cfg(test)]
 mod llvm_tests;
 #[cfg(test)]
+mod memory_tests;
+#[cfg(test)]
 mod name_tests;
 #[cfg(test)]
 mod tests;

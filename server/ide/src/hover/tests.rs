@@ -177,6 +177,7 @@ fn operation_shows_its_types_and_effects() {
             Generic form, without implied attributes:
             "memref.load"(%m) : (memref<f32>) -> f32
             MLIR's documentation: https://mlir.llvm.org/docs/Dialects/MemRef/
+            Reads: what was there when the function began
         "#]],
     );
 }

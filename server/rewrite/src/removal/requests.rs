@@ -7,7 +7,7 @@ use ir_analyzer_ir::{Block, BodyId, Definition, Operation, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::dependents;
-use super::{can_erase, is_dead_access};
+use super::{can_erase, has_tally, is_dead_access};
 use crate::edit::Site;
 use crate::simplify::{Extent, Plan, Request, Steps, Subject, taken_edge};
 
@@ -49,11 +49,14 @@ pub fn of_access(site: &Site, op: Operation) -> Option<AccessRemoval> {
     if !is_dead_access(site, op) || !can_erase(site, op) {
         return None;
     }
-    let (id, subject) = (site.body.id, Subject::Operation(op));
+    let (body, id, subject) = (site.body, site.body.id, Subject::Operation(op));
     let places = tied_to(site.dataflow, vec![(id, subject)]);
     let is_alone = places.len() == 1;
     let request = Request { steps: Steps::REMOVE | Steps::SHORTEN, extent: Extent::Subjects(places) };
-    let succeeds = plan(site.dataflow, &request).drops(id, subject);
+    // A plan reads the whole body, which most stores can spare.
+    let has_neighbour = body.operations_of(body[op].block).any(|other| other != op && !body[other].is_implied);
+    let is_plain = is_alone && has_neighbour && !site.is_doubtful() && !has_tally(body.document);
+    let succeeds = is_plain || plan(site.dataflow, &request).drops(id, subject);
     succeeds.then_some(AccessRemoval { request, is_alone })
 }
 

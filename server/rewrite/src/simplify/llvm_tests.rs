@@ -19,11 +19,11 @@ fn check_with(steps: Steps, text: &str, expected: Expect) {
     assert_eq!(simplify(&text.replace('\n', "\r\n"), steps), result.replace('\n', "\r\n"));
 }
 
-fn check(text: &str, expected: Expect) {
+pub(super) fn check(text: &str, expected: Expect) {
     check_with(Steps::USUAL, text, expected);
 }
 
-fn check_unchanged(text: &str) {
+pub(super) fn check_unchanged(text: &str) {
     assert_eq!(simplify(text, Steps::all()), text);
 }
 

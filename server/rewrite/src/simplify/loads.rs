@@ -1,6 +1,5 @@
 //! Which loads can give way to the value that was stored.
 
-use ir_analyzer_analysis::flow::Role;
 use ir_analyzer_ir::{Operation, Use, Value};
 
 use crate::edit::Site;
@@ -14,8 +13,9 @@ pub fn stored_value(site: &Site, load: Operation) -> Option<Value> {
     let (stored, result) = (flow.memory()?.loaded_value(body, load)?, body.results(load).next()?);
     // A call that becomes direct may need what an indirect one does not, such as a debug location.
     let is_callee = |&operand: &Use| {
-        let call = flow.call_index(body.user(operand)).map(|index| &flow.calls()[index]);
-        flow.role(operand) == Role::Argument && call.is_some_and(|call| !call.arguments.contains(operand))
+        let user = body.user(operand);
+        let is_indirect = flow.call_index(user).is_some_and(|index| flow.calls()[index].callee.is_none());
+        is_indirect && body.operands(user).next() == Some(operand)
     };
     let can_stand_in = stored != result
         && body[stored].ty == body[result].ty

@@ -179,4 +179,6 @@ mod guard_tests;
 #[cfg(test)]
 mod llvm_tests;
 #[cfg(test)]
+mod memory_tests;
+#[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ pub(super) fn simplify(text: &str) -> String {
 }
 
 /// Also expects that a second run changes nothing, and the same result with CRLF and from an editor's edits.
-fn check(text: &str, expected: Expect) {
+pub(super) fn check(text: &str, expected: Expect) {
     let result = simplify(text);
     expected.assert_eq(&format!("{}\n", result.trim()));
     assert_eq!(simplify(&result), result);

@@ -135,3 +135,20 @@ fn an_error_that_came_with_the_file_holds_nothing_back() {
             .contains(&"dead-value %spare".to_owned())
     );
 }
+
+#[test]
+fn a_dead_store_stays_faded_until_a_read_of_its_buffer_is_typed() {
+    let text = "func.func @f(%a: i8, %b: i8, %m: memref<i8>) -> i8 {
+  memref.store %a, %m[] : memref<i8>
+  // here
+  memref.store %b, %m[] : memref<i8>
+  %r = arith.addi %a, %b : i8
+  return %r : i8
+}
+";
+    let is_faded = |shown: &Vec<String>| shown.contains(&"dead-store memref.store".to_owned());
+    assert!(Editor::open(text).type_over("addi %a, %b : i8", "muli %b, %a : i8").iter().all(is_faded));
+    let shown =
+        Editor::open(text).type_over("// here", "%seen = memref.load %m[] : memref<i8>\n  vector.print %seen : i8");
+    assert!(is_faded(&shown[0]) && !is_faded(shown.last().unwrap()));
+}
