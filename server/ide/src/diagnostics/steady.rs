@@ -7,6 +7,7 @@
 //! An error that came with the file, or with a large paste, holds nothing back: there is no clean version to keep.
 
 use ir_analyzer_analysis::Dataflow;
+use ir_analyzer_analysis::constant::Scalar;
 use ir_analyzer_dialects::{Effects, Traits};
 use ir_analyzer_ir::lines::{blanks_after, line_start, whole_span};
 use ir_analyzer_ir::structure::{group, outward_from};
@@ -175,8 +176,8 @@ impl SteadyHints {
         revived
     }
 
-    /// Memory is not followed in a body with an error. So a dead store counts as refuted once a typed read names one of its
-    /// operands, or its buffer comes alive.
+    /// Memory is not followed in a body with an error. So a dead store counts as refuted once a typed read names its
+    /// address, or its buffer comes alive.
     fn may_be_read_now(&self, document: &Document, hint: &Diagnostic, revived: &FxHashSet<(BodyId, Value)>) -> bool {
         let body = document.body_at(hint.span.start);
         let Some(store) = body.operation_at(hint.span.start) else { return true };
@@ -184,8 +185,10 @@ impl SteadyHints {
         let reads =
             |op: Operation| op != store && body.signature(op).effects.intersects(Effects::READ | Effects::UNKNOWN);
         let mut typed_reads = self.typed_operations(document).filter(|&(other, op)| other.id == body.id && reads(op));
+        let is_number = |value: Value| Scalar::of(body.interner(), body[value].ty).is_some();
+        let is_own_address = |value: Value| !is_number(value) && used(store).any(|own| own == value);
         used(store).any(|value| revived.contains(&(body.id, value)))
-            || typed_reads.any(|(_, read)| used(read).any(|value| used(store).any(|own| own == value)))
+            || typed_reads.any(|(_, read)| used(read).any(is_own_address))
     }
 
     fn is_faded(&self, offset: u32) -> bool {
