@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 
 use ir_analyzer_ir::{BodyId, BodyRef};
 
+use crate::call_graph::Interface;
+use crate::solver::{Backward, BackwardSolver, BodySolver, Forward, ForwardSolver, Scope};
 use crate::{BodyFacts, Dataflow};
 
 /// What follows from one body and its facts. It is kept across edits for as long as both stay the same.
@@ -26,6 +28,27 @@ impl BodyFacts {
     /// `body` must be the one that these facts are about.
     pub fn analysis<A: BodyAnalysis>(&self, body: BodyRef<'_>) -> &A {
         self.lazy.get_or_compute(|| A::compute(body, self))
+    }
+
+    /// The state of each value by `analysis`, in the reachable code of this body alone: all calls and callers are external.
+    pub(crate) fn forward<A: Forward>(&self, body: BodyRef<'_>, analysis: &A) -> Vec<A::State> {
+        let (scope, interface) = self.alone(body);
+        let mut solver = ForwardSolver::new(analysis, scope, &interface, Some(&self.constants.reachability));
+        solver.settle(&false.into());
+        solver.finish().0
+    }
+
+    /// Like [`BodyFacts::forward`].
+    pub(crate) fn backward<A: Backward>(&self, body: BodyRef<'_>, analysis: &A) -> Vec<A::State> {
+        let (scope, interface) = self.alone(body);
+        let mut solver = BackwardSolver::new(analysis, scope, &interface, &self.constants.reachability);
+        solver.settle(&false.into());
+        solver.into_states()
+    }
+
+    fn alone<'a>(&'a self, body: BodyRef<'a>) -> (Scope<'a>, Interface) {
+        let calls = self.flow.calls().iter().map(|_| Default::default()).collect();
+        (Scope { body, flow: &self.flow, environment: self.environment }, Interface { calls, ..Interface::default() })
     }
 }
 

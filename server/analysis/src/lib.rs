@@ -6,6 +6,7 @@
 
 pub mod assumptions;
 pub mod attributes;
+pub mod bits;
 mod blocks;
 mod by_signature;
 mod call_graph;

@@ -103,7 +103,7 @@ fn fact(body: BodyRef, facts: &BodyFacts, value: Value, options: InlayOptions) -
         return None;
     }
     let ty = body[value].ty;
-    if let Some(constant) = facts.constant(value) {
+    if let Some(constant) = facts.constant_with_bits(body, value) {
         return options.constants.then(|| format!("always {}", constant_text(body, value, constant)));
     }
     let Bounds { width, signed, unsigned } = facts.range(value).filter(|_| options.ranges)?;

@@ -26,7 +26,7 @@ pub fn foldable_operations<'a>(
 ) -> impl Iterator<Item = (Operation, Value, &'a Constant)> {
     let site = Site::new(body, dataflow);
     let (mut previous, mut styles) = (None, Styles::default());
-    let defining = site.facts.constants().filter_map(move |(value, _)| body.defining_operation(value));
+    let defining = site.constant_values().filter_map(move |value| body.defining_operation(value));
     let distinct = defining.filter(move |&op| previous.replace(op) != Some(op));
     distinct.filter_map(move |op| {
         folded_results(&site, op, &mut styles).next().map(|(value, constant)| (op, value, constant))

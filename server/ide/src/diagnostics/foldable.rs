@@ -16,7 +16,7 @@ fn message(Scope { body, facts, .. }: Scope, anchor: Anchor) -> String {
     let (Anchor::Computation(value) | Anchor::Value(value)) = anchor else {
         unreachable!("`find` reports no other anchor")
     };
-    let constant = facts.constant(value).expect("a foldable result is constant");
+    let constant = facts.constant_with_bits(body, value).expect("a foldable result is constant");
     format!("`{}` is always {}", body.value_name(value), constant.display(body.interner(), body[value].ty))
 }
 

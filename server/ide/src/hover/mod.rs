@@ -4,6 +4,7 @@
 
 mod across_calls;
 mod assumptions;
+mod bits;
 mod block;
 mod dead;
 mod expansion;
@@ -160,10 +161,11 @@ fn describe_value(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: V
     }
     variables::describe(out, body, value);
     liveness::describe(out.line_break(), dataflow, body, value);
-    if let Some(constant) = facts.constant(value) {
+    if let Some(constant) = facts.constant_with_bits(body, value) {
         out.paragraph_break().strong("Constant").text(": always ").code(&constant_text(body, value, constant));
-    } else if let Some(bounds) = facts.range(value) {
-        range::describe(out, bounds, ty);
+    } else {
+        facts.range(value).into_iter().for_each(|bounds| range::describe(out, bounds, ty));
+        bits::describe(out, body, facts, value);
     }
     if let Some(op) = body.defining_operation(value) {
         layout::describe_offset(out, body, op);

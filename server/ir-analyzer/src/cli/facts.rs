@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ir_analyzer_analysis::assumptions::Set;
+use ir_analyzer_analysis::bits::Bits;
 use ir_analyzer_analysis::live_range::LiveRanges;
 use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
 use ir_analyzer_analysis::{Constant, Dataflow};
@@ -105,6 +106,12 @@ struct ValueFacts<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<[String; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    known_zero: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    known_one: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    demanded: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     forward: Option<Vec<Position>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     backward: Option<Vec<Position>>,
@@ -202,6 +209,7 @@ fn value_facts<'a>(
         let members = slice(dataflow, Root::Value(body.id, value), &options);
         members.into_iter().map(|member| start(member.name_span(document))).collect()
     };
+    let (bits, hex) = (facts.analysis::<Bits>(body).of(value), |mask: u128| format!("{mask:#x}"));
     ValueFacts {
         at: start(body.value_span(value)),
         index: body[value].number,
@@ -213,8 +221,11 @@ fn value_facts<'a>(
         reachable: facts.is_reachable(body.defining_block(value)),
         live: facts.is_live(value),
         live_in: ranges.of(value).live_in.into_iter().filter_map(|block| body.label_span(block)).map(start).collect(),
-        bits: facts.constant(value).and_then(Constant::bits_hex),
+        bits: facts.constant_with_bits(body, value).and_then(Constant::bits_hex),
         range: facts.range(value).map(|bounds| [bounds.signed.0.to_string(), bounds.signed.1.to_string()]),
+        known_zero: bits.map(|bits| bits.known.zero).filter(|&mask| mask != 0).map(hex),
+        known_one: bits.map(|bits| bits.known.one).filter(|&mask| mask != 0).map(hex),
+        demanded: bits.and_then(|bits| bits.demanded).map(hex),
         forward: with_slices.then(|| members(Direction::Forward)),
         backward: with_slices.then(|| members(Direction::Backward)),
     }

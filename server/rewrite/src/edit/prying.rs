@@ -56,7 +56,7 @@ impl BodyAnalysis for Demands {
             if pries {
                 let refused = |operand| {
                     let value = body.used_value(operand)?;
-                    (!takes_literal(body, operand, facts.constant(value)?)).then_some(value)
+                    (!takes_literal(body, operand, facts.constant_with_bits(body, value)?)).then_some(value)
                 };
                 demands.refused.extend(body.operands(op).filter_map(refused));
             }

@@ -20,7 +20,14 @@ impl<'a> Site<'a> {
 
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&'a Constant> {
-        self.facts.constant(value).filter(|_| self.facts.is_reachable(self.body.defining_block(value)))
+        let constant = self.facts.constant_with_bits(self.body, value);
+        constant.filter(|_| self.facts.is_reachable(self.body.defining_block(value)))
+    }
+
+    /// The values that [`Site::constant`] may know.
+    pub fn constant_values(&self) -> impl Iterator<Item = Value> + use<'a> {
+        let decided = self.facts.decided_by_bits(self.body).iter().map(|(value, _)| *value);
+        self.facts.constants().map(|(value, _)| value).chain(decided)
     }
 
     pub fn conventions(&self) -> Conventions {

@@ -171,6 +171,8 @@ fn moved(span: Span, edits: &[TextEdit]) -> Span {
 }
 
 #[cfg(test)]
+mod bit_tests;
+#[cfg(test)]
 mod constant_tests;
 #[cfg(test)]
 mod doubt_tests;

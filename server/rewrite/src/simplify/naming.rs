@@ -32,7 +32,7 @@ impl Naming {
     pub fn new<'a>(plan: &BodyPlan<'a>, outer_names: &mut OuterNames<'a>) -> Naming {
         if plan.site.conventions().inline_literals {
             let Site { body, facts, .. } = plan.site;
-            let literal = |value| Some((value, literal_text(body, value, facts.constant(value)?)?));
+            let literal = |value| Some((value, literal_text(body, value, facts.constant_with_bits(body, value)?)?));
             return Naming { uses: plan.folded.iter().filter_map(literal).collect(), ..Naming::default() };
         }
         let mut namer = Namer { plan, outer_names, fresh: None, naming: Naming::default() };

@@ -37,8 +37,11 @@ impl Rewrites {
         let operands: Vec<Value> = operands.collect::<Option<_>>()?;
         let constants: Vec<_> = operands.iter().map(|&value| site.constant(value)).collect();
         let are_identical = matches!(operands[..], [.., a, b] if a == b);
-        let rewrite =
-            folder.rewrite(signature, body.interner(), &constants, are_identical, site.facts.environment())?;
+        let rewrite = folder.rewrite(signature, body.interner(), &constants, are_identical, site.facts.environment());
+        let rewrite = match rewrite {
+            Some(Rewrite::Operand(_)) => rewrite?,
+            _ => site.facts.needless_mask(body, op).map(Rewrite::Operand).or(rewrite)?,
+        };
         let is_possible = match rewrite {
             Rewrite::Operand(place) => {
                 let can_stand_in = operands[place] != result
@@ -63,7 +66,7 @@ impl BodyPlan<'_> {
             }
         }
         let mut styles = Styles::default();
-        for (value, _) in facts.constants() {
+        for value in self.site.constant_values() {
             self.fold(value, &mut styles);
         }
         for op in body.operations() {
@@ -84,7 +87,9 @@ impl BodyPlan<'_> {
                 None => {}
             }
         }
-        if self.steps.contains(Steps::COMMON) {
+        // Without a mask, two values that were equal may differ in the bits that one of them does not need.
+        let is_needless_mask = |op| facts.needless_mask(body, op).is_some();
+        if self.steps.contains(Steps::COMMON) && !self.replaced.iter().any(is_needless_mask) {
             self.merge_redundant();
         }
     }
