@@ -49,13 +49,16 @@ end:
   %frozen = freeze i8 %loaded
   ret i8 %frozen
 }";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         %x demanded=0xfe
         %odd one=0x1
         %i zero=0x3
         %next zero=0x3
         %loaded one=0x1
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -70,14 +73,17 @@ define i16 @f(i128 %x, i256 %huge) {
   %unknown = shl i256 %huge, 1
   ret i16 %byte
 }";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         %x demanded=0xf
         %high zero=0xffffffffffffffffffffffffffffff demanded=0xf000000000000000000000000000000
         %back zero=0xffffffffffffffffffffffffffff00ff demanded=0xf00
         %low zero=0xff demanded=0xf00
         %swapped zero=0xff00 demanded=0xf
         %byte zero=0xfff0
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -100,7 +106,9 @@ define i16 @stated(i16 %x) {
   %top = lshr i16 %turned, 8
   ret i16 %top
 }";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         %x demanded=0xff
         %free one=0x100 demanded=0xff needless
         %x demanded=0xff
@@ -110,7 +118,8 @@ define i16 @stated(i16 %x) {
         %ranged zero=0xff00
         %turned zero=0xff demanded=0xff00
         %top zero=0xff00
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -126,13 +135,16 @@ func.func @f(%x: index, %y: i8) -> (index, index, i1, i64) {
   %wide = arith.index_castui %high : index to i64
   return %even, %top, %is, %wide : index, index, i1, i64
 }";
-    check(ir_analyzer_mlir::parse(text), expect![[r#"
+    check(
+        ir_analyzer_mlir::parse(text),
+        expect![[r#"
         %even zero=0x1
         %top zero=0xfffffff000000000
         %is zero=0x1 decided
         %high zero=0xfffffff
         %wide zero=0xfffffff
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -148,7 +160,9 @@ hw.module @m(in %x: i4, in %y: i4, out a: i2, out b: i2) {
   %b = comb.extract %strict_sum from 1 : (i4) -> i2
   hw.output %a, %b : i2, i2
 }";
-    check(ir_analyzer_mlir::parse(text), expect![[r#"
+    check(
+        ir_analyzer_mlir::parse(text),
+        expect![[r#"
         %x demanded=0xc
         %y demanded=0x4
         %loose zero=0x3
@@ -156,7 +170,8 @@ hw.module @m(in %x: i4, in %y: i4, out a: i2, out b: i2) {
         %strict zero=0x3 demanded=0x7
         %strict_sum zero=0x3 demanded=0x6
         %b zero=0x1
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -171,11 +186,14 @@ func.func @f(%x: i8) -> i8 {
   %top = arith.andi %sum, %c : i8
   return %top : i8
 }";
-    check(ir_analyzer_mlir::parse(text), expect![[r#"
+    check(
+        ir_analyzer_mlir::parse(text),
+        expect![[r#"
         %x demanded=0x80
         %i demanded=0x0
         %term zero=0x7f
         %sum demanded=0x80
         %top zero=0x7f
-    "#]]);
+    "#]],
+    );
 }
