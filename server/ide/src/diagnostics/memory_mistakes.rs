@@ -6,7 +6,7 @@
 use ir_analyzer_analysis::flow::Role;
 use ir_analyzer_analysis::memory::Mistake;
 use ir_analyzer_dialects::Computation;
-use ir_analyzer_ir::{BodyRef, Operation, Use, Value};
+use ir_analyzer_ir::{Operation, Use, Value};
 use ir_analyzer_syntax::{Span, TypeData};
 
 use super::{Anchor, Scope, short_name};
