@@ -10,6 +10,8 @@ use ir_analyzer_rewrite::removal;
 use super::{link_operation, link_value, list};
 use crate::Markup;
 
+type EndingKind = fn(Operation) -> Ending;
+
 /// Whether [`describe`] may have anything to say.
 pub(super) fn may_access(body: BodyRef, op: Operation) -> bool {
     body.signature(op).effects.intersects(Effects::READ | Effects::WRITE | Effects::FREE)
@@ -81,7 +83,7 @@ fn describe_fate(out: &mut Markup, site: &Site, op: Operation, fate: Fate) {
         link_all(out.strong("May be read by").text(": "), &readers);
         unlisted.into_iter().for_each(|words| _ = out.text(", or ").text(words));
     }
-    let kinds: [(&str, fn(Operation) -> Ending); 3] =
+    let kinds: [(&str, EndingKind); 3] =
         [("Overwritten by", Ending::Overwritten), ("Freed by", Ending::Freed), ("Ended by", Ending::Expired)];
     for (words, kind) in kinds {
         let enders = fate.endings.iter().filter_map(|&ending| ender(ending).filter(|&op| kind(op) == ending));
