@@ -7,6 +7,7 @@
 pub mod assumptions;
 pub mod attributes;
 pub mod bits;
+pub mod behavior;
 mod blocks;
 mod by_signature;
 mod call_graph;

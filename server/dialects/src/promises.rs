@@ -5,13 +5,25 @@ use crate::Effects;
 bitflags::bitflags! {
     /// What a call is known not to do. Each source of knowledge only adds flags: the call, its callee and the catalog.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Promises: u8 {
+    pub struct Promises: u16 {
         const NO_READ = 1 << 0;
         const NO_WRITE = 1 << 1;
         const NO_UNWIND = 1 << 2;
         const WILL_RETURN = 1 << 3;
         /// Of a call: what its callee promises does not hold for it, as when it carries a state for deoptimization.
         const IGNORES_CALLEE = 1 << 4;
+        /// It reads only through the pointers that it is given, if at all.
+        const NO_OTHER_READ = 1 << 5;
+        const NO_OTHER_WRITE = 1 << 6;
+        const NO_FREE = 1 << 7;
+        /// It does not communicate with other threads.
+        const NO_SYNC = 1 << 8;
+        /// It is never entered again before it has returned.
+        const NO_RECURSE = 1 << 9;
+        /// It runs no function that could lead back to its caller.
+        const NO_CALLBACK = 1 << 10;
+        /// It returns, unwinds or has an effect in the end.
+        const MUST_PROGRESS = 1 << 11;
     }
 }
 
@@ -25,6 +37,47 @@ pub struct StatedRange {
 }
 
 impl Promises {
+    /// It touches no memory that its caller could see.
+    pub const NO_ACCESS: Promises =
+        Promises::NO_READ.union(Promises::NO_WRITE).union(Promises::NO_OTHER_READ).union(Promises::NO_OTHER_WRITE);
+
+    /// Those that [`Promises::effects`] rests on.
+    pub const OF_EFFECTS: Promises =
+        Promises::NO_READ.union(Promises::NO_WRITE).union(Promises::NO_UNWIND).union(Promises::WILL_RETURN);
+
+    /// LLVM's attributes that make just one promise, in the order in which it prints them.
+    pub const WORDS: [(&str, Promises); 7] = [
+        ("mustprogress", Promises::MUST_PROGRESS),
+        ("nocallback", Promises::NO_CALLBACK),
+        ("nofree", Promises::NO_FREE),
+        ("norecurse", Promises::NO_RECURSE),
+        ("nosync", Promises::NO_SYNC),
+        ("nounwind", Promises::NO_UNWIND),
+        ("willreturn", Promises::WILL_RETURN),
+    ];
+
+    /// Those of an attribute of LLVM that has no argument.
+    pub fn named(attribute: &str) -> Promises {
+        match attribute {
+            "readnone" => Promises::NO_ACCESS,
+            "readonly" => Promises::of_access("read", false),
+            "writeonly" => Promises::of_access("write", false),
+            "argmemonly" => Promises::of_access("readwrite", true),
+            _ => Promises::WORDS.iter().find(|(word, _)| *word == attribute).map_or(Promises::empty(), |it| it.1),
+        }
+    }
+
+    /// What still holds of a function that may do `access`, such as `read`, to one kind of memory.
+    pub fn of_access(access: &str, is_through_arguments: bool) -> Promises {
+        let never_done = match access {
+            "none" => Promises::NO_ACCESS,
+            "read" => Promises::NO_WRITE | Promises::NO_OTHER_WRITE,
+            "write" => Promises::NO_READ | Promises::NO_OTHER_READ,
+            _ => Promises::empty(),
+        };
+        if is_through_arguments { never_done | Promises::NO_OTHER_READ | Promises::NO_OTHER_WRITE } else { never_done }
+    }
+
     /// All that holds for a call that promises `self`.
     pub fn with_callee(self, callee: Promises) -> Promises {
         if self.contains(Promises::IGNORES_CALLEE) { self } else { self | callee }

@@ -80,8 +80,6 @@ bitflags::bitflags! {
         const NARROWS = 1 << 56;
         /// A terminator that leaves its function by an exception, if it has no successor.
         const UNWINDS = 1 << 57;
-        /// A global that always holds its attribute `value`, whatever it is linked with.
-        const FIXED_VALUE = 1 << 58;
         /// A definition that the dynamic linker may swap for one that behaves otherwise, if its module's flags allow that.
         const PREEMPTIBLE = 1 << 59;
         /// It only tells a debugger about its operands. It keeps none alive, and need not come after their definitions.

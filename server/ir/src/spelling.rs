@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ir_analyzer_dialects::Promises;
 use ir_analyzer_syntax::{FloatKind, Name, Namespace, Span};
 
 use crate::extraction::Extraction;
@@ -29,6 +30,11 @@ pub trait Spelling: Extraction + Indentation {
 
     /// What to replace by what, so that a function's attribute holds more.
     fn extend_attribute(&self, body: BodyRef, function: Operation, more: KeyedList) -> Option<(Span, String)>;
+
+    /// What to insert where, so that a function's attributes make `promises`. `None` if that adds nothing.
+    fn append_promises(&self, _: BodyRef, _function: Operation, _: Promises) -> Option<(Span, String)> {
+        None
+    }
 
     fn conventions(&self) -> Conventions {
         Conventions::default()
@@ -84,6 +90,8 @@ pub struct Conventions {
     pub phis: bool,
     /// The numbered values and blocks of a function form one rising series, in which an unnamed one takes the next number.
     pub rising_numbers: bool,
+    /// Every function can state its promises: see [`Spelling::append_promises`].
+    pub promises: bool,
 }
 
 /// What a name inside a function stands for.

@@ -30,7 +30,6 @@ fn add_behavior(interner: &Interner, def: &OpDef, record: &str, items: &[Item], 
         "load" | "store" | "bitcast" => {
             def.hooks.complete.into_iter().for_each(|refine_effects| refine_effects(signature, interner))
         }
-        "mlir.global" if has_fixed_value(interner, signature) => signature.traits |= Traits::FIXED_VALUE,
         "cond_br" | "switch" | "intr.assume" => signature.traits |= Traits::NARROWS,
         "resume" | "cleanupret" | "catchswitch" => signature.traits |= Traits::UNWINDS,
         "invoke" => promises::add_to_call(interner, signature),
@@ -45,7 +44,7 @@ fn add_behavior(interner: &Interner, def: &OpDef, record: &str, items: &[Item], 
         _ => {}
     }
     promises::add_range_node(interner, signature);
-    if signature.has(Traits::FIXED_VALUE) || record == "func" && items.contains(&Item::Region(0)) {
+    if record == "mlir.global" || record == "func" && items.contains(&Item::Region(0)) {
         signature.traits.set(Traits::PREEMPTIBLE, is_preemptible(interner, signature));
     }
 }
@@ -54,14 +53,6 @@ fn is_preemptible(interner: &Interner, symbol: &Signature) -> bool {
     let is_any = |attribute, words: [&str; 2]| words.iter().any(|word| symbol.has_keyword(interner, attribute, word));
     let is_local = is_any("linkage", ["internal", "private"]) || is_any("visibility_", ["hidden", "protected"]);
     !is_local && symbol.attribute(interner, "dso_local").is_none()
-}
-
-/// Whether a global is constant, and no other definition can give it another value.
-fn has_fixed_value(interner: &Interner, global: &Signature) -> bool {
-    let has = |attribute| global.attribute(interner, attribute).is_some();
-    let is_replaceable =
-        ["weak", "linkonce", "common", "appending"].iter().any(|word| global.has_keyword(interner, "linkage", word));
-    has("constant") && has("value") && !has("externally_initialized") && !is_replaceable
 }
 
 /// The keyword of a statement that has the `record`.

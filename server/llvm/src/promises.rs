@@ -68,12 +68,8 @@ fn promised_by<'a>(attributes: impl Iterator<Item = (&'a str, &'a str)>) -> Prom
     let (mut promises, mut of_memory) = (Promises::empty(), Promises::empty());
     for attribute in attributes {
         match attribute {
-            ("nounwind", "") => promises |= Promises::NO_UNWIND,
-            ("willreturn", "") => promises |= Promises::WILL_RETURN,
-            ("readnone", "") => promises |= Promises::NO_READ | Promises::NO_WRITE,
-            ("readonly", "") => promises |= Promises::NO_WRITE,
-            ("writeonly", "") => promises |= Promises::NO_READ,
-            ("memory", places) => of_memory = places.split(',').map(never_done).fold(Promises::all(), |a, b| a & b),
+            (word, "") => promises |= Promises::named(word),
+            ("memory", places) => of_memory = places.split(',').map(never_done).fold(Promises::NO_ACCESS, |a, b| a & b),
             _ => {}
         }
     }
@@ -82,12 +78,8 @@ fn promised_by<'a>(attributes: impl Iterator<Item = (&'a str, &'a str)>) -> Prom
 
 /// What `read` or `argmem: read` rules out.
 fn never_done(place: &str) -> Promises {
-    match place.rsplit(':').next().map(str::trim) {
-        Some("none") => Promises::NO_READ | Promises::NO_WRITE,
-        Some("read") => Promises::NO_WRITE,
-        Some("write") => Promises::NO_READ,
-        _ => Promises::empty(),
-    }
+    let (kind, access) = place.split_once(':').unwrap_or(("", place));
+    Promises::of_access(access.trim(), kind.trim() == "argmem")
 }
 
 fn result_range(interner: &Interner, signature: &Signature) -> Option<StatedRange> {
@@ -121,7 +113,7 @@ fn split(mut list: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn text_of(interner: &Interner, attr: Attr) -> &str {
+pub(crate) fn text_of(interner: &Interner, attr: Attr) -> &str {
     match *interner.attr_data(attr) {
         AttrData::String(text) | AttrData::Keyword(text) => interner.text(text),
         _ => "",

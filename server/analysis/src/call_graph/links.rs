@@ -5,7 +5,9 @@ use ir_analyzer_ir::{BodyRef, Operation, Region, Resolution, Symbol};
 use ir_analyzer_syntax::{Attr, Type};
 use smallvec::SmallVec;
 
+use super::globals::{self, GlobalUse};
 use super::memory;
+use crate::behavior::only_runs_callee;
 use crate::flow::{Call, Returns};
 use crate::fold::ConstantsInUse;
 use crate::memory::HeapCall;
@@ -18,8 +20,7 @@ pub(super) struct Links {
     pub callees: SmallVec<[Option<Callee>; 1]>,
     /// For each other operation that certainly names one symbol, that symbol.
     pub taken: Vec<Symbol>,
-    /// Sorted: the globals that its literals name and that always hold one number or vector, each with that.
-    pub fixed_globals: Vec<(Symbol, Attr)>,
+    pub globals: Vec<GlobalUse>,
     pub doubtful_globals: Vec<Attr>,
     pub heap_calls: Vec<(u32, HeapCall)>,
     /// It has text that we could not read, or names an undefined symbol.
@@ -37,16 +38,14 @@ pub(super) struct Callee {
     pub symbol: Symbol,
     /// The call has just the arguments and results of the function, with their types.
     pub fits: bool,
+    /// The call does nothing but run the function.
+    pub is_plain: bool,
 }
 
 impl Links {
     pub fn of(body: BodyRef<'_>, flow: &Flow) -> Links {
         let others = body.symbol_users().iter().filter(|&&op| flow.call_index(op).is_none());
-        let (literals, others) =
-            (others.clone().filter(|&&op| body[op].is_implied), others.filter(|&&op| !body[op].is_implied));
-        let mut fixed_globals: Vec<_> = literals.filter_map(|&op| fixed_global(body, op)).collect();
-        fixed_globals.sort_unstable_by_key(|&(symbol, _)| symbol);
-        fixed_globals.dedup();
+        let others = others.filter(|&&op| !body[op].is_implied);
         let mut doubtful_globals: Vec<Attr> =
             body.symbol_users().iter().flat_map(|&op| memory::doubtful_globals(body, op)).collect();
         doubtful_globals.sort_unstable();
@@ -57,7 +56,7 @@ impl Links {
             callees,
             doubtful_globals,
             taken: others.filter_map(|&op| taken_by(body, op)).collect(),
-            fixed_globals,
+            globals: globals::used_by(body),
             may_mention_anything: flow.may_mention_anything(),
             argument_count: body.entry_block(Region::ROOT).map(|entry| body.arguments(entry).len()),
             returns: flow.returns(),
@@ -67,15 +66,6 @@ impl Links {
             constants_in_use: flow.constants_in_use(),
         }
     }
-}
-
-fn fixed_global(body: BodyRef<'_>, address: Operation) -> Option<(Symbol, Attr)> {
-    let Resolution::Found(symbol) = body.resolve(address, *body.signature(address).symbol_references.first()?) else {
-        return None;
-    };
-    let global = Some(body.document.body(symbol.body).signature(symbol.op)).filter(|it| it.has(Traits::FIXED_VALUE))?;
-    let value = global.attribute(body.interner(), "value")?;
-    body.interner().attr_type(value).map(|_| (symbol, value))
 }
 
 /// A table may mean one of its own symbols, and an operation that we do not know may look anywhere.
@@ -106,5 +96,5 @@ fn callee_of(body: BodyRef<'_>, call: &Call) -> Option<Callee> {
     };
     let given = operand_types.get(first..first + call.arguments.len())?;
     let fits = !function.variadic && agree(given, &function.inputs) && agree(result_types, &function.results);
-    Some(Callee { symbol, fits })
+    Some(Callee { symbol, fits, is_plain: only_runs_callee(body.signature(call.op)) })
 }

@@ -1,4 +1,4 @@
-//! Finds the private functions whose names stand nowhere but in their definitions and in direct calls.
+//! Finds the private functions and globals whose names stand nowhere but in their definitions, and in direct calls or reads.
 
 use std::ops::Range;
 
@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 use super::spelled;
 
-/// A function, and how it is known to be mentioned.
+/// A function or a global, and how it is known to be mentioned.
 pub(super) struct Named<'a> {
     pub symbol: Symbol,
     pub name: &'a str,
     /// How many operations certainly name this one, and no other function of its name.
     pub users: usize,
-    /// It is private, and those are all calls.
+    /// It is private, and those are all calls or reads.
     pub is_private: bool,
 }
 
@@ -79,6 +79,13 @@ impl WatchedNames {
         };
         mentions(old, old_lines) == mentions(new, new_lines)
     }
+}
+
+/// Whether the text of `section` has the flag [`INTERPOSITION`]. This reads all of it.
+pub(super) fn allows_interposition(section: BodyRef<'_>) -> bool {
+    let mut counts = FxHashMap::from_iter([(INTERPOSITION, 0)]);
+    count_mentions(section, &mut counts, None);
+    counts[INTERPOSITION] != 0
 }
 
 /// Fills in `counts`, which are all zero.

@@ -3,6 +3,8 @@
 //! Invariant: callers are known only on evidence. The function is private, we know each of its attributes to be harmless, all
 //! of its section is readable, and its name stands only in its definition and in direct calls.
 
+mod globals;
+mod inference;
 mod linkage;
 mod links;
 mod memory;
@@ -13,14 +15,17 @@ mod spelled;
 use std::sync::Arc;
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_dialects::{Form, Traits};
+use ir_analyzer_dialects::{Form, Promises, Traits};
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Operation, Region, SectionKind, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use crate::behavior::Summary;
 use crate::flow::Declared;
 use crate::fold::ConstantsInUse;
 use crate::{DataflowOptions, Environment, Flow};
+use globals::Usage;
+use inference::Inference;
 use linkage::Linkage;
 use links::Links;
 use mentions::{Named, WatchedNames};
@@ -97,6 +102,9 @@ struct Node {
     callers: Callers,
     interface: Interface,
     declared: Declared,
+    /// Whether it is a function's, and each call runs just this body unless the dynamic linker swaps it.
+    has_exact_linkage: bool,
+    inference: Option<Box<Inference>>,
     /// For a section: those of all its bodies.
     constants_in_use: ConstantsInUse,
 }
@@ -131,20 +139,18 @@ impl CallGraph {
             has_assumptions,
         };
         let functions = graph.functions(document, flows);
-        let hidden = graph.hidden_functions(document, &functions, earlier);
-        for mut function in functions {
-            if graph.may_be_interposed(document, function.symbol) {
-                function.linkage = function.linkage.max(Linkage::Replaceable);
-            }
+        let hidden = graph.hidden_symbols(document, &functions, options, earlier);
+        for function in functions {
             let is_hidden = hidden.contains(&function.symbol);
-            graph.add_function(document, function, is_hidden, options);
+            graph.add_function(document, function, is_hidden, flows, options);
         }
+        graph.infer(document);
         for body in document.bodies() {
             let sharing = |callee: &Option<BodyId>| callee.map(|id| graph.interface(id).own).unwrap_or_default();
             let calls = graph.nodes[body.id.index()].callees.iter().map(sharing).collect();
             graph.nodes[body.id.index()].interface.calls = calls;
             graph.add_surroundings(body);
-            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows, options);
+            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows, &hidden, options);
         }
         graph
     }
@@ -197,7 +203,9 @@ impl CallGraph {
         let is_leaf = |body: BodyRef<'_>| {
             body.children().is_empty() && body.regions().all(|region| body.symbols_in(region).next().is_none())
         };
-        is_leaf(old) && is_leaf(new) && self.nodes[old.id.index()].links == Links::of(new, flow)
+        let node = &self.nodes[old.id.index()];
+        let does_the_same = || node.inference.as_ref().is_none_or(|old| old.summary == Summary::of(new, flow));
+        is_leaf(old) && is_leaf(new) && node.links == Links::of(new, flow) && does_the_same()
     }
 
     fn functions(&self, document: &Document, flows: &[Arc<Flow>]) -> Vec<Function> {
@@ -224,11 +232,12 @@ impl CallGraph {
         functions
     }
 
-    /// Those that nothing but their call sites can reach.
-    fn hidden_functions(
+    /// The functions that nothing but their call sites can reach, and the globals that nothing but reads can.
+    fn hidden_symbols(
         &mut self,
         document: &Document,
         functions: &[Function],
+        options: &DataflowOptions,
         earlier: Option<(&Document, &CallGraph)>,
     ) -> FxHashSet<Symbol> {
         let mut taken: FxHashMap<Symbol, usize> = FxHashMap::default();
@@ -242,11 +251,18 @@ impl CallGraph {
             let named = Named { symbol, name, users: sites.len() + taken, is_private };
             by_section.entry(holder.section().body).or_default().push(named);
         }
+        let used_globals = self.nodes.iter().flat_map(|node| &node.links.globals);
+        for (symbol, users) in globals::only_read(used_globals.clone().filter(|_| options.memory)) {
+            let holder = document.body(symbol.body);
+            let Some(name) = holder.symbol_name(symbol.op).map(|name| document.interner().text(name)) else { continue };
+            let named = Named { symbol, name, users, is_private: is_in_whole_table(holder, symbol.op) };
+            by_section.entry(holder.section().body).or_default().push(named);
+        }
         let section_of = |body: BodyId| document.body(body).section().body;
         let unreadable = document.body_ids().zip(&self.nodes).filter(|(_, node)| node.links.may_mention_anything);
         let unreadable: FxHashSet<BodyId> = unreadable.map(|(body, _)| section_of(body)).collect();
         let called = functions.iter().filter(|function| !function.sites.is_empty()).map(|function| function.symbol);
-        let loaded = self.nodes.iter().flat_map(|node| &node.links.fixed_globals).map(|&(symbol, _)| symbol);
+        let loaded = used_globals.map(|used| used.symbol);
         let preemptible = called.chain(loaded).filter(|&symbol| is_preemptible(document, symbol));
         let with_preemptible: FxHashSet<BodyId> = preemptible.map(|symbol| section_of(symbol.body)).collect();
         let (earlier, mut hidden) = (earlier.map(|(old, graph)| (old, &graph.watched)), FxHashSet::default());
@@ -266,8 +282,19 @@ impl CallGraph {
             && !self.without_interposition.contains(&document.body(symbol.body).section().body)
     }
 
-    fn add_function(&mut self, document: &Document, function: Function, is_hidden: bool, options: &DataflowOptions) {
-        let Function { symbol, linkage, sites } = function;
+    fn add_function(
+        &mut self,
+        document: &Document,
+        function: Function,
+        is_hidden: bool,
+        flows: &[Arc<Flow>],
+        options: &DataflowOptions,
+    ) {
+        let Function { symbol, mut linkage, sites } = function;
+        let has_exact_linkage = linkage <= Linkage::Public;
+        if self.may_be_interposed(document, symbol) {
+            linkage = linkage.max(Linkage::Replaceable);
+        }
         if is_hidden && sites.is_empty() {
             self.unused.push(symbol);
         }
@@ -288,11 +315,21 @@ impl CallGraph {
         let results = is_regular && returns_fit && linkage <= Linkage::Public && !sites.is_empty();
         node.interface.own = Sharing { callers: node.callers == Callers::Known, results };
         node.interface.is_naked = linkage == Linkage::Naked;
+        node.has_exact_linkage = has_exact_linkage;
+        if options.memory && options.interprocedural && linkage <= Linkage::Public && !sites.is_empty() {
+            node.inference = Some(Box::new(Inference::new(Summary::of(body, &flows[body.id.index()]))));
+        }
         node.sites = sites;
     }
 
     /// Attributes bind every definition that the linker may pick, so linkage does not matter here.
-    fn gather_declared(&mut self, body: BodyRef<'_>, flows: &[Arc<Flow>], options: &DataflowOptions) -> Declared {
+    fn gather_declared(
+        &mut self,
+        body: BodyRef<'_>,
+        flows: &[Arc<Flow>],
+        hidden: &FxHashSet<Symbol>,
+        options: &DataflowOptions,
+    ) -> Declared {
         let sound = |Symbol { body: holder, op }: Symbol| {
             flows[holder.index()].is_understood(op).then(|| body.document.body(holder).signature(op))
         };
@@ -303,18 +340,21 @@ impl CallGraph {
         }
         for (index, callee) in (0..).zip(&self.nodes[body.id.index()].links.callees) {
             let Some((callee, function)) = callee.and_then(|it| Some((it, sound(it.symbol)?))) else { continue };
-            if !function.promises.is_empty() {
-                declared.promises.push((index, function.promises));
+            let promises =
+                self.callee_promises(body.document, CallSite { body: body.id, index }) & Promises::OF_EFFECTS;
+            if callee.is_plain && !promises.is_empty() {
+                declared.promises.push((index, promises));
             }
             let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());
             declared.results.extend(ranges.map(|&range| (index, range)));
         }
-        for &(symbol, value) in &self.nodes[body.id.index()].links.fixed_globals {
-            let is_trusted = sound(symbol).is_some() && !self.may_be_interposed(body.document, symbol);
-            let name = body.document.body(symbol.body).symbol_name(symbol.op).filter(|_| is_trusted);
-            declared.globals.extend(name.map(|name| (name, value)));
+        for used in &self.nodes[body.id.index()].links.globals {
+            let is_constant = used.usage == Usage::Constant && (options.memory || used.is_literal);
+            let is_trusted = sound(used.symbol).is_some() && !self.may_be_interposed(body.document, used.symbol);
+            declared
+                .globals
+                .extend((is_trusted && (is_constant || hidden.contains(&used.symbol))).then_some(used.global));
         }
-        declared.globals.sort_unstable_by_key(|&(name, _)| name);
         for &node in &self.nodes[body.id.index()].links.range_nodes {
             declared.nodes.extend(self.range_nodes.get(body, node).map(|range| (node, range)));
         }

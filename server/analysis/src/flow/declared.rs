@@ -1,16 +1,16 @@
 //! What the text outside a body says about it: the attributes of its own function and of its callees, its constant globals
 //! and its metadata.
 //!
-//! The call graph gathers this. Whatever else it learns about a callee, such as from that one's body, can take the same path.
+//! The call graph gathers this. What it infers from the body of a callee takes the same path.
 
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::{Promises, StatedRange};
 use ir_analyzer_ir::{BodyRef, Region};
-use ir_analyzer_syntax::{Attr, Name};
+use ir_analyzer_syntax::Attr;
 
 use super::build::mark_nested_effects;
 use super::{Flow, Marks};
-use crate::memory::{HeapCall, Memory};
+use crate::memory::{FixedGlobal, HeapCall, Memory};
 use crate::range::Bounds;
 
 /// Calls go by their place in [`Flow::calls`], so this outlasts most edits of the body.
@@ -21,8 +21,8 @@ pub(crate) struct Declared {
     /// Of the results of callees.
     pub results: Vec<(u32, StatedRange)>,
     pub arguments: Vec<StatedRange>,
-    /// Sorted: the globals that it names and that always hold one number or vector, each with that.
-    pub globals: Vec<(Name, Attr)>,
+    /// Sorted by reference: the globals that it names and that always hold their initial value.
+    pub globals: Vec<FixedGlobal>,
     /// By the number of a node of metadata, in order.
     pub nodes: Vec<(u32, StatedRange)>,
     /// `None` if memory is not to be followed.
@@ -47,7 +47,7 @@ impl Flow {
         self.declared == *declared
     }
 
-    pub(crate) fn fixed_globals(&self) -> &[(Name, Attr)] {
+    pub(crate) fn fixed_globals(&self) -> &[FixedGlobal] {
         &self.declared.globals
     }
 
@@ -67,7 +67,11 @@ impl Flow {
         for &(index, promises) in &declared.promises {
             let call = &mut self.calls[index as usize];
             call.promises = call.promises.with_callee(promises);
-            if !call.promises.effects().must_stay() && !self.marks[call.op.index()].contains(Marks::PINNED) {
+        }
+        for call in &self.calls {
+            let must_stay = call.promises.effects().must_stay()
+                || self.marks[call.op.index()].intersects(Marks::PINNED | Marks::INNER_SYMBOL);
+            if !must_stay {
                 self.marks[call.op.index()].remove(Marks::EFFECT);
                 has_lost_effect = true;
             }

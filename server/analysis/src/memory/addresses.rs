@@ -116,7 +116,7 @@ impl<'a> Addresses<'a> {
 
 /// The operation that gives `value` as a view, and what it is a view of.
 #[inline]
-pub(super) fn viewed(body: BodyRef<'_>, value: Value) -> Option<(Operation, Value)> {
+pub(crate) fn viewed(body: BodyRef<'_>, value: Value) -> Option<(Operation, Value)> {
     let op = body.defining_operation(value)?;
     let signature = body.signature(op);
     if signature.has(Traits::VIEW) && signature.is_understood() { Some((op, body.operand(op, 0)?)) } else { None }

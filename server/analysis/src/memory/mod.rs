@@ -30,9 +30,11 @@ use ir_analyzer_ir::{BodyRef, Operation, Value};
 
 use crate::Flow;
 use crate::grouped::{Grouped, Places};
+pub(crate) use addresses::viewed;
 pub(crate) use contents::{Contents, Link, Merge, Sink, Source};
 pub(crate) use events::{Action, Class, Event, EventId};
 pub use fate::{Ending, Fate};
+pub(crate) use globals::{FixedGlobal, FixedValues, addressed_global};
 pub(crate) use location::Location;
 pub use mistakes::Mistake;
 pub use needed::NeededWrites;

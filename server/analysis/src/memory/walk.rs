@@ -6,7 +6,7 @@ use ir_analyzer_syntax::Type;
 use rustc_hash::FxHashMap;
 
 use super::events::Written;
-use super::globals::fixed_value;
+use super::globals::FixedValues;
 use super::location::{Address, Overlap, Size};
 use super::objects::Objects;
 use super::versions::Join;
@@ -32,7 +32,7 @@ pub(super) fn link_reads(
 ) -> Contents {
     let mut walker = Walker {
         body,
-        flow,
+        fixed_values: FixedValues::new(body, flow),
         events,
         objects,
         versions,
@@ -56,7 +56,7 @@ struct Sought {
 
 struct Walker<'a> {
     body: BodyRef<'a>,
-    flow: &'a Flow,
+    fixed_values: FixedValues<'a>,
     events: &'a PrimaryMap<EventId, Event>,
     objects: &'a Objects,
     versions: &'a mut Versions,
@@ -86,7 +86,7 @@ impl Walker<'_> {
 
     fn walk(&mut self, mut version: Version, sought: Sought) -> Source {
         let class = self.objects.class(sought.location.address.root);
-        if let Some(constant) = sought.ty.and_then(|ty| fixed_value(self.body, self.flow, sought.location, ty)) {
+        if let Some(constant) = sought.ty.and_then(|ty| self.fixed_values.at(sought.location, ty)) {
             return self.constant(constant);
         }
         if class == Class::SHARED && sought.ty.is_none() {

@@ -1,7 +1,6 @@
 //! Conditional propagation of constants and integer ranges, which also decides what is reachable.
 
 mod defined;
-mod globals;
 mod members;
 
 use cranelift_entity::EntityRef;
@@ -14,6 +13,7 @@ use crate::constant::{Constant, Scalar};
 use crate::fold::{Folded, Folder};
 use crate::grouped::Places;
 use crate::memo::Memo;
+use crate::memory::FixedValues;
 use crate::range::{Bounds, Range, RangeTransfer, Undefined};
 use crate::solver::{Forward, ForwardSolver, Lattice, Operands, Reachability, Scope};
 use crate::{BySignature, Environment};
@@ -83,7 +83,8 @@ impl Forward for Propagation<'_> {
             Some(Rule::Listed(level)) => results[0] = level.clone(),
             Some(Rule::Member(rule)) => results[0] = rule.result(scope, op, &operands),
             Some(Rule::Load) => {
-                results[0] = globals::loaded_constant(scope, op).map_or(Level::Varying, Level::Constant)
+                results[0] =
+                    FixedValues::new(scope.body, scope.flow).loaded_whole(op).map_or(Level::Varying, Level::Constant)
             }
             Some(Rule::Freeze) if scope.body.operand(op, 0).is_some_and(|value| self.is_defined(scope, value)) => {
                 results[0] = operands.get(0).clone();
@@ -263,7 +264,7 @@ impl Rule {
         if signature.computation() == Some(Computation::Freeze) {
             return Some(Rule::Freeze);
         }
-        if globals::is_plain_load(signature, interner) {
+        if FixedValues::is_plain_load(signature, interner) {
             return Some(Rule::Load);
         }
         let folder = Folder::of(signature, interner);

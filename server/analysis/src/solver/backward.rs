@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use cranelift_entity::EntityRef;
 use fixedbitset::FixedBitSet;
 use ir_analyzer_ir::{Body, Definition, Ids, Operation, Region, Use, Value};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::cells::Cells;
@@ -36,6 +37,8 @@ pub(crate) struct BackwardSolver<'a, A: Backward> {
     transferred: FixedBitSet,
     /// `None` if memory is not followed.
     memory: Option<(&'a Memory, NeededWrites<'a>)>,
+    /// What callees demand of the erasable calls that have no needed result so far.
+    deferred: FxHashMap<Operation, Vec<(Use, A::State)>>,
     outbox: Vec<Message<A::State>>,
 }
 
@@ -58,7 +61,14 @@ impl<A: Backward> BodySolver for BackwardSolver<'_, A> {
                 if self.runs(call.op)
                     && let Some(operand) = call.arguments.get(index as usize)
                 {
-                    self.demand(operand, &self.analysis.call(operand, &message.state));
+                    let state = self.analysis.call(operand, &message.state);
+                    let is_unused =
+                        || self.values.states[body.results(call.op).indices()].iter().all(Lattice::is_bottom);
+                    if A::IGNORES_UNUSED && flow.is_erasable(call.op) && is_unused() {
+                        self.deferred.entry(call.op).or_default().push((operand, state));
+                    } else {
+                        self.demand(operand, &state);
+                    }
                 }
             }
             Port::Entered | Port::Enters { .. } => unreachable!("only the forward solver sends these"),
@@ -97,6 +107,7 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
             memory: memory.map(|memory| (memory, memory.needed_writes())),
             risen: VecDeque::with_capacity(32),
             transferred: FixedBitSet::with_capacity(scope.body.operations().len()),
+            deferred: FxHashMap::default(),
             outbox: Vec::new(),
         };
         if interface.is_naked
@@ -255,9 +266,12 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
         true
     }
 
-    /// Demands the operands of an erasable call that do not go by the callee's own demands.
+    /// Demands the operands of an erasable call, now that it has a needed result.
     #[inline(never)]
     fn demand_for_call(&mut self, op: Operation, result: Value) {
+        for (operand, state) in self.deferred.remove(&op).unwrap_or_default() {
+            self.demand(operand, &state);
+        }
         for operand in self.scope.body.operands(op) {
             if !self.reaches_callee(op, operand) {
                 self.demand(operand, &self.analysis.erasable_call(self.scope, operand, result));

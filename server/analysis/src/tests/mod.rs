@@ -6,6 +6,7 @@ mod calls;
 mod constants;
 mod doubt;
 mod errors;
+mod globals;
 mod hooks;
 mod incremental;
 mod liveness;

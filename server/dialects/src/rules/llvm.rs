@@ -2,11 +2,12 @@ use ir_analyzer_syntax::{AttrData, Interner, LlvmType, Parameter, TokenKind, Typ
 
 use super::Rule::{self, Complete, Verify};
 use super::Verdict;
-use super::shared::{held_type, infer_type, integers, set_type, widens};
+use super::shared::{add_promises, held_type, infer_type, integers, set_type, widens};
 use crate::{Atomicity, Effects, Form, FunctionType, Problem, Signature, Traits};
 
 pub(super) const RULES: &[Rule] = &[
     Complete("func", function),
+    Complete("call invoke", add_promises),
     Complete("inline_asm", inline_assembly),
     Complete("intr.experimental.constrained.*", constrained),
     Complete("load", load),
@@ -29,6 +30,7 @@ pub(super) const RULES: &[Rule] = &[
 
 /// The generic form gives the signature as `!llvm.func<result (inputs)>`.
 fn function(op: &mut Signature, interner: &Interner) {
+    add_promises(op, interner);
     if let Some(AttrData::Type(ty)) = op.attribute(interner, "function_type").map(|attr| interner.attr_data(attr))
         && let Some(function) = function_type(interner, *ty)
     {

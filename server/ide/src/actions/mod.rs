@@ -6,6 +6,7 @@
 
 mod add_terminator;
 mod append_assumptions;
+mod append_attributes;
 mod expect_error;
 mod fold_constant;
 mod merge_constants;
@@ -53,6 +54,7 @@ const PROVIDERS: &[Provider] = &[
     remove_dead::PROVIDER,
     remove_store::PROVIDER,
     remove_function::PROVIDER,
+    append_attributes::PROVIDER,
 ];
 
 /// A selection gets actions for its first operations only: a longer menu helps nobody.

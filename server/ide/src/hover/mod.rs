@@ -5,6 +5,7 @@
 mod across_calls;
 mod assumptions;
 mod bits;
+mod behavior;
 mod block;
 mod dead;
 mod expansion;
@@ -22,6 +23,7 @@ mod variables;
 
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_analysis::assumptions::can_hold;
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::lines::line_number;
 use ir_analyzer_ir::structure::group;
 use ir_analyzer_ir::{Block, BodyId, BodyRef, Document, Operation, Target, Value};
@@ -89,7 +91,9 @@ impl HoverSubject {
         match self.kind {
             Kind::Values(_) | Kind::Symbol(_) | Kind::Block(_) => true,
             Kind::Operation(op) => {
-                memory::may_access(document.body(self.body), op) || can_hold(document.body(self.body), op)
+                memory::may_access(document.body(self.body), op)
+                    || can_hold(document.body(self.body), op)
+                    || is_call_or_function(document.body(self.body), op)
             }
             Kind::Alias(_) | Kind::Type(_) | Kind::Metadata(_) => false,
         }
@@ -124,10 +128,16 @@ impl HoverSubject {
             memory::describe(&mut out, dataflow, body, op);
         }
         if let Kind::Operation(op) | Kind::Symbol(op) = self.kind {
+            behavior::describe(&mut out, dataflow, body, op);
             assumptions::describe(&mut out, dataflow, body, op);
         }
         out
     }
+}
+
+fn is_call_or_function(body: BodyRef, op: Operation) -> bool {
+    let signature = body.signature(op);
+    signature.has(Traits::FUNCTION) || signature.def.as_ref().is_some_and(|def| def.call.is_some())
 }
 
 /// The word `phi` stands for the value that it defines.

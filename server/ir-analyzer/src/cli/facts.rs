@@ -9,7 +9,7 @@ use ir_analyzer_analysis::bits::Bits;
 use ir_analyzer_analysis::live_range::LiveRanges;
 use ir_analyzer_analysis::slice::{Direction, Mode, Root, SliceOptions, slice};
 use ir_analyzer_analysis::{Constant, Dataflow};
-use ir_analyzer_dialects::{Effects, Form, Traits};
+use ir_analyzer_dialects::{Effects, Form, Promises, Traits};
 use ir_analyzer_ide::diagnostics;
 use ir_analyzer_ide::provenance::{value_label, value_source};
 use ir_analyzer_ir::{BodyRef, Operation, Value};
@@ -41,14 +41,26 @@ struct Facts<'a> {
     diagnostics: Vec<Record<'a>>,
     operations: Vec<OperationFacts<'a>>,
     values: Vec<ValueFacts<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    functions: Option<Vec<FunctionFacts>>,
+    functions: Vec<FunctionFacts>,
 }
 
 #[derive(Serialize)]
 struct FunctionFacts {
     name: String,
     assumptions: Set,
+    inferred: BehaviorFacts,
+}
+
+/// What a function's attributes and its body say together.
+#[derive(Serialize)]
+struct BehaviorFacts {
+    reads: bool,
+    writes: bool,
+    nounwind: bool,
+    willreturn: bool,
+    norecurse: bool,
+    nofree: bool,
+    nosync: bool,
 }
 
 /// What only the values of LLVM IR have.
@@ -124,7 +136,7 @@ pub fn run(options: &FactsArguments, project: &Project) -> anyhow::Result<ExitCo
     let whole = FilePart { name: &name, document: &document, lines_before: 0 };
     let diagnostics = found.iter().map(|diagnostic| Record::new(whole, diagnostic)).collect();
     let is_llvm = document.language().id() == "llvm";
-    let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new(), functions: is_llvm.then(Vec::new) };
+    let mut all = Facts { diagnostics, operations: Vec::new(), values: Vec::new(), functions: Vec::new() };
     for body in document.bodies() {
         let (ranges, function) = (LiveRanges::new(body), function_name(body));
         let written = body.operations().filter(|&op| !body[op].is_implied);
@@ -134,8 +146,9 @@ pub fn run(options: &FactsArguments, project: &Project) -> anyhow::Result<ExitCo
             let names = is_llvm.then(|| name_facts(body, function.clone(), value));
             all.values.push(ValueFacts { names, ..value_facts(body, &dataflow, &ranges, value, options.slices) });
         }
-        if let Some((functions, name)) = all.functions.as_mut().zip(function) {
-            functions.push(FunctionFacts { name, assumptions: dataflow.assumptions().of_body(body) });
+        if let Some(name) = function {
+            let inferred = behavior_facts(dataflow.behaviors().of(body.id));
+            all.functions.push(FunctionFacts { name, assumptions: dataflow.assumptions().of_body(body), inferred });
         }
     }
     let mut out = BufWriter::new(io::stdout().lock());
@@ -145,8 +158,20 @@ pub fn run(options: &FactsArguments, project: &Project) -> anyhow::Result<ExitCo
     Ok(ExitCode::SUCCESS)
 }
 
+fn behavior_facts(promises: Promises) -> BehaviorFacts {
+    BehaviorFacts {
+        reads: !promises.contains(Promises::NO_READ),
+        writes: !promises.contains(Promises::NO_WRITE),
+        nounwind: promises.contains(Promises::NO_UNWIND),
+        willreturn: promises.contains(Promises::WILL_RETURN),
+        norecurse: promises.contains(Promises::NO_RECURSE),
+        nofree: promises.contains(Promises::NO_FREE),
+        nosync: promises.contains(Promises::NO_SYNC),
+    }
+}
+
 fn function_name(body: BodyRef) -> Option<String> {
-    let (outer, op) = body.owner()?;
+    let (outer, op) = body.owner().filter(|&(outer, op)| outer.signature(op).has(Traits::FUNCTION))?;
     Some(body.document.spell_name(Namespace::Symbol, body.interner().text(outer.symbol_name(op)?)))
 }
 

@@ -42,7 +42,7 @@ pub(super) fn extend(body: BodyRef, function: Operation, more: KeyedList) -> Opt
 }
 
 /// After the parameters, and what the grammar puts right behind them.
-fn place_of_attributes(body: BodyRef, parts: &Parts) -> Option<u32> {
+pub(super) fn place_of_attributes(body: BodyRef, parts: &Parts) -> Option<u32> {
     let mut end = parameter_brackets(parts)?.end;
     while let Some(next) = parts.iter().find(|part| part.span.start >= end) {
         let word = body.document.slice(next.span);

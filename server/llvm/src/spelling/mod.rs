@@ -9,9 +9,11 @@ mod lists;
 mod literals;
 mod names;
 mod notes;
+mod promises;
 mod reserved;
 mod whole_file;
 
+use ir_analyzer_dialects::Promises;
 use ir_analyzer_ir::spelling::{
     BlockNotes, Conventions, KeyedList, ListOwner, Lists, Literal, Local, Phrase, SpelledName, Spelling,
 };
@@ -56,8 +58,12 @@ impl Spelling for Llvm {
         attributes::extend(body, function, more)
     }
 
+    fn append_promises(&self, body: BodyRef, function: Operation, promises: Promises) -> Option<(Span, String)> {
+        promises::append(body, function, promises)
+    }
+
     fn conventions(&self) -> Conventions {
-        Conventions { inline_literals: true, phis: true, rising_numbers: true }
+        Conventions { inline_literals: true, phis: true, rising_numbers: true, promises: true }
     }
 
     fn literal(&self, literal: &Literal) -> Option<String> {

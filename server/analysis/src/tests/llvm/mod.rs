@@ -2,6 +2,7 @@
 
 mod calls;
 mod edits;
+mod globals;
 mod intrinsics;
 mod ranges;
 mod values;
