@@ -83,8 +83,9 @@ impl Dataflow {
             }
         }
         let run = from(Some(previous), true)?;
-        let Work { flows_built, solved_forward, solved_backward } = run.work;
-        let has_spread = solved_forward.max(solved_backward) >= flows_built + MIN_SPREAD_FOR_SPARE;
+        let solved = run.work.solved_forward.max(run.work.solved_backward);
+        let edited = document.replaced_since(&previous.document).map_or(run.work.flows_built, |edited| edited.len());
+        let has_spread = solved >= edited + MIN_SPREAD_FOR_SPARE;
         let spare = if has_spread { Some(previous.as_spare()) } else { spare.cloned() };
         Some(Dataflow { spare: spare.filter(|spare| is_near(&spare)), ..run })
     }

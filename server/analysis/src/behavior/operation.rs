@@ -24,6 +24,8 @@ const KNOWN_OPERATIONS: &[(&str, Promises)] = &[
     ("llvm.resume", Promises::NO_UNWIND),
     ("llvm.cleanuppad", Promises::NO_UNWIND),
     ("llvm.cleanupret", Promises::NO_UNWIND),
+    // Its caller would lose the assumption with the call.
+    ("llvm.intr.assume", WRITES),
     ("llvm.va_arg", Promises::NO_ACCESS),
     ("llvm.fence", Promises::NO_ACCESS.union(Promises::NO_SYNC)),
 ];

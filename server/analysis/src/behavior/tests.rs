@@ -51,7 +51,9 @@ define void @indirectly() {\n  %s = alloca ptr\n  store ptr @g, ptr %s\n  call v
 define void @device() {\n  %s = alloca i8\n  store volatile i8 0, ptr %s\n  ret void\n}
 define void @waits(ptr %p) {\n  %v = load atomic i8, ptr %p acquire, align 1\n  ret void\n}
 define void @main() {\n  call i8 @local()\n  call void @global()\n  call void @indirectly()\n  call void @device()\n  ret void\n}\n";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         sets: writes
         local: nothing
         global: writes
@@ -61,7 +63,8 @@ define void @main() {\n  call i8 @local()\n  call void @global()\n  call void @i
         waits: reads writes syncs
         main: reads writes syncs spins
         erasable: [@local]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -74,7 +77,9 @@ define void @upward() {\n  br label %b\na:\n  ret void\nb:\n  br label %a\n}
 define void @ping(ptr %p) {\n  call void @pong(ptr %p)\n  ret void\n}
 define void @pong(ptr %p) {\n  store i8 0, ptr %p\n  call void @ping(ptr %p)\n  ret void\n}
 define void @main() {\n  call void @even()\n  call void @loops()\n  call void @ends(i1 true)\n  call void @upward()\n  ret void\n}\n";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         even: recurses spins
         odd: recurses spins
         loops: spins
@@ -84,7 +89,8 @@ define void @main() {\n  call void @even()\n  call void @loops()\n  call void @e
         pong: writes recurses spins
         main: recurses spins
         erasable: [@ends @upward]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -94,7 +100,9 @@ fn only_an_exact_definition_and_a_plain_call_give_facts() {
     let calls =
         ["a()", "b()", "c()", "d()", "e(i8 0)", "e() [\"deopt\"()]", "e()"].map(|it| format!("  call void @{it}\n"));
     let text = format!("{functions}define void @main() {{\n{}  ret void\n}}\n", calls.concat());
-    check(ir_analyzer_llvm::parse(&text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(&text),
+        expect![[r#"
         a: anything
         b: anything
         c: anything
@@ -102,15 +110,19 @@ fn only_an_exact_definition_and_a_plain_call_give_facts() {
         e: nothing
         main: anything
         erasable: [@e]
-    "#]]);
+    "#]],
+    );
     let flag = "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"SemanticInterposition\", i32 1}\n";
     let text =
         format!("define void @open() {{\n  ret void\n}}\ndefine dso_local void @own() {{\n  ret void\n}}\n{flag}");
-    check(ir_analyzer_llvm::parse(&text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(&text),
+        expect![[r#"
         open: anything
         own: nothing
         erasable: []
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -120,13 +132,16 @@ define internal void @inner() {\n  call void @unknown()\n  ret void\n}
 define void @top() norecurse {\n  call void @inner()\n  ret void\n}
 define void @called_back() {\n  call void @once()\n  ret void\n}
 define void @closed() {\n  call void @leaf()\n  ret void\n}\n";
-    check(ir_analyzer_llvm::parse(text), expect![[r#"
+    check(
+        ir_analyzer_llvm::parse(text),
+        expect![[r#"
         inner: reads writes frees syncs unwinds spins
         top: reads writes frees syncs unwinds spins
         called_back: anything
         closed: reads writes frees syncs unwinds spins
         erasable: []
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -172,7 +187,9 @@ func.func @main(%n: index, %c: i1) {
   llvm.call @impure() : () -> ()
   return
 }"#;
-    check(ir_analyzer_mlir::parse(text), expect![[r#"
+    check(
+        ir_analyzer_mlir::parse(text),
+        expect![[r#"
         counts: nothing
         waits: spins
         asserts: anything
@@ -180,7 +197,8 @@ func.func @main(%n: index, %c: i1) {
         frees: writes frees
         main: anything
         erasable: [@counts @pure]
-    "#]]);
+    "#]],
+    );
 }
 
 const CHAIN: &str = "define internal i8 @leaf(i8 %n, ptr %p) {\n  %m = add i8 %n, 1\n  ret i8 %m\n}

@@ -3,7 +3,7 @@
 use ir_analyzer_dialects::{Atomicity, Extent, Signature, Traits, llvm_array};
 use ir_analyzer_ir::data_layout::TypeLayouts;
 use ir_analyzer_ir::{BodyRef, Operation};
-use ir_analyzer_syntax::{Attr, AttrData, Interner, LlvmType, Notation, Type, TypeData, unescape_llvm};
+use ir_analyzer_syntax::{Attr, AttrData, Elements, Interner, LlvmType, Notation, Type, TypeData, unescape_llvm};
 use rustc_hash::FxHashMap;
 
 use super::Location;
@@ -105,8 +105,8 @@ impl<'a> FixedValues<'a> {
             }
             AttrData::String(text) => self.byte(interner.text(text), ty, cell),
             AttrData::Elements(ref elements) => {
-                let count =
-                    self.element_count(ty, cell).filter(|&it| interner.element_count(elements.ty) == Some(it))?;
+                let (value, written) = typed_elements(interner, value, elements, ty);
+                let count = self.element_count(ty, cell).filter(|&it| interner.element_count(written) == Some(it))?;
                 let place = Some(cell.offset.checked_div(cell.bytes)?).filter(|&place| place < count)?;
                 let element = self.decode(value)?.as_dense()?.get(place as usize)?.clone();
                 (cell.offset.is_multiple_of(cell.bytes) && element.fits(interner, cell.ty)).then_some(element)
@@ -176,6 +176,17 @@ pub(crate) fn addressed_global(body: BodyRef<'_>, op: Operation) -> Option<Attr>
         expression = (is_view && has_numbers).then_some(base)?;
     }
     (expression == global).then_some(global)
+}
+
+/// The attribute `value`, which holds `elements`, and its type. The text of a buffer's initial value leaves that type out.
+fn typed_elements(interner: &Interner, value: Attr, elements: &Elements, global: Type) -> (Attr, Type) {
+    match interner.type_data(global) {
+        TypeData::MemRef { shape, element, .. } if elements.ty == Type::UNKNOWN => {
+            let ty = interner.intern_type(TypeData::Tensor { shape: shape.clone(), element: *element, encoding: None });
+            (interner.intern_attr(AttrData::Elements(Elements { ty, ..elements.clone() })), ty)
+        }
+        _ => (value, elements.ty),
+    }
 }
 
 fn is_llvm(body: BodyRef<'_>) -> bool {

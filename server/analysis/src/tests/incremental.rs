@@ -122,10 +122,17 @@ fn type_line(text: &str, before: &str, typed: &str) -> Vec<Work> {
 #[test]
 fn most_keys_of_a_new_statement_solve_nothing() {
     let typed = "%sum = arith.addi %n, %n : i32";
-    let work = type_line(&call_chain(30), "  %local20 = ", typed);
+    let may_do_anything = call_chain(30).replace("  %local20 = ", "  \"toy.act\"() : () -> ()\n  %local20 = ");
+    let work = type_line(&may_do_anything, "  %local20 = ", typed);
     assert!(work.iter().all(|work| work.solved_forward <= 1), "{work:?}");
     let solving = typed.chars().zip(work).map(|(key, work)| if work == Work::default() { '-' } else { key });
     expect_test::expect!["%s----------.---i--n---n----32"].assert_eq(&solving.collect::<String>());
+}
+
+#[test]
+fn only_the_first_key_in_a_function_that_did_nothing_reaches_its_callers() {
+    let work = type_line(&call_chain(60), "  %local30 = ", "%sum = arith.addi %n, %n : i32");
+    assert!(work[0].solved_forward > 16 && work[1..].iter().all(|work| work.solved_forward <= 1), "{work:?}");
 }
 
 #[test]
