@@ -86,7 +86,10 @@ impl Dataflow {
         let solved = run.work.solved_forward.max(run.work.solved_backward);
         let edited = document.replaced_since(&previous.document).map_or(run.work.flows_built, |edited| edited.len());
         let has_spread = solved >= edited + MIN_SPREAD_FOR_SPARE;
-        let spare = if has_spread { Some(previous.as_spare()) } else { spare.cloned() };
+        // Typing ends in text without errors, so a spare is not given up for a run that had more.
+        let faults = |run: &Dataflow| run.document.faulty_bodies().count();
+        let is_better = || spare.is_none_or(|spare| faults(previous) <= faults(spare));
+        let spare = if has_spread && is_better() { Some(previous.as_spare()) } else { spare.cloned() };
         Some(Dataflow { spare: spare.filter(|spare| is_near(&spare)), ..run })
     }
 

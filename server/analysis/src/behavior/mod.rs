@@ -16,7 +16,7 @@ use ir_analyzer_dialects::Promises;
 use ir_analyzer_ir::{BodyId, BodyRef, Operation};
 
 use crate::{CallSite, Callers, Dataflow, ProgramAnalysis};
-pub(crate) use operation::only_runs_callee;
+pub use operation::only_runs_callee;
 pub(crate) use summary::{Summary, with_consequences};
 
 /// All that a body can be found to keep.

@@ -88,7 +88,7 @@ impl Reach {
 }
 
 /// Whether the call does nothing but run its callee and wait for that.
-pub(crate) fn only_runs_callee(call: &Signature) -> bool {
+pub fn only_runs_callee(call: &Signature) -> bool {
     call.def.as_ref().is_some_and(|def| PLAIN_CALLS.contains(&def.name.as_str()))
         && call.is_understood()
         && !call.has(Traits::INNER_SYMBOL)

@@ -60,17 +60,19 @@ mod tests {
             r#"attributes {passthrough = [["llvm.assume", "a"], "cold"]}"#,
             "attributes {passthrough = #list}",
         ];
-        let generic = r#""llvm.func"() <{sym_name = "f", function_type = !llvm.func<void ()>, linkage = #llvm.linkage<internal>}> ({ llvm.return }) : () -> ()"#;
-        let all = custom.map(|rest| appended(&format!("llvm.func internal @f() {rest} {{ llvm.return }}"))).concat();
+        let generic = r#""llvm.func"() <{sym_name = "f", function_type = !llvm.func<void ()>, linkage = #llvm.linkage<internal>}> ({ llvm.intr.trap llvm.return }) : () -> ()"#;
+        let all = custom
+            .map(|rest| appended(&format!("llvm.func internal @f() {rest} {{ llvm.intr.trap llvm.return }}")))
+            .concat();
         expect![[r#"
-            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]}  { llvm.return }
-            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]} { llvm.return }
-            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]], no_inline} { llvm.return }
-            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]} { llvm.return }
-            llvm.func internal @f() attributes {passthrough = ["cold", ["llvm.assume", "a,b\22"]]} { llvm.return }
-            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"], "cold"]} { llvm.return }
+            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]}  { llvm.intr.trap llvm.return }
+            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]} { llvm.intr.trap llvm.return }
+            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]], no_inline} { llvm.intr.trap llvm.return }
+            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"]]} { llvm.intr.trap llvm.return }
+            llvm.func internal @f() attributes {passthrough = ["cold", ["llvm.assume", "a,b\22"]]} { llvm.intr.trap llvm.return }
+            llvm.func internal @f() attributes {passthrough = [["llvm.assume", "a,b\22"], "cold"]} { llvm.intr.trap llvm.return }
             not offered
-            "llvm.func"() <{passthrough = [["llvm.assume", "a,b\22"]], sym_name = "f", function_type = !llvm.func<void ()>, linkage = #llvm.linkage<internal>}> ({ llvm.return }) : () -> ()
+            "llvm.func"() <{passthrough = [["llvm.assume", "a,b\22"]], sym_name = "f", function_type = !llvm.func<void ()>, linkage = #llvm.linkage<internal>}> ({ llvm.intr.trap llvm.return }) : () -> ()
         "#]].assert_eq(&(all + &appended(generic)));
     }
 }

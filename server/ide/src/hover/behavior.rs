@@ -49,9 +49,9 @@ fn write(out: &mut Markup, dataflow: &Dataflow, promises: Promises, body: Option
     if kept.is_empty() && by_cause.is_empty() {
         return;
     }
-    out.paragraph_break().strong("Effects").text(": ");
+    out.paragraph_break().strong("When called").text(": ");
     if kept.len() == VERBS.len() {
-        out.text("none, so an unused call is dead");
+        out.text("does nothing, so an unused call is dead");
     } else if !kept.is_empty() {
         any_of(out.text("does not "), &Vec::from_iter(kept.iter().map(|&(_, verb)| verb)));
         out.text(if promises.effects().must_stay() { "" } else { ", so an unused call is dead" });
@@ -94,12 +94,12 @@ mod tests {
     use super::*;
     use crate::hover::HoverSubject;
 
-    /// What the hover on the first `word` says of effects.
+    /// What the hover on the first `word` says of a call.
     fn effects(document: &Document, text: &str, word: &str) -> String {
         let subject = HoverSubject::at(document, text.find(word).unwrap() as u32 + 1).unwrap();
         assert!(subject.needs_dataflow(document));
         let all = subject.describe(&Dataflow::of(document)).to_plain_text();
-        format!("{word}: {}\n", all.split_once("Effects: ").map_or("-", |(_, rest)| rest.trim_end()))
+        format!("{word}: {}\n", all.split_once("When called: ").map_or("-", |(_, rest)| rest.trim_end()))
     }
 
     #[test]

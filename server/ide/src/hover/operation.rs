@@ -1,5 +1,6 @@
 //! The hover on an operation's name: its signature, its effects, its generic form, and where to learn more.
 
+use ir_analyzer_analysis::behavior::only_runs_callee;
 use ir_analyzer_dialects::{Effects, Form, Signature};
 use ir_analyzer_ir::grammar::Instruction;
 use ir_analyzer_ir::{BodyRef, Operation};
@@ -67,7 +68,9 @@ fn describe_effects(out: &mut Markup, body: BodyRef, op: Operation) {
         effects -= Effects::NESTED;
     }
     let words: Vec<_> = EFFECTS.iter().filter(|(effect, _)| effects.contains(*effect)).map(|(_, word)| *word).collect();
-    if effects.contains(Effects::UNKNOWN) {
+    if effects.contains(Effects::UNKNOWN) && only_runs_callee(body.signature(op)) {
+        out.text("those of its callee");
+    } else if effects.contains(Effects::UNKNOWN) {
         out.text("unknown");
     } else if words.is_empty() {
         out.text("none");

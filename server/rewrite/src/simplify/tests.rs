@@ -143,6 +143,7 @@ fn generic_lists_keep_their_counts() {
 ^bb0(%p: i1, %x: i8):
   "cf.cond_br"(%p, %x, %x)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 1, 1>}> : (i1, i8, i8) -> ()
 ^a(%y: i8):
+  "toy.act"() : () -> ()
   "func.return"(%y) : (i8) -> ()
 }) : () -> ()
 func.func @f(%p: i1, %x: i8) {
@@ -154,6 +155,7 @@ func.func @f(%p: i1, %x: i8) {
             ^bb0(%p: i1):
               "cf.cond_br"(%p)[^a, ^a] <{operandSegmentSizes = array<i32: 1, 0, 0>}> : (i1) -> ()
             ^a:
+              "toy.act"() : () -> ()
               "func.return"() : () -> ()
             }) : () -> ()
             func.func @f(%p: i1, %x: i8) {
@@ -232,7 +234,7 @@ fn a_section_with_an_error_stays() {
 
 #[test]
 fn a_function_with_a_c_interface_keeps_its_signature() {
-    let text = "func.func private @g(%unread: i8) attributes {llvm.emit_c_interface} {\n  return\n}
+    let text = "func.func private @g(%unread: i8) attributes {llvm.emit_c_interface} {\n  \"toy.act\"() : () -> ()\n  return\n}
 func.func @f(%x: i8) {\n  call @g(%x) : (i8) -> ()\n  return\n}";
     assert_eq!(simplify(text), text);
     assert!(!simplify(&text.replace("llvm.emit_c_interface", "no_inline")).contains("%unread"));
