@@ -6,8 +6,8 @@
 
 pub mod assumptions;
 pub mod attributes;
-pub mod bits;
 pub mod behavior;
+pub mod bits;
 mod blocks;
 mod by_signature;
 mod call_graph;

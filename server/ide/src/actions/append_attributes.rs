@@ -59,6 +59,14 @@ mod tests {
             assert_eq!(applied(&result), None);
             format!("{}\n", result.lines().next().unwrap())
         };
-        expect![[""]].assert_eq(&cases.map(appended).concat());
+        expect![[r#"
+            define void @f() nofree norecurse nosync nounwind willreturn memory(none) {
+            define void @f(ptr %p) unnamed_addr nofree norecurse nosync nounwind willreturn memory(argmem: write) section "s" {
+            define void @f(ptr %p) #0 nofree norecurse nosync willreturn memory(read, argmem: readwrite) {
+            define void @f(ptr %p) readonly norecurse nofree nosync nounwind willreturn {
+            define void @f(ptr writable %p) nofree norecurse nosync nounwind willreturn {
+            not offered
+            not offered
+        "#]].assert_eq(&cases.map(appended).concat());
     }
 }

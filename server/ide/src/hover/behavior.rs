@@ -112,7 +112,19 @@ declare void @unknown()
 define void @calls(ptr %p) {\n  call void @sets(ptr %p)\n  ret void\n}\n";
         let document = ir_analyzer_llvm::parse(text);
         let words = ["@sets", "@spins", "@replaceable", "@nothing", "@unknown", "@calls", "call void"];
-        expect![[""]].assert_eq(&words.map(|word| effects(&document, text, word)).concat());
+        expect![[r#"
+            @sets: does not read, free, synchronise, unwind, recurse or fail to return
+            May write, because of the store on line 2
+            @spins: does not read, write, free, synchronise, unwind or recurse
+            May fail to return, because the br on line 8 closes a loop
+            @replaceable: may read, write, free, synchronise, unwind, recurse or fail to return, because its linkage or its attributes may make a call run other code
+            @nothing: does nothing, so an unused call is dead
+            @unknown: -
+            @calls: does not read, free, synchronise, unwind, recurse or fail to return
+            May write, because of the call on line 18
+            call void: does not read, free, synchronise, unwind, recurse or fail to return
+            May write, because of the store on line 2
+        "#]].assert_eq(&words.map(|word| effects(&document, text, word)).concat());
     }
 
     #[test]
@@ -120,6 +132,10 @@ define void @calls(ptr %p) {\n  call void @sets(ptr %p)\n  ret void\n}\n";
         let text = "func.func @get(%m: memref<i8>) -> i8 {\n  %v = memref.load %m[] : memref<i8>\n  return %v : i8\n}
 func.func @odd() {\n  \"toy.print\"() : () -> ()\n  return\n}\n";
         let document = ir_analyzer_mlir::parse(text);
-        expect![[""]].assert_eq(&["@get", "@odd"].map(|word| effects(&document, text, word)).concat());
+        expect![[r#"
+            @get: does not write, free, synchronise, unwind, recurse or fail to return, so an unused call is dead
+            May read, because of the memref.load on line 2
+            @odd: may read, write, free, synchronise, unwind, recurse or fail to return, because of the toy.print on line 6
+        "#]].assert_eq(&["@get", "@odd"].map(|word| effects(&document, text, word)).concat());
     }
 }

@@ -4,8 +4,8 @@
 
 mod across_calls;
 mod assumptions;
-mod bits;
 mod behavior;
+mod bits;
 mod block;
 mod dead;
 mod expansion;
