@@ -100,6 +100,7 @@ pub(super) fn gather(
     owners.filter(|&op| is_sequential(body, flow, op)).for_each(|op| gatherer.escape_operands(op, 0));
     let Gatherer { addresses, mut objects, mut events, .. } = gatherer;
     segments.event_starts.push(events.len() as u32);
+    events.shrink_to_fit();
     objects.varying_terms = addresses.varying_terms;
     events.values_mut().for_each(|event| event.class = objects.class(event.location.address.root));
     (events, objects)

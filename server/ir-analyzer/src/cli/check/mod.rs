@@ -23,6 +23,9 @@ use super::{COULD_NOT_RUN, FOUND_ERRORS, report, sarif};
 use crate::project::{Settings, Setup, opt};
 use crate::source;
 
+/// The excerpts of this many take about 10 MB.
+const MANY_FINDINGS: usize = 30_000;
+
 const EXAMPLES: &str = "\
 Examples:
   ir-analyzer check test/                          every file of IR in a folder
@@ -134,11 +137,13 @@ fn check(path: &Path, options: &CheckArguments, project: &Project, is_only: bool
     let dataflow = parsed.dataflow();
     let mut found = checker.diagnostics(&dataflow);
     let tool_failure = options.opt.then(|| add_verdict(&mut found, &parsed, project, &checker)).and_then(Result::err);
-    let findings = found.par_iter().map(|it| checker.render(&parsed.document, 0, it)).collect();
-    if is_only {
-        // The process is about to end, which frees a large file's tables far sooner than dropping them would.
+    // The end of the process frees a large file's tables far sooner than dropping them would. Many excerpts need the room.
+    if is_only && found.len() < MANY_FINDINGS {
         std::mem::forget(dataflow);
+    } else {
+        drop(dataflow);
     }
+    let findings = found.into_par_iter().map(|it| checker.render(&parsed.document, 0, &it)).collect();
     Ok(Checked { findings, tool_failure })
 }
 
