@@ -141,3 +141,20 @@ fn folder_can_take_back_the_windows_tool_and_lenses_follow() {
         client.notify("workspace/didChangeConfiguration", json!({ "settings": null }));
     }
 }
+
+#[test]
+fn facts_say_what_a_function_does_only_with_memory_on() {
+    let folder = Folder::with(&[("a.mlir", "module @m {\n  func.func @f() {\n    return\n  }\n}\n")]);
+    let functions = |setting: &str| {
+        let output = folder.command().args(["facts", "a.mlir", "--set", setting]).output().unwrap();
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["functions"].take()
+    };
+    let described = |is_idle: bool| {
+        let inferred = json!({
+            "reads": !is_idle, "writes": !is_idle, "nounwind": is_idle, "willreturn": is_idle,
+            "norecurse": is_idle, "nofree": is_idle, "nosync": is_idle,
+        });
+        json!([{ "name": "@f", "assumptions": [], "inferred": inferred }])
+    };
+    assert_eq!([functions("memory=true"), functions("memory=false")], [described(true), described(false)]);
+}
