@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const NO_CALLBACK = 1 << 10;
         /// It returns, unwinds or has an effect in the end.
         const MUST_PROGRESS = 1 << 11;
+        /// No promise, but a warning: control may come back to the call from any later one, as it does to `setjmp`.
+        const RETURNS_TWICE = 1 << 12;
     }
 }
 
@@ -59,6 +61,7 @@ impl Promises {
     /// Those of an attribute of LLVM that has no argument.
     pub fn named(attribute: &str) -> Promises {
         match attribute {
+            "returns_twice" => Promises::RETURNS_TWICE,
             "readnone" => Promises::NO_ACCESS,
             "readonly" => Promises::of_access("read", false),
             "writeonly" => Promises::of_access("write", false),

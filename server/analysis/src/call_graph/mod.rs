@@ -340,6 +340,7 @@ impl CallGraph {
         }
         for (index, callee) in (0..).zip(&self.nodes[body.id.index()].links.callees) {
             let Some((callee, function)) = callee.and_then(|it| Some((it, sound(it.symbol)?))) else { continue };
+            declared.has_second_return |= function.promises.contains(Promises::RETURNS_TWICE);
             let promises =
                 self.callee_promises(body.document, CallSite { body: body.id, index }) & Promises::OF_EFFECTS;
             if callee.is_plain && !promises.is_empty() {

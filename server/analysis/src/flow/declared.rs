@@ -25,6 +25,8 @@ pub(crate) struct Declared {
     pub globals: Vec<FixedGlobal>,
     /// By the number of a node of metadata, in order.
     pub nodes: Vec<(u32, StatedRange)>,
+    /// Whether some callee may return twice.
+    pub has_second_return: bool,
     /// `None` if memory is not to be followed.
     pub memory: Option<DeclaredMemory>,
 }
@@ -49,6 +51,11 @@ impl Flow {
 
     pub(crate) fn fixed_globals(&self) -> &[FixedGlobal] {
         &self.declared.globals
+    }
+
+    /// Whether control may come back to one of its calls from a later one, along no edge.
+    pub(crate) fn has_second_return(&self) -> bool {
+        self.declared.has_second_return || self.calls.iter().any(|it| it.promises.contains(Promises::RETURNS_TWICE))
     }
 
     pub(crate) fn declared_memory(&self) -> Option<&DeclaredMemory> {

@@ -63,10 +63,10 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// `None` if the body is no function's, has an error, or neither loads nor stores.
+    /// `None` if the body is no function's, has an error, calls the likes of `setjmp`, or neither loads nor stores.
     pub(crate) fn of(body: BodyRef<'_>, flow: &Flow) -> Option<Memory> {
         let is_function = body.owner().is_some_and(|(outer, op)| outer.signature(op).has(Traits::FUNCTION));
-        if !is_function || body.has_errors() || !flow.accesses_memory() {
+        if !is_function || body.has_errors() || !flow.accesses_memory() || flow.has_second_return() {
             return None;
         }
         let (mut segments, operations) = Segments::of(body, flow)?;

@@ -246,3 +246,25 @@ fn views_and_loops_of_a_memref_are_followed_but_not_parallel_regions() {
         expect!["dead:8 %viewed=2 %looped=1..2 %spared=%x %inside=? %after=?"],
     );
 }
+
+#[test]
+fn a_function_that_calls_setjmp_is_not_followed() {
+    let text = |on_callee: &str, on_call: &str| {
+        format!(
+            "declare i32 @setjmp(ptr) {on_callee}
+attributes #0 = {{ returns_twice }}
+define i32 @f(ptr %state) {{
+  %x = alloca i32
+  store i32 1, ptr %x
+  call i32 @setjmp(ptr %state) {on_call}
+  %v = load i32, ptr %x
+  store i32 2, ptr %x
+  call void %state()
+  ret i32 %v
+}}"
+        )
+    };
+    check(&text("", ""), expect!["%v=1 dead:8"]);
+    check(&text("#0", ""), expect![""]);
+    check(&text("", "#0"), expect![""]);
+}
