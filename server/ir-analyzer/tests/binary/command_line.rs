@@ -183,7 +183,7 @@ fn every_command_has_examples_and_completions() {
 fn facts_describe_each_value() {
     let facts = json_of(&run(&["facts", "--slices", "-"], SAMPLE));
     let size = facts["values"].as_array().unwrap().iter().find(|value| value["at"] == json!([4, 3])).unwrap();
-    expect![[r#"{"at":[4,3],"backward":[[2,10],[3,12],[4,11]],"bits":"0x2a","forward":[[6,10],[7,3]],"index":0,"live":true,"live_in":[],"range":["42","42"],"reachable":true,"type":"i32","uses":[[6,25]]}"#]].assert_eq(&size.to_string());
+    expect![[r#"{"at":[4,3],"backward":[[2,10],[3,12],[4,11]],"bits":"0x2a","forward":[[6,10],[7,3]],"index":0,"known_one":"0x2a","known_zero":"0xffffffd5","live":true,"live_in":[],"range":["42","42"],"reachable":true,"type":"i32","uses":[[6,25]]}"#]].assert_eq(&size.to_string());
     assert!(
         facts["operations"]
             .as_array()
