@@ -1,7 +1,9 @@
 //! What each operation does to memory, and which addresses it lets escape.
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
-use ir_analyzer_dialects::{Access, Atomicity, Computation, Effects, Extent, Promises, Signature, Stored, Traits};
+use ir_analyzer_dialects::{
+    Access, Atomicity, Computation, Effects, Extent, Promises, Signature, Stored, Traits, is_plain_value,
+};
 use ir_analyzer_ir::{BodyRef, Operation, Region, Use, Value};
 use ir_analyzer_syntax::{LlvmType, Type, TypeData};
 
@@ -107,7 +109,7 @@ pub(super) fn gather(
 }
 
 /// The arguments and the allocations, none of which has escaped yet.
-fn objects(body: BodyRef<'_>, flow: &Flow) -> Objects {
+pub(super) fn objects(body: BodyRef<'_>, flow: &Flow) -> Objects {
     let (entry, declared) = (body.entry_block(Region::ROOT), flow.declared_memory());
     let object =
         |value, kind| Object { value, kind, escapes: false, is_invariant: Some(body.defining_block(value)) == entry };
@@ -140,33 +142,29 @@ fn objects(body: BodyRef<'_>, flow: &Flow) -> Objects {
     }
 }
 
-#[inline]
-fn escape(objects: &mut Objects, root: Root) {
-    if let Root::Value(value) = root
-        && let Some(place) = objects.places.of(value.index())
-    {
-        objects.all[place].escapes = true;
-    }
-}
-
-struct Gatherer<'a> {
-    body: BodyRef<'a>,
-    flow: &'a Flow,
-    addresses: Addresses<'a>,
-    objects: Objects,
-    events: PrimaryMap<EventId, Event>,
+pub(super) struct Gatherer<'a> {
+    pub body: BodyRef<'a>,
+    pub flow: &'a Flow,
+    pub addresses: Addresses<'a>,
+    pub objects: Objects,
+    pub events: PrimaryMap<EventId, Event>,
 }
 
 impl Gatherer<'_> {
     #[inline]
     fn operation(&mut self, op: Operation) {
+        if self.flow.has_regions(op) {
+            self.opaque_regions(op);
+        }
+        self.without_regions(op);
+    }
+
+    #[inline]
+    pub fn without_regions(&mut self, op: Operation) {
         let (body, flow) = (self.body, self.flow);
         let signature = body.signature(op);
         if flow.is_debug_record(op) {
             return;
-        }
-        if flow.has_regions(op) {
-            self.opaque_regions(op);
         }
         if let Some(call) = flow.call_index(op) {
             return self.call(op, call);
@@ -200,7 +198,7 @@ impl Gatherer<'_> {
     fn escape_operand(&mut self, operand: Use) {
         let is_number = |ty: Type| ty == Type::I32 || ty == Type::I64 || ty == Type::I1 || ty == Type::INDEX;
         if let Some(value) = self.body.used_value(operand).filter(|&value| !is_number(self.body[value].ty)) {
-            escape(&mut self.objects, self.addresses.of(value).root);
+            self.objects.escape(self.addresses.of(value).root);
         }
     }
 
@@ -234,7 +232,7 @@ impl Gatherer<'_> {
     fn free(&mut self, op: Operation, pointer: Value, does_nothing_else: bool) {
         let root = self.addresses.of(pointer).root;
         if self.objects.kind(root) != Kind::Heap {
-            escape(&mut self.objects, root);
+            self.objects.escape(root);
         }
         self.add(op, Action::Free, Location::anywhere_in(root), does_nothing_else);
     }
@@ -271,7 +269,10 @@ impl Gatherer<'_> {
         let is_ordinary = accesses.iter().all(|it| !it.is_volatile && it.atomicity == Atomicity::NotAtomic);
         // A result may be another way to the memory, or a token for an access that is still going on.
         let gives_only_data = body.results(op).all(|result| {
-            accesses.iter().any(|it| it.loaded.is_some()) || Scalar::of(body.interner(), body[result].ty).is_some()
+            let (interner, ty) = (body.interner(), body[result].ty);
+            accesses.iter().any(|it| it.loaded.is_some())
+                || Scalar::of(interner, ty).is_some()
+                || is_plain_value(interner, ty)
         });
         for (place, operand) in body.operands(op).enumerate() {
             let is_only_accessed = accesses.iter().any(|access| access.operand == place);
@@ -298,7 +299,7 @@ impl Gatherer<'_> {
     }
 
     #[inline]
-    fn access(&mut self, op: Operation, access: &Access, can_go: bool) {
+    pub fn access(&mut self, op: Operation, access: &Access, can_go: bool) {
         let Some(pointer) = self.body.operand(op, access.operand) else { return };
         if access.effects == Effects::FREE && self.body.signature(op).has(Traits::FREES) {
             return self.free(op, pointer, can_go);

@@ -16,7 +16,7 @@ pub(crate) enum HeapCall {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Stack,
     Heap,
     /// An argument that promises to be the only way to its memory.
@@ -28,7 +28,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Object {
+pub(crate) struct Object {
     pub value: Value,
     pub kind: Kind,
     pub escapes: bool,
@@ -37,7 +37,7 @@ pub(super) struct Object {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Objects {
+pub(crate) struct Objects {
     /// The allocations and the arguments, in the order of their values. The class of a private one is its place plus one.
     pub all: Vec<Object>,
     pub places: Places,
@@ -50,6 +50,15 @@ impl Objects {
     #[inline]
     pub fn get(&self, root: Root) -> Option<&Object> {
         if let Root::Value(value) = root { Some(&self.all[self.places.of(value.index())?]) } else { None }
+    }
+
+    #[inline]
+    pub fn escape(&mut self, root: Root) {
+        if let Root::Value(value) = root
+            && let Some(place) = self.places.of(value.index())
+        {
+            self.all[place].escapes = true;
+        }
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub(crate) struct Segment(u32);
 entity_impl!(Segment);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub from: Segment,
     pub to: Segment,
     pub edge: EdgeId,
@@ -29,7 +29,7 @@ pub(super) struct Step {
 }
 
 #[derive(Debug)]
-pub(super) struct Segments {
+pub(crate) struct Segments {
     pub steps: Grouped<Step>,
     pub dominators: Vec<u32>,
     /// Where the events of each start, and then where the last end.
@@ -57,12 +57,19 @@ struct Unordered {
 
 impl Segments {
     /// `None` if there is no code, or control moves in a way that segments cannot show.
-    pub fn of(body: BodyRef<'_>, flow: &Flow) -> Option<(Segments, SegmentOperations)> {
+    pub(super) fn of(body: BodyRef<'_>, flow: &Flow) -> Option<(Segments, SegmentOperations)> {
         let entry = body.entry_block(Region::ROOT)?.index();
         let Unordered { operations, steps, .. } = Unordered::of(body, flow)?;
+        let (segments, places) = Segments::reached_from(entry, operations.runs.len(), steps);
+        let runs = places.into_iter().map(|place| operations.runs[place].clone()).collect();
+        Some((segments, SegmentOperations { runs, ..operations }))
+    }
+
+    /// The segments of `count` runs that `steps` join, and for each the number of its run.
+    pub fn reached_from(entry: usize, count: usize, steps: Vec<(u32, u32, EdgeId)>) -> (Segments, Vec<usize>) {
         let leaving = Grouped::new(steps, |&(from, ..)| from as usize);
-        let (mut numbers, mut is_open) = (vec![None; operations.runs.len()], vec![false; operations.runs.len()]);
-        let (mut runs, mut parents, mut steps) = (vec![operations.runs[entry].clone()], vec![0], Vec::new());
+        let (mut numbers, mut is_open) = (vec![None; count], vec![false; count]);
+        let (mut runs, mut parents, mut steps) = (vec![entry], vec![0], Vec::new());
         (numbers[entry], is_open[entry]) = (Some(Segment(0)), true);
         let mut path = vec![(entry, Segment(0), leaving.get(entry).iter())];
         while let Some((place, from, rest)) = path.last_mut() {
@@ -74,7 +81,7 @@ impl Segments {
             let (target, is_back) = (target as usize, is_open[target as usize]);
             let to = *numbers[target].get_or_insert_with(|| {
                 let to = Segment::new(runs.len());
-                runs.push(operations.runs[target].clone());
+                runs.push(target);
                 parents.push(from.0);
                 path.push((target, to, leaving.get(target).iter()));
                 is_open[target] = true;
@@ -85,7 +92,7 @@ impl Segments {
         let mut entering: Vec<(u32, u32)> = steps.iter().map(|step| (step.to.0, step.from.0)).collect();
         entering.sort_unstable();
         let (dominators, steps) = (immediate_dominators(parents, &entering), Grouped::new(steps, |it| it.from.index()));
-        Some((Segments { steps, dominators, event_starts: Vec::new() }, SegmentOperations { runs, ..operations }))
+        (Segments { steps, dominators, event_starts: Vec::new() }, runs)
     }
 
     pub fn count(&self) -> usize {
@@ -170,6 +177,6 @@ impl Unordered {
 }
 
 #[inline]
-pub(super) fn is_sequential(body: BodyRef<'_>, flow: &Flow, op: Operation) -> bool {
+pub(crate) fn is_sequential(body: BodyRef<'_>, flow: &Flow, op: Operation) -> bool {
     flow.is_structured(op) && body.signature(op).has(Traits::SEQUENTIAL)
 }

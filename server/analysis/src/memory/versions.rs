@@ -45,7 +45,7 @@ pub(crate) struct Versions {
 }
 
 impl Versions {
-    pub(super) fn of(segments: &Segments, events: &mut PrimaryMap<EventId, Event>, objects: &Objects) -> Versions {
+    pub fn of(segments: &Segments, events: &mut PrimaryMap<EventId, Event>, objects: &Objects) -> Versions {
         let mut versions =
             Versions { inputs: Grouped::default(), untracked: FixedBitSet::with_capacity(objects.class_count()) };
         let joins = if segments.steps.all().len() < segments.count() {

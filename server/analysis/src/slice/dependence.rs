@@ -2,20 +2,20 @@
 //! which operations run.
 //!
 //! Each kind of dependence is one function that adds edges to the graph. The edges that no [`Doubt`] bears on are added once. The
-//! others come after them, and are replaced for each walk.
+//! others come after them, and are chosen anew for each walk.
 
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Ids, Operation, Region, Use};
 use rustc_hash::FxHashMap;
 
-use super::aliasing::{Access, Aliasing};
 use super::calls::{Boundary, Calls, bodies_around, followed_call};
 use super::certainty::{ALL, Allowed, Doubt};
 use super::control::decision;
 use super::definitions::is_definition;
 use super::graph::{GraphBuilder, Node, Vertex};
 use super::member::is_debug_record;
-use super::memory::{self, Ports};
+use super::memory::{self, DoubtfulEdge, Ports};
+use super::summaries::Summaries;
 use super::use_def::{is_captured, own_operands};
 use super::{Direction, Member, Root, SliceOptions, control};
 use crate::Dataflow;
@@ -55,12 +55,12 @@ pub(super) struct Dependences<'a> {
     bodies: Vec<AddedBody<'a>>,
     /// How many of the graph's vertices and edges every walk has.
     shared: (usize, usize),
+    through_memory: Vec<DoubtfulEdge>,
 }
 
 /// What it takes to add a body's doubtful edges.
 struct AddedBody<'a> {
     body: BodyRef<'a>,
-    own: Ports,
     /// Of the calls that are followed.
     calls: FxHashMap<Operation, Ports>,
     /// The operations of which we do not know how they run their regions.
@@ -70,13 +70,16 @@ struct AddedBody<'a> {
 impl<'a> Dependences<'a> {
     /// Of all bodies that a slice from `root` may come to. The root's own is the last.
     pub fn around(dataflow: &'a Dataflow, root: Root, options: &'a SliceOptions) -> Dependences<'a> {
-        let (graph, calls, bodies, shared) = Default::default();
-        let mut dependences = Dependences { dataflow, options, graph, calls, bodies, shared };
+        let (graph, calls, bodies, shared, through_memory) = Default::default();
+        let mut dependences = Dependences { dataflow, options, graph, calls, bodies, shared, through_memory };
         let body = dataflow.document().body(root.body());
+        let summaries = Summaries::around(dataflow, body, options);
         if !options.stay_in_function {
-            bodies_around(body).filter(|other| other.id != body.id).for_each(|other| dependences.add_body(other));
+            bodies_around(body)
+                .filter(|other| other.id != body.id)
+                .for_each(|other| dependences.add_body(other, &summaries));
         }
-        dependences.add_body(body);
+        dependences.add_body(body, &summaries);
         dependences.shared = (dependences.graph.owners.len(), dependences.graph.edges.len());
         dependences
     }
@@ -112,9 +115,12 @@ impl<'a> Dependences<'a> {
         let (dataflow, graph) = (self.dataflow, &mut self.graph);
         graph.owners.truncate(self.shared.0);
         graph.edges.truncate(self.shared.1);
-        let aliasing = Aliasing::new(dataflow, self.bodies.last()?.body, allowed);
-        let mut has_guess = aliasing.has_any(Access::GUESSED);
-        for (index, &AddedBody { body, own, ref calls, ref opaque }) in self.bodies.iter().enumerate() {
+        let mut greatest = None;
+        for edge in self.through_memory.iter().filter(|edge| Some(edge.doubt) <= allowed) {
+            graph.edges.push((edge.source, edge.dependent));
+            greatest = greatest.max(Some(edge.doubt));
+        }
+        for (index, &AddedBody { body, ref opaque, .. }) in self.bodies.iter().enumerate() {
             if self.options.is_cancelled() {
                 return None;
             }
@@ -122,14 +128,15 @@ impl<'a> Dependences<'a> {
             for &op in opaque {
                 add_opaque_regions(body, op, allowed, graph);
                 let may_do_more = body.signature(op).def.is_none() || dataflow.body(body.id).flow().has_effects(op);
-                has_guess |= may_do_more && allowed == ALL;
+                if may_do_more && allowed == ALL {
+                    greatest = ALL;
+                }
             }
-            memory::add_edges(body, dataflow, &aliasing, own, calls, graph);
         }
-        allowed.min(if has_guess { ALL } else { aliasing.has_any(Access::WRITE).then_some(Doubt::Aliasing) })
+        greatest
     }
 
-    fn add_body(&mut self, body: BodyRef<'a>) {
+    fn add_body(&mut self, body: BodyRef<'a>, summaries: &Summaries) {
         let (flow, mut ports, mut opaque) = (self.dataflow.body(body.id).flow(), FxHashMap::default(), Vec::new());
         self.graph.begin(body);
         for op in body.operations().filter(|&op| !is_debug_record(body, op)) {
@@ -156,7 +163,11 @@ impl<'a> Dependences<'a> {
         }
         body.regions().for_each(|region| control::add_edges(body, region, &mut self.graph));
         let own = self.add_boundary(body);
-        self.bodies.push(AddedBody { body, own, calls: ports, opaque });
+        if !self.options.is_cancelled() {
+            let doubtful = memory::add_edges(self.dataflow, body, summaries, own, &ports, &mut self.graph);
+            self.through_memory.extend(doubtful);
+        }
+        self.bodies.push(AddedBody { body, calls: ports, opaque });
     }
 
     fn add_call(&mut self, body: BodyRef, op: Operation, arguments: Ids<Use>) -> (Boundary, Ports) {

@@ -2,7 +2,6 @@
 //!
 //! Each kind of slice finds a set of operations with a work list, so cycles end and nothing recurses. [`order`] then sorts it.
 
-mod aliasing;
 mod calls;
 mod certainty;
 mod control;
@@ -17,7 +16,10 @@ mod member;
 mod memory;
 mod order;
 mod root;
+mod runs;
 mod standalone;
+mod summaries;
+mod touches;
 mod use_def;
 
 use std::sync::Arc;

@@ -23,14 +23,14 @@ fn check(text: &str, name: &str, expected: Expect) {
 #[test]
 fn only_a_store_to_the_same_object_is_certain() {
     let text = r#"
-func.func @f(%x: i32, %m: memref<i32>, %other: memref<i32>) {
+func.func @f(%x: i32, %m: memref<4xi32>, %other: memref<i32>, %i: index) {
   %twice = arith.addi %x, %x : i32
   memref.store %twice, %other[] : memref<i32>
   %square = arith.muli %x, %x : i32
   "t.anything"(%square, %twice) : (i32, i32) -> ()
-  %view = memref.cast %m : memref<i32> to memref<i32>
-  memref.store %x, %view[] : memref<i32>
-  %v = memref.load %m[] : memref<i32>
+  %view = memref.cast %m : memref<4xi32> to memref<?xi32>
+  memref.store %x, %view[%i] : memref<?xi32>
+  %v = affine.load %m[0] : memref<4xi32>
   return
 }"#;
     check(text, "%v", expect!["2 aliasing, 3 aliasing, 4 unknown-effects, 5 unknown-effects, 6, 7, 8"]);
@@ -54,7 +54,7 @@ func.func @f(%x: i32) {
   %r = call @get() : () -> i32
   return
 }"#;
-    check(text, "%r", expect!["4, 5, 6, 9, 10, 11 aliasing, 12 aliasing, 13"]);
+    check(text, "%r", expect!["4, 5, 6, 9, 10, 13"]);
 }
 
 #[test]

@@ -66,7 +66,9 @@ fn options_stop_at_a_phi() {
 #[test]
 fn a_load_depends_on_each_write_that_may_reach_it() {
     for statements in [
-        "%e = getelementptr i32, ptr %a, i32 1\nstore i32 1, ptr %e ; writes\n%v = load i32, ptr %a",
+        "%e = getelementptr i8, ptr %a, i32 3\nstore i32 1, ptr %e ; writes\n%v = load i32, ptr %a",
+        "store i32 1, ptr %a ; writes\nstore i16 2, ptr %a\n%v = load i32, ptr %a",
+        "store i32 1, ptr %p ; writes\nstore i32 2, ptr %q\n%v = load i32, ptr %p",
         "store i32 1, ptr %p ; writes\n%v = load i32, ptr @g",
         "store i8 1, ptr getelementptr (i8, ptr @g, i32 1) ; writes\n%v = load i32, ptr %q",
         "store ptr %a, ptr %p\n%r = load ptr, ptr %q\nstore i32 1, ptr %r ; writes\n%v = load i32, ptr %a",
@@ -99,6 +101,19 @@ fn an_allocation_that_does_not_escape_is_apart() {
         "call void @llvm.lifetime.start.p0(ptr %a)\ncall void @any(ptr %p) ; writes\n%v = load i32, ptr %a",
         "#dbg_declare(ptr %a, !{}, !DIExpression(), !{})\nstore i32 1, ptr @g ; writes\n%v = load i32, ptr %a",
         "%r = call i32 @pure(ptr %p) ; writes\n%v = load i32, ptr %p",
+    ] {
+        assert!(!is_reached(statements), "{statements}");
+    }
+}
+
+#[test]
+fn an_overwritten_store_and_another_cell_are_left_out() {
+    for statements in [
+        "%e = getelementptr i32, ptr %a, i32 1\nstore i32 1, ptr %e ; writes\n%v = load i32, ptr %a",
+        "store i32 1, ptr %p ; writes\nstore i64 2, ptr %p\n%v = load i32, ptr %p",
+        "store i32 1, ptr %q ; writes\nstore i32 2, ptr @g\n%v = load i32, ptr @g",
+        "call void @any(ptr %a) ; writes\nstore i32 2, ptr %a\n%v = load i32, ptr %a",
+        "store i32 1, ptr %a ; writes\ncall void @llvm.memset.p0.i32(ptr %a, i8 0, i32 8, i1 false)\n%v = load i32, ptr %a",
     ] {
         assert!(!is_reached(statements), "{statements}");
     }

@@ -1,4 +1,6 @@
-use super::{Backward, Forward, dependences};
+use super::{Backward, Dependence, Forward, dependences, lines};
+use crate::slice::{Root, SliceOptions, slice};
+use crate::{Dataflow, DataflowOptions};
 
 #[test]
 fn a_load_has_the_earlier_stores_to_its_allocation_and_its_views() {
@@ -150,4 +152,138 @@ func.func @f(%x: i32, %c: i1, %which: tensor<i32>, %m: memref<i32>) {
     assert_eq!(dependences(text, "%in_region", Backward), [2, 6]);
     assert_eq!(dependences(text, "%in_block", Backward), [2, 3, 9, 14]);
     assert_eq!(dependences(text, "%after", Backward), [2, 3, 9, 11, 17]);
+}
+
+#[test]
+fn an_overwritten_store_and_another_cell_are_left_out() {
+    let text = r#"
+func.func @f(%old: i32, %new: i32, %beside: i32, %c: i1, %m: memref<4xi32>) {
+  affine.store %old, %m[1] : memref<4xi32>
+  %view = memref.subview %m[1] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1], offset: 1>>
+  scf.if %c {
+    affine.store %new, %view[0] : memref<2xi32, strided<[1], offset: 1>>
+  } else {
+    affine.store %new, %m[1] : memref<4xi32>
+  }
+  affine.store %beside, %m[2] : memref<4xi32>
+  %v = affine.load %m[1] : memref<4xi32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%v", Backward), [3, 4, 5, 7, 10]);
+    assert_eq!(dependences(text, "%old", Forward), [2]);
+    assert_eq!(dependences(text, "%beside", Forward), [9]);
+}
+
+#[test]
+fn an_index_is_another_in_an_earlier_trip() {
+    let text = r#"
+func.func @f(%x: i32, %m: memref<4x2xi32>) {
+  affine.for %i = 0 to 4 {
+    affine.store %x, %m[%i, 0] : memref<4x2xi32>
+    %fresh = affine.load %m[%i, 0] : memref<4x2xi32>
+    %stale = affine.load %m[%i, 1] : memref<4x2xi32>
+    affine.store %x, %m[%i, 1] : memref<4x2xi32>
+  }
+  return
+}"#;
+    assert_eq!(dependences(text, "%fresh", Backward), [2, 3, 4]);
+    assert!(dependences(text, "%stale", Backward).contains(&6));
+}
+
+#[test]
+fn in_a_parallel_region_no_store_hides_another() {
+    let text = r#"
+func.func @f(%x: i32) {
+  %m = memref.alloc() : memref<i32>
+  %apart = memref.alloc() : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  scf.forall (%i) in (4) {
+    memref.store %x, %m[] : memref<i32>
+    %v = memref.load %m[] : memref<i32>
+    memref.store %x, %m[] : memref<i32>
+    memref.store %x, %apart[] : memref<i32>
+    "t.anything"() : () -> ()
+  }
+  return
+}"#;
+    let found = dependences(text, "%v", Backward);
+    assert!([4, 6, 8].iter().all(|line| found.contains(line)) && !found.contains(&3), "{found:?}");
+}
+
+#[test]
+fn a_callee_shows_only_its_last_store_and_lets_nothing_escape() {
+    let text = r#"
+func.func @set(%m: memref<i32>, %old: i32, %new: i32) {
+  memref.store %old, %m[] : memref<i32>
+  memref.store %new, %m[] : memref<i32>
+  return
+}
+func.func @f(%x: i32) {
+  %a = memref.alloca() : memref<i32>
+  call @set(%a, %x, %x) : (memref<i32>, i32, i32) -> ()
+  "t.anything"() : () -> ()
+  %v = memref.load %a[] : memref<i32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%v", Backward), [3, 7, 8, 10]);
+}
+
+#[test]
+fn a_store_in_a_block_that_never_runs_reaches_where_that_leads() {
+    let text = r#"
+func.func @f(%x: i32, %m: memref<i32>) {
+  cf.br ^end
+^never:
+  memref.store %x, %m[] : memref<i32>
+  %near = memref.load %m[] : memref<i32>
+  cf.br ^end
+^end:
+  %far = memref.load %m[] : memref<i32>
+  return
+}"#;
+    assert_eq!(dependences(text, "%x", Forward), [4, 5, 8]);
+}
+
+#[test]
+fn in_a_function_with_an_error_no_store_hides_another() {
+    let text = r#"
+func.func @f(%x: i32, %m: memref<i32>) {
+  memref.store %x, %m[] : memref<i32>
+  memref.store %missing, %m[] : memref<i32>
+  %v = memref.load %m[] : memref<i32>
+  memref.store %x, %m[] : memref<i32>
+  return
+}"#;
+    assert_eq!(lines(&ir_analyzer_mlir::parse(text), "%v", Backward, Dependence), [2, 3, 4]);
+}
+
+#[test]
+fn without_the_setting_two_symbols_may_be_one_variable() {
+    let text = r#"
+@g = global i32 0
+@same = alias i32, ptr @g
+define i32 @f() {
+  store i32 1, ptr @same
+  %v = load i32, ptr @g
+  ret i32 %v
+}"#;
+    let document = ir_analyzer_llvm::parse(text);
+    let mut values = document.bodies().flat_map(|body| body.values().map(move |value| (body, value)));
+    let (body, value) = values.find(|&(body, value)| body.value_name(value) == "%v").unwrap();
+    for memory in [true, false] {
+        let options = DataflowOptions { memory, ..DataflowOptions::default() };
+        let dataflow = Dataflow::run(&document, None, &options, &false.into()).unwrap();
+        assert_eq!(slice(&dataflow, Root::Value(body.id, value), &SliceOptions::default()).len(), 1);
+    }
+}
+
+#[test]
+fn past_the_cut_off_a_load_still_has_its_store() {
+    const CELLS: usize = 5_000;
+    let ty = format!("memref<{CELLS}xi8>");
+    let stores: String = (0..CELLS).map(|n| format!("affine.store %x, %m[{n}] : {ty}\n")).collect();
+    let loads: String = (0..CELLS).map(|n| format!("%v{n} = affine.load %m[{n}] : {ty}\n")).collect();
+    let text = format!("func.func @f(%x: i8, %m: {ty}) {{\n{stores}{loads}return }}");
+    assert_eq!(dependences(&text, "%v0", Backward), [1, CELLS + 1]);
+    assert!(dependences(&text, "%v4000", Backward).contains(&4001));
 }
