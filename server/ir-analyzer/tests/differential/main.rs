@@ -1,8 +1,10 @@
-//! Runs random programs under `mlir-runner-22` before and after our edits, and compares what they print.
+//! Runs random programs under `mlir-runner-22` and `lli-22` before and after our edits, and compares what they print.
 //!
 //! `PROGRAMS=1000` runs more than the quick sample, and `FIRST_SEED` picks others.
 
 mod control;
+mod memory;
+mod memory_tests;
 mod program;
 mod runner;
 mod values;
@@ -15,10 +17,10 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_ir-analyzer");
 /// Starting MLIR's tools takes longer than running a program, so one module holds several.
 const BATCH: u64 = 10;
 
-fn batches() -> impl Iterator<Item = Range<u64>> {
+fn batches(size: u64) -> impl Iterator<Item = Range<u64>> {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let (first, count) = (number("FIRST_SEED", 0), number("PROGRAMS", 40));
-    (first..first + count).step_by(BATCH as usize).map(move |seed| seed..(seed + BATCH).min(first + count))
+    (first..first + count).step_by(size as usize).map(move |seed| seed..(seed + size).min(first + count))
 }
 
 fn module(seeds: Range<u64>) -> String {
@@ -29,8 +31,12 @@ fn entries(prefix: &str, seeds: Range<u64>) -> Vec<String> {
     seeds.map(|seed| format!("{prefix}{seed}")).collect()
 }
 
+fn extension(text: &str) -> &'static str {
+    if text.contains("\ndefine ") { "ll" } else { "mlir" }
+}
+
 fn keep(name: &str, text: &str) -> String {
-    let path = format!("{}/{name}.mlir", env!("CARGO_TARGET_TMPDIR"));
+    let path = format!("{}/{name}.{}", env!("CARGO_TARGET_TMPDIR"), extension(text));
     std::fs::write(&path, text).unwrap();
     path
 }
@@ -39,7 +45,7 @@ fn keep(name: &str, text: &str) -> String {
 #[ignore = "needs MLIR 22"]
 fn fix_keeps_what_programs_print() {
     let (mut before, mut after_fix, mut after_sccp) = (0, 0, 0);
-    for seeds in batches() {
+    for seeds in batches(BATCH) {
         let original = module(seeds.clone());
         let fixed = pipe(PROGRAM, &["fix", "-"], &original);
         let files = || format!("{} and {}", keep("before", &original), keep("after", &fixed));
@@ -61,7 +67,7 @@ fn fix_keeps_what_programs_print() {
 #[test]
 #[ignore = "needs MLIR 22"]
 fn an_extracted_slice_computes_its_root() {
-    for seeds in batches() {
+    for seeds in batches(BATCH) {
         let printed = execute(&module(seeds.clone()), &entries("program", seeds.clone()));
         for (seed, printed) in seeds.zip(printed) {
             let original = module(seed..seed + 1);
