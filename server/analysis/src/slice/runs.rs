@@ -3,7 +3,7 @@
 //! Invariant: every operation is in a segment, also in code that never runs and in regions whose order we do not know.
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_dialects::{Promises, Traits};
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::{Block, BodyRef, Operation, Region};
 use rustc_hash::FxHashMap;
 
@@ -27,7 +27,7 @@ pub(super) fn segments(dataflow: &Dataflow, body: BodyRef) -> (Segments, Vec<Vec
     let runs = (0..=start).map(|_| Vec::new()).collect();
     let mut builder = Builder { dataflow, body, flow, start, runs, steps, after, visited, regions };
     // Control may come back to a `setjmp` from any later call.
-    if is_circuit(body) || flow.calls().iter().any(|call| call.promises.contains(Promises::RETURNS_TWICE)) {
+    if is_circuit(body) || flow.has_second_return() {
         builder.runs[start].push(Item::Unordered(body.operations().collect()));
     } else {
         builder.enter(start, Region::ROOT, None);
