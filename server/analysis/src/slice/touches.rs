@@ -123,7 +123,7 @@ impl Finder<'_> {
         } else if signature.effects.intersects(Effects::READ | Effects::WRITE) {
             let accesses = signature.settled_accesses(body.interner());
             accesses.iter().for_each(|access| self.add_access(op, access));
-            self.add_unplaced(op, &accesses);
+            self.add_unplaced(op, accesses);
         }
     }
 
