@@ -162,7 +162,7 @@ fn odd_token(rest: &str) -> (TokenKind, usize) {
     // A string may span lines. If a letter follows the next quote, that one more likely starts another string.
     let closing = memchr::memchr(b'"', &bytes[1..bytes.len().min(MAX_MULTILINE_BYTES)]).filter(|_| bytes[0] == b'"');
     match closing.map(|inside| inside + 2) {
-        Some(end) if bytes.get(end).is_none_or(|after| b" ,)}\r\n".contains(after)) => (TokenKind::String, end),
+        Some(end) if bytes.get(end).is_none_or(|after| b" \t,)}\r\n".contains(after)) => (TokenKind::String, end),
         _ => (TokenKind::UnclosedString, line_end(bytes, 0)),
     }
 }

@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
             return self.error(self.token.span, lookalike.to_string());
         }
         let is_cut_short = self.at(TokenKind::End) || self.token.starts_line && self.at_statement();
-        if is_cut_short && self.previous_end > self.rows.last().map_or(0, |row| row.span.end) {
+        if is_cut_short && self.previous_end > self.statement_start {
             let last = self.text.floor_char_boundary(self.previous_end as usize - 1) as u32;
             return self.error(Span::new(last, self.previous_end), format!("expected {what} after this"));
         }

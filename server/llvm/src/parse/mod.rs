@@ -41,6 +41,7 @@ pub(crate) struct Parser<'a> {
     constant_budget: u32,
     /// What the last error expected, if another version might have something else there.
     failed_step: Option<u32>,
+    statement_start: u32,
     common: CommonTypes,
     stack: Stack<'a>,
     /// Of the operation that is being read.
@@ -65,6 +66,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             constant_budget: 0,
             failed_step: None,
+            statement_start: 0,
             common: CommonTypes::new(&context.interner),
             stack: Stack::new(input.stack, input.is_guess),
             items: Vec::new(),

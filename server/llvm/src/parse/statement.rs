@@ -36,6 +36,7 @@ pub(super) struct Checkpoint {
 impl Parser<'_> {
     pub(super) fn read_statement(&mut self) -> bool {
         let start = Checkpoint { position: self.part_start(), mentions: self.mentions.len(), parts: self.parts.len() };
+        self.statement_start = start.position.start;
         self.items.clear();
         let kind = match self.token.kind {
             TokenKind::End => return false,
