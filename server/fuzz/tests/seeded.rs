@@ -67,6 +67,7 @@ fn inputs_that_a_long_run_found() {
     let check = |name: &str, input: &str| (ir_analyzer_fuzz::target(name).unwrap().check)(input);
     // A statement that fails at its first token gets the same error at the start of a chunk.
     check("llvm-incremental", "@g \n  %start = mul i32 %x, 3\n  br label %loop\n@ine  @f(i8 %x) {\n    #dg \n");
+    check("llvm-lexer", "%\"n\n\" ; note\n");
     // A tab after a string's last quote is white space like any other.
     check("llvm-fix", "{= !{\\3%\n \"2:1\n\"\t");
 }

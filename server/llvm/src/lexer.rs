@@ -191,7 +191,12 @@ pub fn comments(text: &str) -> impl Iterator<Item = Span> {
                 b';' => Some(line_end(bytes, start) - start),
                 b'/' => block_comment_length(&bytes[start..]),
                 _ => {
-                    offset = lex(text, start as u32).span.end as usize;
+                    // The quote may belong to a name, which cannot span lines as a string can.
+                    let follows_sigil = matches!(bytes[offset..start], [.., b'%' | b'@' | b'$']);
+                    offset = if follows_sigil { offset } else { start };
+                    while offset <= start {
+                        offset = lex(text, offset as u32).span.end as usize;
+                    }
                     continue;
                 }
             };

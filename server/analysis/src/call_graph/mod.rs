@@ -343,7 +343,10 @@ impl CallGraph {
             declared.has_second_return |= function.promises.contains(Promises::RETURNS_TWICE);
             let promises =
                 self.callee_promises(body.document, CallSite { body: body.id, index }) & Promises::OF_EFFECTS;
-            if callee.is_plain && !promises.is_empty() {
+            // A call that may read and write has any effect anyway. So an error in a callee leaves most callers as they are.
+            let written = body.signature(flows[body.id.index()].calls()[index as usize].op).promises;
+            let matters = (promises | written).intersects(Promises::NO_READ | Promises::NO_WRITE);
+            if callee.is_plain && matters && !promises.is_empty() {
                 declared.promises.push((index, promises));
             }
             let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());

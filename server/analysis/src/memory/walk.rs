@@ -1,14 +1,14 @@
 //! Walks up from each read to what it may find, and makes the links.
 
 use cranelift_entity::{EntityRef, PrimaryMap};
-use ir_analyzer_ir::{BodyRef, Use};
+use ir_analyzer_ir::{BodyRef, Operation, Use};
 use ir_analyzer_syntax::Type;
 use rustc_hash::FxHashMap;
 
 use super::events::Written;
 use super::globals::FixedValues;
-use super::location::{Address, Overlap, Size};
-use super::objects::Objects;
+use super::location::{Address, Overlap, Root, Size, Term};
+use super::objects::{Kind, Objects};
 use super::versions::Join;
 use super::{Action, Class, Contents, Event, EventId, Link, Location, Merge, Sink, Source, Version, Versions};
 use crate::constant::{Int, Scalar};
@@ -42,8 +42,38 @@ pub(super) fn link_reads(
         pending: Vec::new(),
         steps_left: STEPS_PER_EVENT * events.len() + SPARE_STEPS,
     };
-    events.values().filter(|event| event.action.reads()).for_each(|event| walker.link_read(event));
+    let first_writes = FirstWrites::of(events);
+    for (id, event) in events.iter().filter(|(_, event)| event.action.reads()) {
+        let is_own_buffer = matches!(objects.kind(event.location.address.root), Kind::Stack | Kind::Heap);
+        let is_promising = event.class != Class::SHARED || is_own_buffer || first_writes.precede(id, event);
+        // From the entry, it still finds what a global always holds.
+        walker.link_read(event, if is_promising { event.before } else { Version::Entry });
+    }
     Contents::new(body, walker.links, walker.constants, walker.merges.len())
+}
+
+/// For each root and term in shared memory, its first write among the events, and its first in the text.
+///
+/// Only such a write can give a load its value there. Most loads follow none, and their walks would find nothing at great cost.
+struct FirstWrites(FxHashMap<(Root, Term), (EventId, Operation)>);
+
+impl FirstWrites {
+    fn of(events: &PrimaryMap<EventId, Event>) -> FirstWrites {
+        let mut firsts = FxHashMap::<_, (EventId, Operation)>::default();
+        for (id, event) in events.iter().filter(|(_, it)| it.class == Class::SHARED) {
+            if let Action::Write(_) = event.action {
+                let Address { root, term, .. } = event.location.address;
+                let (_, op) = firsts.entry((root, term)).or_insert((id, event.op));
+                *op = event.op.min(*op);
+            }
+        }
+        FirstWrites(firsts)
+    }
+
+    fn precede(&self, id: EventId, read: &Event) -> bool {
+        let Address { root, term, .. } = read.location.address;
+        self.0.get(&(root, term)).is_some_and(|&(first, op)| first < id || op < read.op)
+    }
 }
 
 /// What a walk looks for.
@@ -69,12 +99,12 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn link_read(&mut self, event: &Event) {
+    fn link_read(&mut self, event: &Event, start: Version) {
         let (sink, ty) = match event.action {
             Action::Load => (Sink::Load(event.op), self.body.signature(event.op).result_types.first().copied()),
             _ => (Sink::Read(event.op), None),
         };
-        self.pending.push((event.before, Sought { location: event.location, ty }, sink, None));
+        self.pending.push((start, Sought { location: event.location, ty }, sink, None));
         while let Some((version, sought, sink, edge)) = self.pending.pop() {
             let source = self.walk(version, sought);
             // With no link at all, a load is left to the analysis.
