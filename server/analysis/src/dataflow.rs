@@ -124,12 +124,15 @@ impl Dataflow {
         let flow = |id| old_facts(id).map_or_else(|| &built[place(id)], |old| &old.flow);
 
         let survives = |old: &Dataflow, id| old.graph.survives(old.document.body(id), document.body(id), flow(id));
+        let edited = || unchanged.new.iter().chain(&unchanged.respelled).copied();
         let kept = previous.filter(|old| {
             old.options == *options
                 && unchanged.are_in_place()
-                && unchanged.new.iter().chain(&unchanged.respelled).all(|&id| survives(old, id))
+                && edited().all(|id| survives(old, id))
                 && old.graph.has_same_text(&old.document, document)
         });
+        let revised = kept.and_then(|old| old.graph.inferred_anew(document, edited(), |id| flow(id)));
+        let kept = kept.filter(|old| revised.as_ref().is_none_or(|graph| graph.promises_the_same(&old.graph)));
         if kept.is_none() && !may_spread {
             return None;
         }
@@ -137,7 +140,7 @@ impl Dataflow {
             let flows: Vec<Arc<Flow>> = document.body_ids().map(|id| flow(id).clone()).collect();
             Arc::new(CallGraph::new(document, &flows, options, previous.map(|old| (&old.document, &*old.graph))))
         };
-        let graph = kept.map_or_else(fresh_graph, |old| old.graph.clone());
+        let graph = revised.map(Arc::new).or_else(|| kept.map(|old| old.graph.clone())).unwrap_or_else(fresh_graph);
 
         // An edit of a function's attributes changes the flows of its body and of its callers, though not their text.
         let is_outdated = |&id: &BodyId| old_facts(id).is_some_and(|old| !old.flow.rests_on(graph.declared(id)));

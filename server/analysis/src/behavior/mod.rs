@@ -93,6 +93,15 @@ impl Behaviors {
         dataflow.callee(body.id, op).filter(|_| inherits && dataflow.options().interprocedural)
     }
 
+    /// All that holds for the call `op`, by what is written on it and by what its callee promises.
+    pub fn of_call(&self, dataflow: &Dataflow, body: BodyRef<'_>, op: Operation) -> Option<Promises> {
+        let (graph, index) = (dataflow.call_graph(), dataflow.body(body.id).flow().call_index(op)? as u32);
+        let site = CallSite { body: body.id, index };
+        let written = graph.is_plain_call(site).then(|| graph.callee_promises(body.document, site));
+        let of_callee = self.callee(dataflow, body, op).map(|callee| self.of(callee)).or(written);
+        Some(body.signature(op).promises.with_callee(of_callee.unwrap_or_default()))
+    }
+
     /// Why the function of `body` lacks `promise`. It reads the body, so ask only for what is shown.
     pub fn cause(&self, dataflow: &Dataflow, body: BodyRef<'_>, promise: Promises) -> Option<Cause> {
         if self.of(body.id).contains(promise) || !dataflow.options().memory {

@@ -1,27 +1,32 @@
 //! Works out what the called functions do, from the summaries of their bodies. Each call is looked at a few times at most.
 
+use std::sync::Arc;
+
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::Promises;
-use ir_analyzer_ir::{BodyId, Document, Symbol};
+use ir_analyzer_ir::{BodyId, BodyRef, Document, Symbol};
 use rustc_hash::FxHashMap;
 
+use super::links::Callee;
 use super::{CallGraph, CallSite, is_preemptible, mentions};
+use crate::Flow;
 use crate::behavior::Summary;
+use crate::flow::Call;
 
 /// A cycle of calls breaks these, so each needs a proof from the callees up. Any other holds until something breaks it.
 const PROVEN: [Promises; 2] = [Promises::WILL_RETURN, Promises::NO_CALLBACK];
 
 /// Of a function that is called and has an exact definition.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Inference {
-    pub summary: Summary,
+    summary: Arc<Summary>,
     /// By its operations and its calls.
     kept: Promises,
 }
 
 impl Inference {
     pub fn new(summary: Summary) -> Inference {
-        Inference { kept: summary.own - Promises::from_iter(PROVEN), summary }
+        Inference { kept: Promises::empty(), summary: Arc::new(summary) }
     }
 }
 
@@ -40,6 +45,11 @@ impl CallGraph {
         inferred.unwrap_or_else(|| written_promises(document, callee.symbol))
     }
 
+    /// Whether what the function that a call names promises holds for that call.
+    pub(crate) fn is_plain_call(&self, site: CallSite) -> bool {
+        self.nodes[site.body.index()].links.callees[site.index as usize].is_some_and(|callee| callee.is_plain)
+    }
+
     /// For each body, whether it is a function's, and just what each call of that runs.
     pub(crate) fn exact_definitions(&self, document: &Document) -> Vec<bool> {
         let mut allows_interposition = FxHashMap::default();
@@ -53,8 +63,59 @@ impl CallGraph {
         owners.map(|owner| owner.is_some_and(|(outer, op)| !is_interposed(Symbol { body: outer.id, op }))).collect()
     }
 
+    /// The graph after an edit of the bodies `edited`, which it has [survived](CallGraph::survives). `None` if they all do
+    /// what they did.
+    pub(crate) fn inferred_anew<'a>(
+        &self,
+        document: &Document,
+        edited: impl Iterator<Item = BodyId>,
+        flow: impl Fn(BodyId) -> &'a Flow,
+    ) -> Option<CallGraph> {
+        let mut graph = None;
+        for id in edited {
+            let Some(old) = &self.nodes[id.index()].inference else { continue };
+            let summary = Summary::of(document.body(id), flow(id));
+            if summary != *old.summary {
+                graph.get_or_insert_with(|| self.clone()).nodes[id.index()].inference = Some(Inference::new(summary));
+            }
+        }
+        let mut graph = graph?;
+        graph.infer(document);
+        for body in document.bodies() {
+            graph.nodes[body.id.index()].declared.promises = graph.useful_promises(body, &flow);
+        }
+        Some(graph)
+    }
+
+    /// Whether each call gets the same promises in both, which are graphs of the same bodies.
+    pub(crate) fn promises_the_same(&self, other: &CallGraph) -> bool {
+        self.nodes.iter().zip(&other.nodes).all(|(own, other)| own.declared.promises == other.declared.promises)
+    }
+
+    /// What the callees of `body` promise, by the places of their calls. A call that may both read and write has any effect
+    /// anyway, and is left out. So an error in a callee leaves most of its callers as they are.
+    pub(super) fn useful_promises<'a>(
+        &self,
+        body: BodyRef<'_>,
+        flow: impl Fn(BodyId) -> &'a Flow,
+    ) -> Vec<(u32, Promises)> {
+        let calls = self.nodes[body.id.index()].links.callees.iter().zip(flow(body.id).calls());
+        let useful = |(index, (callee, call)): (u32, (&Option<Callee>, &Call))| {
+            callee.filter(|it| it.is_plain && flow(it.symbol.body).is_understood(it.symbol.op))?;
+            let site = CallSite { body: body.id, index };
+            let promises = self.callee_promises(body.document, site) & Promises::OF_EFFECTS;
+            let all = promises | body.signature(call.op).promises;
+            (!promises.is_empty() && all.intersects(Promises::NO_READ | Promises::NO_WRITE))
+                .then_some((index, promises))
+        };
+        (0..).zip(calls).filter_map(useful).collect()
+    }
+
     pub(super) fn infer(&mut self, document: &Document) {
         let bodies: Vec<BodyId> = document.body_ids().filter(|id| self.nodes[id.index()].inference.is_some()).collect();
+        for inference in self.nodes.iter_mut().filter_map(|node| node.inference.as_mut()) {
+            inference.kept = inference.summary.own - Promises::from_iter(PROVEN);
+        }
         let mut pending: Vec<CallSite> = bodies.iter().flat_map(|&body| self.calls_of(body)).collect();
         while let Some(site) = pending.pop() {
             let (kept, before) = (self.kept_by(document, site), self.inferred(site.body));

@@ -14,7 +14,7 @@ use crate::memory::HeapCall;
 use crate::{Environment, Flow};
 
 /// Holds no id of the body's own operations, so most edits leave it equal.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Links {
     /// For each call, the function that it certainly calls by its name.
     pub callees: SmallVec<[Option<Callee>; 1]>,

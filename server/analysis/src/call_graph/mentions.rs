@@ -30,7 +30,7 @@ pub(super) struct Mentions {
 }
 
 /// The names whose mentions the graph rests on. If there is one section, each has the number of its mentions.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct WatchedNames(FxHashMap<Box<str>, isize>);
 
 impl WatchedNames {

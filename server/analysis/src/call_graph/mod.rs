@@ -31,7 +31,7 @@ use links::Links;
 use mentions::{Named, WatchedNames};
 use range_nodes::RangeNodes;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CallGraph {
     nodes: Vec<Node>,
     unused: Vec<Symbol>,
@@ -71,7 +71,7 @@ pub(crate) struct Sharing {
 }
 
 /// All that the solver needs to know of the world outside a body.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Interface {
     pub own: Sharing,
     pub calls: SmallVec<[Sharing; 8]>,
@@ -94,7 +94,7 @@ impl Interface {
 
 type Sites = SmallVec<[CallSite; 2]>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Node {
     links: Links,
     callees: SmallVec<[Option<BodyId>; 2]>,
@@ -104,7 +104,7 @@ struct Node {
     declared: Declared,
     /// Whether it is a function's, and each call runs just this body unless the dynamic linker swaps it.
     has_exact_linkage: bool,
-    inference: Option<Box<Inference>>,
+    inference: Option<Inference>,
     /// For a section: those of all its bodies.
     constants_in_use: ConstantsInUse,
 }
@@ -198,14 +198,14 @@ impl CallGraph {
         self.watched.are_mentioned_alike(old, new) && self.range_nodes.are_same_in(new)
     }
 
-    /// Whether the graph stays as it is when `new` takes the place of `old`, given the same mentions.
+    /// Whether the graph stays as it is when `new` takes the place of `old`, given the same mentions. What its function does
+    /// may still differ: see [`CallGraph::inferred_anew`].
     pub(crate) fn survives(&self, old: BodyRef<'_>, new: BodyRef<'_>, flow: &Flow) -> bool {
         let is_leaf = |body: BodyRef<'_>| {
             body.children().is_empty() && body.regions().all(|region| body.symbols_in(region).next().is_none())
         };
         let node = &self.nodes[old.id.index()];
-        let does_the_same = || node.inference.as_ref().is_none_or(|old| old.summary == Summary::of(new, flow));
-        is_leaf(old) && is_leaf(new) && node.links == Links::of(new, flow) && does_the_same()
+        is_leaf(old) && is_leaf(new) && node.links == Links::of(new, flow)
     }
 
     fn functions(&self, document: &Document, flows: &[Arc<Flow>]) -> Vec<Function> {
@@ -317,7 +317,7 @@ impl CallGraph {
         node.interface.is_naked = linkage == Linkage::Naked;
         node.has_exact_linkage = has_exact_linkage;
         if options.memory && options.interprocedural && linkage <= Linkage::Public && !sites.is_empty() {
-            node.inference = Some(Box::new(Inference::new(Summary::of(body, &flows[body.id.index()]))));
+            node.inference = Some(Inference::new(Summary::of(body, &flows[body.id.index()])));
         }
         node.sites = sites;
     }
@@ -334,21 +334,14 @@ impl CallGraph {
             flows[holder.index()].is_understood(op).then(|| body.document.body(holder).signature(op))
         };
         let memory = options.memory.then(|| memory::declared(body, &self.nodes[body.id.index()].links));
-        let mut declared = Declared { memory, ..Declared::default() };
+        let promises = self.useful_promises(body, |id| &flows[id.index()]);
+        let mut declared = Declared { memory, promises, ..Declared::default() };
         if let Some(function) = body.owner().and_then(|(outer, op)| sound(Symbol { body: outer.id, op })) {
             declared.arguments.extend(function.stated_ranges.iter().filter(|range| range.argument.is_some()));
         }
         for (index, callee) in (0..).zip(&self.nodes[body.id.index()].links.callees) {
             let Some((callee, function)) = callee.and_then(|it| Some((it, sound(it.symbol)?))) else { continue };
             declared.has_second_return |= function.promises.contains(Promises::RETURNS_TWICE);
-            let promises =
-                self.callee_promises(body.document, CallSite { body: body.id, index }) & Promises::OF_EFFECTS;
-            // A call that may read and write has any effect anyway. So an error in a callee leaves most callers as they are.
-            let written = body.signature(flows[body.id.index()].calls()[index as usize].op).promises;
-            let matters = (promises | written).intersects(Promises::NO_READ | Promises::NO_WRITE);
-            if callee.is_plain && matters && !promises.is_empty() {
-                declared.promises.push((index, promises));
-            }
             let ranges = function.stated_ranges.iter().filter(|range| callee.fits && range.argument.is_none());
             declared.results.extend(ranges.map(|&range| (index, range)));
         }

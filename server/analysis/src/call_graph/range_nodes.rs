@@ -5,7 +5,7 @@ use ir_analyzer_ir::{BodyId, BodyRef, Document};
 use rustc_hash::FxHashMap;
 
 /// What each node said when it was read, by its section and its number.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct RangeNodes(FxHashMap<(BodyId, u32), Option<StatedRange>>);
 
 impl RangeNodes {

@@ -24,10 +24,10 @@ pub(super) fn describe(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, op:
     if !dataflow.options().memory {
         return;
     }
-    if let Some(index) = flow.call_index(op) {
-        let (promises, callee) = (flow.calls()[index].promises, dataflow.behaviors().callee(dataflow, body, op));
-        let of_callee = callee.map(|callee| dataflow.behaviors().of(callee)).unwrap_or_default();
-        return write(out, dataflow, promises | of_callee, callee.map(|id| body.document.body(id)));
+    if flow.call_index(op).is_some() {
+        let behaviors = dataflow.behaviors();
+        let callee = behaviors.callee(dataflow, body, op).map(|id| body.document.body(id));
+        return write(out, dataflow, behaviors.of_call(dataflow, body, op).unwrap_or_default(), callee);
     }
     if signature.has(Traits::FUNCTION) {
         let own = body.region_at(op, 0).and_then(|region| body.nested_body(region));

@@ -88,7 +88,7 @@ fn a_function_inherits_only_so_many_assumptions() {
 }
 
 #[test]
-fn deep_choices_count_as_loops_in_a_slice() {
+fn a_later_store_stays_out_of_a_slice_however_deep_it_lies() {
     let lists_later_store = |depth| {
         let core = "%v = memref.load %m[] : memref<i32>\nmemref.store %x, %m[] : memref<i32>\n";
         let nest = "scf.if %p {\n".repeat(depth) + core + &"}\n".repeat(depth);
@@ -96,7 +96,7 @@ fn deep_choices_count_as_loops_in_a_slice() {
         let slice = slice_at(&valid(&text), offset(&text, "%v"), &SliceOptions::default()).unwrap();
         slice.iter().any(|member| member.start == offset(&text, "memref.store"))
     };
-    assert_eq!([64, 65].map(lists_later_store), [false, true]);
+    assert_eq!([1, 65, 200].map(lists_later_store), [false; 3]);
 }
 
 #[test]
