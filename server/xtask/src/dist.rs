@@ -8,7 +8,7 @@ use xshell::cmd;
 use crate::workspace::{Workspace, built_program};
 use crate::{extension, notices};
 
-const MAX_PROGRAM_BYTES: u64 = 15_000_000;
+const MAX_PROGRAM_BYTES: u64 = 25_000_000;
 
 /// Rust's names for a system and a processor, and VS Code's for both.
 const PLATFORMS: [(&str, &str, &str); 6] = [
