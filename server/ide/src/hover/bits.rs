@@ -7,9 +7,13 @@ use ir_analyzer_ir::{BodyRef, Value};
 
 use crate::Markup;
 
+/// Solving a larger body after each edit would keep a hover waiting for more than a frame.
+const MAX_OPERATIONS: usize = 20_000;
+
 pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value: Value) {
     // Other types are not worth solving the body for.
-    if !matches!(Scalar::of(body.interner(), body[value].ty), Some(Scalar::Int(2..) | Scalar::Index)) {
+    let is_integer = matches!(Scalar::of(body.interner(), body[value].ty), Some(Scalar::Int(2..) | Scalar::Index));
+    if !is_integer || body.operations().len() > MAX_OPERATIONS {
         return;
     }
     let Some(ValueBits { known, demanded }) = facts.analysis::<Bits>(body).of(value) else { return };
