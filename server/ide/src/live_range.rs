@@ -23,7 +23,8 @@ pub struct ValueRange {
 pub fn live_range_at(dataflow: &Dataflow, offset: u32) -> Option<ValueRange> {
     let document = dataflow.document();
     let (Target::Value { body, value, .. }, _) = document.target_at(offset)? else { return None };
-    let body = Some(document.body(body)).filter(|body| !body.is_garbled() && dataflow.body(body.id).is_live(value))?;
+    let body = Some(document.body(body))
+        .filter(|body| !body.is_garbled() && !body.is_excerpt() && dataflow.body(body.id).is_live(value))?;
     let (ranges, definition) = (LiveRanges::new(body), body.value_span(value));
     let runs = ranges.covered(value).filter(|runs| !runs.is_empty())?;
     let range = ranges.of(value);

@@ -94,7 +94,7 @@ pub(crate) fn item(body: BodyRef, op: Operation) -> Option<OutlineItem> {
     let operation = || body.operation_name(op).to_owned();
     let (span, name_span) = (body.operation_span(op), body.symbol_name_span(op));
     let has_uses = |(body, mut operations): (BodyRef, Ids<Operation>)| {
-        !body.is_garbled() && operations.any(|op| !body.operands(op).is_empty())
+        !body.is_garbled() && !body.is_excerpt() && operations.any(|op| !body.operands(op).is_empty())
     };
     Some(OutlineItem {
         name: symbol.map_or_else(operation, |name| interner.print_symbol(name)),

@@ -91,9 +91,11 @@ impl<'a> BodyRef<'a> {
         self.document.layout.node(self.id).is_garbled
     }
 
-    /// Whether it has an error of its own, not counting nested bodies.
+    /// Whether it has an error of its own, not counting nested bodies. An [excerpt](Body::is_excerpt) is no valid function either.
     pub fn has_errors(self) -> bool {
-        self.is_garbled() || self.document.layout.findings(self.id).any(|found| found.code.is_error())
+        self.is_garbled()
+            || self.is_excerpt()
+            || self.document.layout.findings(self.id).any(|found| found.code.is_error())
     }
 
     /// The text between its braces, or the whole section.

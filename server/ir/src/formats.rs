@@ -20,7 +20,38 @@ pub fn is_wide_text(head: &str) -> bool {
     2 * before_nul > head.chars().filter(|&character| character != '\0').count()
 }
 
+/// How many bytes [`starts_llvm_dump_header`] looks at.
+pub const LLVM_HEADER_START_BYTES: usize = 32;
+
+/// Whether `text` starts like a line that LLVM prints about a pass, above a dump or in place of one.
+#[inline]
+pub fn starts_llvm_dump_header(text: &[u8]) -> bool {
+    const TITLES: [&[u8]; 4] = [b"IR Dump ", b"IR Pass ", b"IR Deleted ", b"Dump of "];
+    let stars = if let [b';' | b'#', b' ', rest @ ..] = text { rest } else { text };
+    stars.strip_prefix(b"*** ").is_some_and(|words| TITLES.iter().any(|title| words.starts_with(title)))
+}
+
+/// A module or a part of one, or a log of LLVM's passes.
 pub fn is_llvm_text(head: &str) -> bool {
+    starts_as_llvm_module(head) || is_llvm_log(head)
+}
+
+/// Old versions of MLIR print the same bare header as LLVM, so there the line after it decides.
+fn is_llvm_log(head: &str) -> bool {
+    let Some(stars) = head.find("*** IR ").filter(|&at| starts_llvm_dump_header(&head.as_bytes()[at..])) else {
+        return false;
+    };
+    let (before, rest) = head.split_at(stars);
+    let (header, dump) = rest.split_once(['\n', '\r']).unwrap_or((rest, ""));
+    let names_unit = header.contains(" on ") || header.contains(" At Start ");
+    match before.rsplit(['\n', '\r']).next().unwrap_or_default().trim_start() {
+        "; " | "# " => true,
+        "" => names_unit || starts_as_llvm_module(dump) || dump.trim_start().starts_with("; Preheader:"),
+        _ => false,
+    }
+}
+
+fn starts_as_llvm_module(head: &str) -> bool {
     const STARTS: [&str; 8] = [
         "; ModuleID",
         "source_filename ",

@@ -109,6 +109,8 @@ pub enum RowKind {
     SkippedRegion,
     /// Diagnostics, a traceback or the like.
     ToolOutput,
+    /// Stands before a program that a printer starts after other statements. In a log, the dump before it ends here.
+    LaterProgram,
     /// Resources of which some are small. The dictionary has the bytes of those.
     Resources(Attr),
     /// A node that is indexed by its first mention, and parsed when someone asks. No fact rests on what it holds.
@@ -131,7 +133,7 @@ impl RowKind {
     }
 
     pub(crate) fn concerns_sections(self) -> bool {
-        self.ends_section() || matches!(self, RowKind::Alias(_) | RowKind::Resources(_))
+        self.ends_section() || matches!(self, RowKind::Alias(_) | RowKind::Resources(_) | RowKind::LaterProgram)
     }
 
     pub fn segment(self) -> Option<Segment> {

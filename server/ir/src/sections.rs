@@ -94,9 +94,12 @@ impl Aliases {
 pub(crate) fn split(interner: &Interner, chunks: &Chunks, known: Option<&[Section]>) -> Vec<(Section, RowSpan)> {
     let mut parts = vec![(SectionKind::Plain, 0, Written::default())];
     let mut failures = Vec::new();
+    let mut is_past_dump = false;
     for row in chunks.section_rows() {
+        is_past_dump &= !row.kind.ends_section();
         match (row.kind, parts.last_mut()) {
-            (RowKind::Alias(target), Some((_, _, written))) if known.is_none() => {
+            (RowKind::LaterProgram, Some((SectionKind::Dump, ..))) => is_past_dump = true,
+            (RowKind::Alias(target), Some((_, _, written))) if known.is_none() && !is_past_dump => {
                 written.definitions.extend(row.mention(0).map(|name| (name.name, target)));
             }
             (RowKind::Resources(blobs), Some((_, _, written))) => written.resources.push(blobs),

@@ -20,6 +20,8 @@ pub struct SideTables {
     pub loose_symbols: Vec<(Name, MentionPlace)>,
     /// Whether a statement counts the uses of a value or the instructions of a function, so that any edit may make it wrong.
     pub has_tally: bool,
+    /// See [`Body::is_excerpt`].
+    pub is_excerpt: bool,
 }
 
 /// One entry of a `phi`: what a block's argument takes from one edge.
@@ -50,12 +52,20 @@ static EMPTY: SideTables = SideTables {
     metadata_uses: Vec::new(),
     loose_symbols: Vec::new(),
     has_tally: false,
+    is_excerpt: false,
 };
 
 impl Body {
     #[inline]
     pub fn side_tables(&self) -> &SideTables {
         self.side_tables.as_deref().unwrap_or(&EMPTY)
+    }
+
+    /// Whether it has only some blocks of a function, as the dump of a loop does. The others may define and use values, and
+    /// branch to any of these.
+    #[inline]
+    pub fn is_excerpt(&self) -> bool {
+        self.side_tables().is_excerpt
     }
 
     pub fn arrivals(&self) -> &[Arrival] {

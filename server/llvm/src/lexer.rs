@@ -1,5 +1,6 @@
 //! The tokens of LLVM IR. Keywords are all words here, since each version adds some.
 
+use ir_analyzer_ir::formats::starts_llvm_dump_header;
 use ir_analyzer_syntax::{Span, colour_code_length};
 use logos::Logos;
 
@@ -76,6 +77,8 @@ pub enum TokenKind {
     Less,
     #[token(">")]
     Greater,
+    /// `; *** IR Dump After ...` and the like, to the end of its line.
+    DumpHeader,
     /// To the end of its line.
     UnclosedString,
     /// A character that starts no token.
@@ -135,6 +138,10 @@ pub fn lex(text: &str, offset: u32) -> Token {
         match bytes.get(start) {
             Some(b' ' | b'\t' | 0) => start += 1,
             Some(b'\n' | b'\r') => (start, starts_line) = (start + 1, true),
+            Some(b';' | b'#' | b'*') if starts_llvm_dump_header(&bytes[start..]) => {
+                let span = Span::new(start as u32, line_end(bytes, start) as u32);
+                return Token { kind: TokenKind::DumpHeader, span, starts_line: true };
+            }
             Some(b';') => start = line_end(bytes, start),
             Some(b'/') if let Some(length) = block_comment_length(&bytes[start..]) => start += length,
             // A log that was saved from a terminal keeps its colour codes.
@@ -161,7 +168,7 @@ fn odd_token(rest: &str) -> (TokenKind, usize) {
     }
     // A string may span lines. If a letter follows the next quote, that one more likely starts another string.
     let closing = memchr::memchr(b'"', &bytes[1..bytes.len().min(MAX_MULTILINE_BYTES)]).filter(|_| bytes[0] == b'"');
-    match closing.map(|inside| inside + 2) {
+    match closing.map(|inside| inside + 2).filter(|&end| next_dump_header(&rest[..end], 0).is_none()) {
         Some(end) if bytes.get(end).is_none_or(|after| b" \t,)}\r\n".contains(after)) => (TokenKind::String, end),
         _ => (TokenKind::UnclosedString, line_end(bytes, 0)),
     }
@@ -169,7 +176,18 @@ fn odd_token(rest: &str) -> (TokenKind, usize) {
 
 fn block_comment_length(rest: &[u8]) -> Option<usize> {
     let inside = rest[..rest.len().min(MAX_MULTILINE_BYTES)].strip_prefix(b"/*")?;
-    Some(memchr::memmem::find(inside, b"*/")? + 4)
+    let length = memchr::memmem::find(inside, b"*/")?;
+    header_in(&inside[..length]).is_none().then_some(length + 4)
+}
+
+/// Where the first header at or after `offset` starts. No string or comment runs over one, so a damaged dump spares the next.
+pub(crate) fn next_dump_header(text: &str, offset: usize) -> Option<usize> {
+    Some(offset + header_in(&text.as_bytes()[offset..])?)
+}
+
+fn header_in(bytes: &[u8]) -> Option<usize> {
+    let stars = memchr::memmem::find_iter(bytes, b"*** ").find(|&at| starts_llvm_dump_header(&bytes[at..]))?;
+    Some(if matches!(bytes[..stars], [.., b';' | b'#', b' ']) { stars - 2 } else { stars })
 }
 
 pub(crate) fn line_end(bytes: &[u8], start: usize) -> usize {

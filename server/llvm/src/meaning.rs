@@ -4,6 +4,7 @@ use ir_analyzer_dialects::{Form, OpDef, Problem, Signature, Traits};
 use ir_analyzer_ir::seam::{Item, KindData, Meaning};
 use ir_analyzer_syntax::Interner;
 
+use crate::parse::LOOP;
 use crate::resolve::PROBLEM;
 use crate::{check, promises};
 
@@ -62,6 +63,7 @@ fn written_name(interner: &Interner, record: &str, items: &[Item], signature: &S
         signature.attribute(interner, attribute).and_then(|it| interner.keywords(it).next()).unwrap_or_default()
     };
     let name = match record {
+        "func" if has(LOOP) => "loop",
         "func" if items.contains(&Item::Region(0)) => "define",
         "func" => "declare",
         "mlir.global" if has("constant") => "constant",

@@ -17,11 +17,11 @@ pub(crate) fn add_to_function(interner: &Interner, function: &mut Signature) {
 
 /// The call graph adds those of a callee that is no intrinsic.
 pub(crate) fn add_to_call(interner: &Interner, call: &mut Signature) {
-    let intrinsic = call.attribute(interner, "callee").and_then(|callee| match interner.attr_data(callee) {
-        AttrData::SymbolRef(path) => Intrinsic::named(interner.text(*path.first()?)),
+    let callee = call.attribute(interner, "callee").and_then(|callee| match interner.attr_data(callee) {
+        AttrData::SymbolRef(path) => Some(interner.text(*path.first()?)),
         _ => None,
     });
-    let built_in = intrinsic.map(|it| it.attributes);
+    let built_in = callee.and_then(Intrinsic::named).map(|it| it.attributes);
     call.stated_ranges = result_range(interner, call).into_iter().chain(built_in.and_then(range_among)).collect();
     call.promises = match built_in {
         _ if must_stay(interner, call) => Promises::IGNORES_CALLEE,
@@ -29,6 +29,19 @@ pub(crate) fn add_to_call(interner: &Interner, call: &mut Signature) {
         Some(list) => written(interner, call) | promised_by(split(list)) | Promises::IGNORES_CALLEE,
         None => written(interner, call),
     };
+    // A dump of a function has neither the declaration nor the group that would say so.
+    if has_undefined_group(interner, call) && callee.is_some_and(is_known_to_return_twice) {
+        call.promises |= Promises::RETURNS_TWICE;
+    }
+}
+
+fn has_undefined_group(interner: &Interner, signature: &Signature) -> bool {
+    let entries = signature.attribute(interner, "passthrough").and_then(|list| interner.members(list));
+    entries.is_some_and(|entries| entries.contains(&Attr::UNKNOWN))
+}
+
+fn is_known_to_return_twice(callee: &str) -> bool {
+    callee.contains("setjmp") || matches!(callee.trim_start_matches('_'), "vfork" | "getcontext" | "savectx")
 }
 
 /// Takes in the `!range` of a load or a call.

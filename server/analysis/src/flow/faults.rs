@@ -8,7 +8,7 @@ use ir_analyzer_syntax::Span;
 pub(super) struct Faults {
     pub is_garbled: bool,
     pub operations: Vec<Operation>,
-    /// An error lies between operations, as in a block's header.
+    /// An error lies between operations, as in a block's header, or blocks are missing.
     pub has_loose_error: bool,
     /// Some text belongs to no operation, and may be meant as a call.
     pub has_loose_text: bool,
@@ -21,6 +21,7 @@ impl Faults {
         if faults.is_garbled || !body.has_errors() {
             return faults;
         }
+        faults.has_loose_error = body.is_excerpt();
         // The flow finds the users of undefined values by itself, at far less cost.
         let is_wanted = |code: Code| code.is_error() && code != Code::UndefinedValue;
         for error in body.diagnostics_meeting(Span::new(0, u32::MAX), is_wanted) {

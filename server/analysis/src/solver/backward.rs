@@ -125,6 +125,9 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
                 }
             }
         }
+        if scope.body.is_excerpt() {
+            solver.demand_all_values();
+        }
         solver
     }
 
@@ -328,6 +331,17 @@ impl<'a, A: Backward> BackwardSolver<'a, A> {
     fn demand(&mut self, operand: Use, state: &A::State) {
         if let Some(value) = self.scope.body.used_value(operand) {
             self.raise(value, state);
+        }
+    }
+
+    fn demand_all_values(&mut self) {
+        let body = self.scope.body;
+        for block in body.blocks() {
+            let Some(last) = body.last_operation(block) else { continue };
+            self.demand_unwritten(last, body.arguments(block), UnwrittenUse::OutsideExcerpt);
+        }
+        for op in body.operations().filter(|&op| !body[op].is_implied) {
+            self.demand_unwritten(op, body.results(op), UnwrittenUse::OutsideExcerpt);
         }
     }
 

@@ -260,6 +260,8 @@ pub enum UnwrittenUse {
     Register,
     /// As its own result, which other text may name by the operation's inner symbol.
     InnerSymbol,
+    /// As a value of an excerpt, which the rest of the function may use.
+    OutsideExcerpt,
 }
 
 /// The body that a hook is called for.

@@ -33,6 +33,8 @@ pub fn check_llvm(text: &str) {
         while let Some(comment) = comments.next_if(|comment| comment.end <= token.span.start) {
             assert!(end <= comment.start && text[comment.range()].starts_with([';', '/']));
         }
+        // A header is written as a comment.
+        while comments.next_if(|it| token.kind == llvm::TokenKind::DumpHeader && it.start < token.span.end).is_some() {}
         assert!(comments.peek().is_none_or(|comment| token.span.end <= comment.start), "{token:?} lies in a comment");
         end = token.span.end;
     }

@@ -14,11 +14,13 @@ pub(super) fn describe(out: &mut Markup, body: BodyRef, block: Block) {
     // A label may be written without its sigil, or not at all.
     let name = body.block_name(block).unwrap_or_default();
     let header = header.filter(|header| header.starts_with(&name)).unwrap_or(name.into());
-    out.code(header.trim_end_matches(':')).line_break().strong("Predecessors").text(": ");
+    out.code(header.trim_end_matches(':')).line_break().strong("Predecessors");
+    out.text(if body.is_excerpt() { " in this dump: " } else { ": " });
     let operations = body.blocks_of(region).iter().flat_map(|&source| body.operations_of(source));
     let branches: Vec<Operation> = operations.filter(|&op| body.successors(op).any(|to| to == Some(block))).collect();
     if branches.is_empty() {
-        out.text(if body.entry_block(region) == Some(block) { "none, it is the entry block" } else { "none" });
+        let is_entry = body.entry_block(region) == Some(block) && !body.is_excerpt();
+        out.text(if is_entry { "none, it is the entry block" } else { "none" });
     }
     list(out, &branches, |out, op| {
         if let Some(label) = body.block_name(body[op].block) {
@@ -43,5 +45,5 @@ fn live_in(body: BodyRef, block: Block) -> Option<Vec<Value>> {
         home != block && body[home].region == region && body.uses_of(value).iter().any(is_away)
     };
     let values: Vec<Value> = body.values().filter(leaves_home).collect();
-    LiveRanges::new(body).live_into(block, &values).filter(|_| !body.is_garbled())
+    LiveRanges::new(body).live_into(block, &values).filter(|_| !body.is_garbled() && !body.is_excerpt())
 }

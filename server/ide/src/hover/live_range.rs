@@ -11,7 +11,7 @@ use crate::Markup;
 
 pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value: Value) {
     let mut range = LiveRanges::new(body).of(value);
-    let Some(end) = range.end else { return };
+    let Some(end) = range.end.filter(|_| !body.is_excerpt()) else { return };
     // An operand is read before the regions of its operation run.
     let ends_at_use = range.last_uses.last() == Some(&LastUse::Operand(end));
     let end = if ends_at_use { body.header_span(end) } else { body.operation_span(end) };

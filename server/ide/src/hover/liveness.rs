@@ -31,6 +31,10 @@ fn describe_live(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, value: Va
         out.text(" by assumption: an error hides the structure of this code");
         return;
     };
+    if matches!(last.reason, Reason::Unwritten(_, UnwrittenUse::OutsideExcerpt)) {
+        out.text(" by assumption: the rest of the function is not in this dump");
+        return;
+    }
     let last_body = dataflow.document().body(last.body);
     link_operation(out.text(": needed by "), last_body, last.op);
     describe_end(out, dataflow, last_body, last);
@@ -90,6 +94,7 @@ fn describe_end(out: &mut Markup, dataflow: &Dataflow, body: BodyRef, last: Step
         (Reason::Unwritten(_, UnwrittenUse::Register), _) => {
             out.text(", since a naked function may read it from a register")
         }
+        (Reason::Unwritten(_, UnwrittenUse::OutsideExcerpt), _) => out,
         (Reason::Unwritten(_, UnwrittenUse::InnerSymbol), _) => out.text(", whose inner symbol other text may name"),
         (Reason::Stored(..), _) if dataflow.body(body.id).flow().memory().is_some_and(|it| it.is_write(last.op)) => {
             out.text(", which writes memory that is read later")

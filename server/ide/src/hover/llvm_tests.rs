@@ -289,3 +289,67 @@ fn the_name_of_a_variable_is_shown_as_code() {
     let markdown = hover(&text).unwrap().to_markdown(&|_| "here".to_owned());
     expect!["**Variable**: [`` [`x`](command:y)  ``](here)  "].assert_eq(markdown.lines().nth(1).unwrap());
 }
+
+#[test]
+fn the_dump_of_a_loop_claims_nothing_about_the_rest_of_its_function() {
+    check(
+        "; *** IR Dump After LICMPass on loop %head in function f ***
+
+; Preheader:
+before:                                           ; preds = %entry
+  %early = add i32 1, 2
+  br label %head
+
+; Loop:
+head:                                             ; preds = %before, %head
+  br i1 %again, label %head, label %exit
+
+; Exit blocks
+exit:                                             ; preds = %head, %entry
+  %r = phi i32 [ 1, %head ], [ 2, %entry ]
+  br label %end
+",
+        &["before:", "%early", "%r ="],
+        expect![[r#"
+            %before
+            Predecessors in this dump: none
+
+            %early: i32
+            Live by assumption: the rest of the function is not in this dump
+            Constant: always 3
+
+            %r: i32
+            Live by assumption: the rest of the function is not in this dump
+        "#]],
+    );
+}
+
+#[test]
+fn a_dumped_function_may_return_twice_from_setjmp() {
+    let text = |callee: &str| {
+        format!(
+            "; *** IR Dump After SROAPass on f ***
+define i32 @f(ptr %env) {{
+  %slot = alloca i32
+  store i32 1, ptr %slot
+  call void @{callee}(ptr %env) #2
+  %seen = load i32, ptr %slot
+  store i32 2, ptr %slot
+  call void @leave(ptr %env)
+  ret i32 %seen
+}}"
+        )
+    };
+    check(&text("_setjmp"), &["%seen"], expect![[r#"
+        %seen: i32
+        Live: needed by ret on line 9, as a result of @f
+        Live range: lines 6–9, last used by ret on line 9
+    "#]]);
+    check(&text("other"), &["%seen"], expect![[r#"
+        %seen: i32
+        Live: needed by ret on line 9, as a result of @f
+        Constant: always 1
+        Reads: what is written by store on line 4
+        Live range: lines 6–9, last used by ret on line 9
+    "#]]);
+}

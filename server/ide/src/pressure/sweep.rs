@@ -40,7 +40,13 @@ impl<'a, 'r> Sweep<'a, 'r> {
         ranges: &'r LiveRanges<'a>,
         cancel: &'r AtomicBool,
     ) -> Option<Self> {
-        (!body.is_garbled()).then(|| Sweep { body, operations, owners: Owners::new(body, operations), ranges, cancel })
+        (!body.is_garbled() && !body.is_excerpt()).then(|| Sweep {
+            body,
+            operations,
+            owners: Owners::new(body, operations),
+            ranges,
+            cancel,
+        })
     }
 
     /// One for each operation. `None` if they have no order, if that takes too long, or once it is cancelled.

@@ -118,6 +118,10 @@ impl<'a> RowRef<'a> {
         Mention { span: mention.span.plus(self.placed.start), ..*mention }
     }
 
+    pub fn has_fault(self) -> bool {
+        self.fault().is_some()
+    }
+
     #[inline]
     pub(crate) fn fault(self) -> Option<&'a Fault> {
         let faults = &self.placed.chunk.faults;

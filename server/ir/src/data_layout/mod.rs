@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use offsets::{ElementOffset, Selection};
 pub use specification::{DataLayout, PointerLayout};
 
-use crate::BodyRef;
+use crate::{BodyRef, SectionKind};
 
 /// The layouts of a section's types. It remembers each that it has worked out, so keep it for a run of questions.
 pub struct TypeLayouts<'a> {
@@ -45,6 +45,7 @@ pub struct Field {
 
 impl<'a> BodyRef<'a> {
     /// That of its section. `None` if it cannot be read, or if only a triple is given, from which LLVM would take it.
+    /// A dump that gives none may be a part of a module that does.
     pub fn data_layout(self) -> Option<&'a DataLayout> {
         let section = self.document.body(self.section().body);
         section.body.data_layout.get_or_init(|| written_layout(section).map(Box::new)).as_deref()
@@ -74,7 +75,8 @@ fn written_layout(section: BodyRef) -> Option<DataLayout> {
         }
         has_triple |= key == "triple";
     }
-    layout.map_or_else(|| (!has_triple).then(DataLayout::default), DataLayout::parse)
+    let is_default = !has_triple && section.section().kind == SectionKind::Plain;
+    layout.map_or_else(|| is_default.then(DataLayout::default), DataLayout::parse)
 }
 
 impl TypeLayouts<'_> {

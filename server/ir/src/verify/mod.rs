@@ -28,6 +28,7 @@ pub(crate) enum Recheck {
 pub(crate) fn body(context: &Context, body: &mut Body, setting: Setting, recheck: Recheck) {
     body.link_finding_count = body.findings.len();
     match recheck {
+        _ if body.is_excerpt() => {}
         Recheck::Everything => check(context, body, setting, body.operations(), body.regions()),
         Recheck::Only { operations, regions } => {
             check(context, body, setting, operations.into_iter(), regions.into_iter())

@@ -16,12 +16,16 @@ use super::outline::{Instruction, Outline};
 use super::phis::Entries;
 use super::references::References;
 use super::{redefinition, spelled};
+use crate::parse::is_loop;
 use crate::resolve::resolve;
 
 pub(super) fn link(input: LinkInput, header: Shape) -> BodyBuilder {
     let (job, names) = (input.job, input.context.interner.name_count());
     let census = input.chunks.census(RowSpan::new(job.origin(), job.interior.end));
     let mut body = BodyBuilder::new(job, census, false);
+    if is_loop(input.context, header) {
+        body.side_tables_mut().is_excerpt = true;
+    }
     let outline = Outline::of(&input, header, &mut body);
     let blocks = name_blocks(&input, &outline, &mut body);
     let mut linker = FunctionLinker {
@@ -100,6 +104,7 @@ impl<'a> FunctionLinker<'a> {
         for planned in &outline.blocks {
             let block = match planned.label {
                 Some(label) => self.body.add_block(Region::ROOT, Some(label)),
+                None if planned.name.name == self.no_name => self.body.add_block(Region::ROOT, None),
                 None => self.body.add_unlabelled_block(Region::ROOT, planned.name.name, planned.first),
             };
             if block.index() == 0 {
@@ -273,7 +278,8 @@ impl<'a> FunctionLinker<'a> {
             }
             self.body.note_unresolved(operand, name);
             let is_broken = self.input.context.shape(self.body[self.body.user(operand)].shape).form == Form::Broken;
-            let may_be_hidden = self.outline.is_doubtful && number_of(&self.input.context.interner, name).is_some();
+            let may_be_hidden = self.body.is_excerpt()
+                || self.outline.is_doubtful && number_of(&self.input.context.interner, name).is_some();
             if kind != MentionKind::Block && !is_broken && !may_be_hidden {
                 self.report_undefined(Code::UndefinedValue, name, place);
             }

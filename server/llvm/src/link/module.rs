@@ -10,6 +10,7 @@ use ir_analyzer_syntax::{AttrData, MentionKind};
 
 use super::references::References;
 use super::{redefinition, spelled};
+use crate::parse::is_loop;
 use crate::resolve::resolve;
 
 pub(super) fn link(input: LinkInput) -> BodyBuilder {
@@ -18,6 +19,9 @@ pub(super) fn link(input: LinkInput) -> BodyBuilder {
     let mut linker = ModuleLinker { input, body, block, alias_places: Vec::new(), is_among_strays: false };
     let (mut rows, end) = (input.chunks.rows(input.job.interior.start), input.job.interior.end);
     while let Some(row) = rows.next().filter(|row| row.number() < end) {
+        if linker.starts_tool_output(row) {
+            break;
+        }
         linker.row(row, &mut rows);
     }
     linker.index_metadata();
@@ -62,6 +66,18 @@ impl<'a> ModuleLinker<'a> {
         }
         let mut references = References::of(None);
         mentions.for_each(|mention| _ = references.note(&self.input, &mut self.body, mention));
+    }
+
+    /// In a log, whatever else the tool printed follows the IR of a dump, up to the next header.
+    #[inline]
+    fn starts_tool_output(&self, row: RowRef) -> bool {
+        let section = self.input.job.setting.section;
+        match row.kind {
+            _ if section == SectionKind::Plain => false,
+            RowKind::ToolOutput | RowKind::LaterProgram => true,
+            RowKind::Other => row.has_fault(),
+            _ => self.belongs_in_function(row) || section == SectionKind::Preamble && row.has_fault(),
+        }
     }
 
     fn belongs_in_function(&self, row: RowRef) -> bool {
@@ -127,7 +143,8 @@ impl<'a> ModuleLinker<'a> {
         let setting = Setting {
             owner: Some(segment.shape),
             depth: 1,
-            lacks_closing_brace: close.is_none_or(|close| !close.kind.is_continuation()),
+            lacks_closing_brace: close.is_none_or(|close| !close.kind.is_continuation())
+                && !is_loop(self.input.context, segment.shape),
             ..self.input.job.setting
         };
         self.body.nest_body(region, RowSpan::new(header.number() + 1, end), setting);

@@ -8,6 +8,7 @@ use ir_analyzer_dialects::{Form, Traits};
 use ir_analyzer_ir::Code;
 use ir_analyzer_ir::seam::{BodyBuilder, Finding, LinkInput, LocalMention, Meaning, Place, RowKind, RowRef, Shape};
 use ir_analyzer_syntax::{MentionKind, Type};
+use rustc_hash::FxHashSet;
 
 use super::names::{LocalName, Numbering};
 use crate::parse::PHI;
@@ -61,9 +62,17 @@ impl<'a> Outline<'a> {
             }
         }
         let (phi, mut is_in_block) = (context.kind_named(PHI), false);
+        let (is_excerpt, mut labels, mut is_repeated) = (body.is_excerpt(), FxHashSet::default(), false);
         for row in rows {
-            body.report_fault(input, row);
             let first = body.mentions(row).next();
+            // The dump of a loop has an exit block once for each edge to it.
+            if is_excerpt && matches!(row.kind, RowKind::Label(_)) {
+                is_repeated = !labels.insert(first.map(|label| label.name));
+            }
+            if is_repeated {
+                continue;
+            }
+            body.report_fault(input, row);
             let segment = match row.kind {
                 RowKind::Operation { segment, .. } => segment,
                 RowKind::Other => {
@@ -101,8 +110,21 @@ impl<'a> Outline<'a> {
             outline.instructions.push(Instruction { row, shape, meaning, result });
             outline.blocks.last_mut().into_iter().for_each(|block| block.instructions.end += 1);
         }
+        if is_excerpt {
+            outline.name_function_entry(input, body);
+        }
         numbering.fault.filter(|_| !outline.is_doubtful).into_iter().for_each(|fault| body.report(fault));
         outline
+    }
+
+    /// A loop's preheader may be the entry of the function, whose hidden number follows those of arguments that we cannot see.
+    /// It is the one block without a label that a `phi` of the loop's header names.
+    fn name_function_entry(&mut self, input: &LinkInput, body: &BodyBuilder) {
+        let [PlannedBlock { label: None, .. }, header, ..] = &self.blocks[..] else { return };
+        let labels: FxHashSet<_> = self.blocks.iter().filter_map(|block| Some(block.label?.name)).collect();
+        let mut named = self.phis[header.phis.clone()].iter().flat_map(|phi| body.mentions(phi.row));
+        let entry = named.find(|it| it.kind == MentionKind::Block && !labels.contains(&it.name));
+        self.blocks[0].name.name = entry.map_or_else(|| input.context.interner.name(""), |it| it.name);
     }
 
     fn start_block(&mut self, name: LocalName, label: Option<LocalMention>, first: RowRef<'a>) {

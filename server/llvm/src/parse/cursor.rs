@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use ir_analyzer_dialects::format::Group;
+use ir_analyzer_ir::formats::LLVM_HEADER_START_BYTES;
 use ir_analyzer_ir::seam::Item;
 use ir_analyzer_syntax::{
     Attr, Lookalike, MAX_NESTING, Mention, MentionKind, Name, Parsed, Part, PartKind, Span, SyntaxError,
@@ -61,6 +62,10 @@ impl<'a> Parser<'a> {
             // The lexer has searched for the end of a string or a comment.
             let searched = (token.span.start as usize + MAX_MULTILINE_BYTES).min(self.text.len()) as u32;
             self.furthest = self.furthest.max(searched);
+        } else if token.kind == TokenKind::Star {
+            // It has looked whether a header starts here.
+            let looked = (token.span.start as usize + LLVM_HEADER_START_BYTES).min(self.text.len()) as u32;
+            self.furthest = self.furthest.max(looked);
         }
         token
     }

@@ -128,7 +128,7 @@ impl Parser<'_> {
     }
 
     fn ends_skimming(&mut self, sort: Sort, depth: i32, braces: i32, follows_brace: bool) -> bool {
-        if self.at(TokenKind::End) {
+        if matches!(self.token.kind, TokenKind::End | TokenKind::DumpHeader) {
             return true;
         }
         if !self.token.starts_line {

@@ -35,6 +35,20 @@ pub(super) struct Checkpoint {
 
 impl Parser<'_> {
     pub(super) fn read_statement(&mut self) -> bool {
+        if self.at(TokenKind::DumpHeader) {
+            self.dump_header();
+        } else if self.at_end_of_loop() {
+            self.close_loop();
+        } else {
+            if self.at_later_module() {
+                self.add_row(RowKind::LaterProgram, Span::empty_at(self.token.span.start), None);
+            }
+            return self.read_ir_statement();
+        }
+        true
+    }
+
+    pub(super) fn read_ir_statement(&mut self) -> bool {
         let start = Checkpoint { position: self.part_start(), mentions: self.mentions.len(), parts: self.parts.len() };
         self.statement_start = start.position.start;
         self.items.clear();
@@ -62,18 +76,18 @@ impl Parser<'_> {
         true
     }
 
-    fn add_row(&mut self, kind: RowKind, span: Span, indent: Option<u16>) {
+    pub(super) fn add_row(&mut self, kind: RowKind, span: Span, indent: Option<u16>) {
         self.rows.push(Row { kind, span, indent, mentions_end: self.mentions.len() as u32 });
     }
 
-    fn indent_of(&self, PartStart { start, previous_end }: PartStart) -> Option<u16> {
+    pub(super) fn indent_of(&self, PartStart { start, previous_end }: PartStart) -> Option<u16> {
         let gap = &self.text.as_bytes()[previous_end as usize..start as usize];
         let at_top = (self.starts_file && previous_end == 0).then_some(gap.len());
         let column = gap.iter().rev().position(|byte| matches!(byte, b'\n' | b'\r')).or(at_top)?;
         Some(column.try_into().unwrap_or(u16::MAX))
     }
 
-    fn sort(&mut self) -> Sort {
+    pub(super) fn sort(&mut self) -> Sort {
         let kind = self.token.kind;
         match kind {
             TokenKind::Local if self.at_type_definition() => Sort::Type,
@@ -131,7 +145,7 @@ impl Parser<'_> {
     pub(super) fn may_start_statement(&mut self) -> bool {
         use TokenKind::*;
         match self.token.kind {
-            End | RBrace | Label | Record => true,
+            End | DumpHeader | RBrace | Label | Record => true,
             Local | Global | Comdat | MetadataName | MetadataNumber | Summary => self.at_definition_anywhere(),
             // With a bracket after it, it is a constant expression or a type.
             Word if keywords::is_instruction(self.word()) || keywords::starts_module_statement(self.word()) => {

@@ -46,7 +46,7 @@ fn everything(document: &Document) -> String {
 
 #[test]
 fn any_series_of_edits_equals_a_fresh_parse() {
-    const PIECES: [&str; 27] = [
+    const PIECES: [&str; 31] = [
         "",
         "",
         " ",
@@ -74,6 +74,10 @@ fn any_series_of_edits_equals_a_fresh_parse() {
         "\ndefine void @new() {\n",
         "\n}\n",
         "\n  ret i32 0\n",
+        "*",
+        "\n; *** IR Dump After P on f ***\n",
+        "\n*** IR Dump After P on loop %l in function f ***\n\n; Preheader:\n",
+        "\n; ModuleID = 'm'\nsource_filename = \"m\"\n",
     ];
     for seed in 0..std::env::var("EDIT_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
         let mut random = fastrand::Rng::with_seed(seed);

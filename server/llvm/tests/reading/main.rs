@@ -1,5 +1,6 @@
 //! LLVM IR in, text out.
 
+mod dumps;
 mod errors;
 mod incremental;
 mod limits;
@@ -24,7 +25,7 @@ fn errors(document: &Document) -> String {
 /// The blocks of each function, with what their instructions take and give.
 fn outline(document: &Document) -> String {
     let mut text = String::new();
-    document.bodies().skip(1).for_each(|body| outline_function(body, &mut text));
+    document.bodies().filter(|body| body.owner().is_some()).for_each(|body| outline_function(body, &mut text));
     text + &errors(document)
 }
 
@@ -34,7 +35,7 @@ fn outline_function(body: BodyRef, text: &mut String) {
     };
     for block in body.blocks() {
         let arguments: Vec<_> = body.arguments(block).map(typed).collect();
-        writeln!(text, "{}({})", body.block_name(block).unwrap(), arguments.join(", ")).unwrap();
+        writeln!(text, "{}({})", body.block_name(block).unwrap_or_default(), arguments.join(", ")).unwrap();
         for op in body.operations_of(block).filter(|&op| !body[op].is_implied) {
             let operands = body.operands(op).map(|it| body.used_value(it).map_or("?".to_owned(), typed));
             let targets = body.successors(op).map(|it| it.and_then(|it| body.block_name(it)).unwrap_or("?".to_owned()));

@@ -112,6 +112,7 @@ impl<'a> Linker<'a> {
             | RowKind::DumpHeader { .. }
             | RowKind::Resources(_)
             | RowKind::Metadata
+            | RowKind::LaterProgram
             | RowKind::Other => {}
         }
     }
