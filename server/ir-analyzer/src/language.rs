@@ -33,6 +33,12 @@ impl LanguageId {
         LanguageId::ALL.into_iter().find(|id| has_extension(path, id.binary_extension()))
     }
 
+    /// Those that a log's dumps are tried in. LLVM's header says more than the same line does in an old version of MLIR.
+    pub fn in_logs(only: Option<LanguageId>) -> Vec<&'static dyn Language> {
+        let ids = [LanguageId::Llvm, LanguageId::Mlir].into_iter();
+        ids.filter(|&id| only.is_none_or(|only| only == id)).map(LanguageId::language).collect()
+    }
+
     pub fn of_document(document: &Document) -> LanguageId {
         let found = LanguageId::ALL.into_iter().find(|id| id.language().id() == document.language().id());
         found.expect("every language has an id")

@@ -54,9 +54,14 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
 
 /// Like [`read`] and then [`decode`], but the text is never in memory twice.
 pub fn read_rope(path: &Path) -> anyhow::Result<Rope> {
+    read_within_limit(path, |source, _| Rope::from_reader(decoding(source)?))
+}
+
+/// Like [`decode`], for a stream.
+pub fn decoding(bytes: &mut dyn Read) -> io::Result<impl Read> {
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
-    read_within_limit(path, |source, _| Rope::from_reader(decoder.build_with_buffer(source, vec![0; 64 * 1024])?))
+    decoder.build_with_buffer(bytes, vec![0; 64 * 1024])
 }
 
 fn read_within_limit<T>(path: &Path, consume: impl FnOnce(&mut dyn Read, usize) -> io::Result<T>) -> anyhow::Result<T> {

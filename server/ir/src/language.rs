@@ -8,7 +8,7 @@ use ir_analyzer_syntax::{Interner, Notation, Part};
 use ropey::Rope;
 
 use crate::grammar::Grammar;
-use crate::log::DumpHeader;
+use crate::log::LogFormat;
 use crate::metadata::Metadata;
 use crate::seam::{
     Aliases, BodyBuilder, Chunk, Chunks, Context, Finding, Halt, Input, Item, Job, KindData, Meaning, Row,
@@ -43,9 +43,9 @@ pub trait Language: Send + Sync {
         None
     }
 
-    /// The lines at which the parser starts a dump, in order.
-    fn dump_headers(&self, _text: &str) -> Vec<DumpHeader> {
-        Vec::new()
+    /// `None` if its compilers write no logs.
+    fn log_format(&self) -> Option<&dyn LogFormat> {
+        None
     }
 
     /// What an operation means whose text gave `items`.

@@ -9,6 +9,7 @@ mod grammar;
 mod intrinsics;
 pub mod lexer;
 mod link;
+mod log;
 mod meaning;
 mod metadata;
 mod other_formats;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use ir_analyzer_dialects::{Form, Registry, StatedRange};
 use ir_analyzer_ir::grammar::Grammar;
+use ir_analyzer_ir::log::LogFormat;
 use ir_analyzer_ir::metadata::Metadata;
 use ir_analyzer_ir::seam::{BodyBuilder, Context, Finding, Item, KindData, LinkInput, Meaning, Reader};
 use ir_analyzer_ir::spelling::Spelling;
@@ -60,6 +62,10 @@ impl Language for Llvm {
 
     fn fixed_reader(&self) -> Option<Arc<dyn Reader>> {
         Some(self.reader(&[]))
+    }
+
+    fn log_format(&self) -> Option<&dyn LogFormat> {
+        Some(self)
     }
 
     fn meaning(&self, interner: &Interner, kind: &KindData, form: Form, items: &[Item]) -> Meaning {

@@ -4,8 +4,8 @@
 #![allow(clippy::disallowed_methods)]
 
 mod elide;
-mod headers;
 mod link;
+mod log;
 mod other_formats;
 mod parse;
 mod pasted;
@@ -16,7 +16,7 @@ mod style;
 use std::sync::Arc;
 
 use ir_analyzer_dialects::Registry;
-use ir_analyzer_ir::log::DumpHeader;
+use ir_analyzer_ir::log::LogFormat;
 use ir_analyzer_ir::seam::{BodyBuilder, LinkInput, Reader};
 use ir_analyzer_ir::spelling::Spelling;
 use ir_analyzer_ir::{Document, Language, ValueData};
@@ -48,8 +48,8 @@ impl Language for Mlir {
         Arc::new(reader::MlirReader::of(parts))
     }
 
-    fn dump_headers(&self, text: &str) -> Vec<DumpHeader> {
-        headers::find(text)
+    fn log_format(&self) -> Option<&dyn LogFormat> {
+        Some(self)
     }
 
     fn link(&self, input: LinkInput) -> BodyBuilder {

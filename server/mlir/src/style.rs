@@ -1,8 +1,9 @@
 //! How a file is written, as far as that changes how each part of it is read.
 
+use ir_analyzer_ir::log::prefixes::Prefixes;
 use ir_analyzer_syntax::Conventions;
 
-use crate::pasted::{Prefixes, Survey};
+use crate::pasted::Survey;
 
 /// How far into a file its `RUN:` lines are looked for.
 pub(crate) const RUN_LINE_BYTES: usize = 4096;

@@ -198,7 +198,7 @@ fn finish_string(lexer: &mut Lexer<TokenKind>) -> bool {
 }
 
 /// The length of what follows an opening quote, up to and with the closing one.
-pub(crate) fn string_length(bytes: &[u8]) -> Option<usize> {
+pub fn string_length(bytes: &[u8]) -> Option<usize> {
     let mut offset = 0;
     loop {
         let found = offset + memchr::memchr3(b'"', b'\n', b'\r', &bytes[offset..])?;

@@ -36,6 +36,12 @@ pub fn is_pretty_location(text: &str) -> bool {
     is_location && reader.at_line_end()
 }
 
+/// The length of the location that `text` starts with, if its path has no spaces.
+pub fn pretty_location_length(text: &str) -> Option<usize> {
+    let mut reader = PrettyReader::new(text, 0, false);
+    reader.outermost().map(|_| reader.position)
+}
+
 pub(crate) struct PrettyReader<'a> {
     bytes: &'a [u8],
     pub position: usize,

@@ -11,7 +11,7 @@ impl Log {
     /// Makes this the log of `document`, another version of its file. Returns how many symbols it had to look at.
     pub fn follow(&mut self, document: &Document) -> usize {
         let reparsed = document.reparsed_since(&self.document);
-        // The usual edit stays inside a function, so the symbols and their histories only move.
+        // The usual edit stays inside a function, so the symbols and their links only move.
         let keeps_symbols = document.replaced_since(&self.document).is_some();
         let touched = keeps_symbols.then(|| move_items(&mut self.items, document, reparsed)).flatten();
         let places = Vec::from_iter(self.dumps.iter().map(|dump| untouched(dump, reparsed)));
@@ -37,11 +37,11 @@ impl Log {
         let sections = document.sections().iter().filter(|section| section.kind == SectionKind::Dump);
         self.dumps.iter_mut().zip(places).zip(sections).all(|((dump, place), section)| {
             if let Some(span) = *place {
-                (dump.span, dump.header) = (span, dump.header.minus(dump.span.start).plus(span.start));
+                (dump.span, dump.header_span) = (span, dump.header_span.minus(dump.span.start).plus(span.start));
                 return true;
             }
-            let new = Dump { outer: dump.outer, ..Dump::read(document.body(section.body), &self.items) };
-            (dump.span, dump.header) = (new.span, new.header);
+            let new = Dump::read(document.body(section.body), &self.items);
+            (dump.span, dump.header_span) = (new.span, new.header_span);
             *dump == new
         })
     }

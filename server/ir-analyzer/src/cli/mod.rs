@@ -7,6 +7,7 @@ mod fix;
 mod fmt;
 mod memory;
 mod original;
+mod passes;
 mod patch;
 mod project;
 mod report;
@@ -32,7 +33,8 @@ Examples:
   ir-analyzer check test/                        check every MLIR and LLVM IR file in a folder
   mlir-opt a.mlir | ir-analyzer check -          check standard input
   ir-analyzer fix --diff a.mlir                  show what simplifying would change
-  ir-analyzer slice a.mlir:12:3 --backward       list what the value there depends on";
+  ir-analyzer slice a.mlir:12:3 --backward       list what the value there depends on
+  ir-analyzer passes out.log --changed           list the passes that changed something";
 
 /// A language server and command line for MLIR and LLVM IR. With no command, it serves LSP on standard input and output.
 #[derive(Parser)]
@@ -65,6 +67,8 @@ enum Command {
     Slice(slice::SliceArguments),
     /// Show the peak of live bytes in each function, and the values that make it
     Memory(memory::MemoryArguments),
+    /// List the passes in a compiler's log, and show what one of them changed
+    Passes(passes::PassesArguments),
     /// Print all that is known about a file, as JSON
     Facts(facts::FactsArguments),
     /// Print a completion script for a shell
@@ -95,6 +99,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Fmt(options) => fmt::run(&options, &project),
         Command::Slice(options) => slice::run(&options, &project),
         Command::Memory(options) => memory::run(&options, &project),
+        Command::Passes(options) => passes::run(&options, &project),
         Command::Facts(options) => facts::run(&options, &project),
         Command::Completions(options) => completions::run(&options),
     })

@@ -1,20 +1,29 @@
 //! Gives the command line each file's settings and dialects. It waits for `llvm-tblgen`, and warns on standard error.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ir::{Document, Language};
+use ir_analyzer_logs::Log;
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use crate::language::LanguageId;
+use crate::log_file::LogFile;
 use crate::project::opt::Opt;
 use crate::project::{Context, Loader, Override, Reporter, Settings, Setup, Trust, mentions};
 use crate::source;
+
+/// A smaller log is read before a bar could be seen.
+const QUICK_LOG_BYTES: u64 = 64 << 20;
+const HOW_TO_LOG: &str = "a log is the standard error, unpacked, of a compiler that was run with \
+    --mlir-print-ir-after-all, -print-after-all or their kin";
 
 pub struct Project {
     context: Context,
@@ -42,11 +51,7 @@ impl Project {
     /// A bar that counts files. It is drawn only on a terminal, and only for more than one.
     pub fn progress_bar(&self, files: usize) -> &ProgressBar {
         if files > 1 {
-            let style = ProgressStyle::with_template("[{bar:40}] {pos}/{len} files").expect("the template is valid");
-            self.bar.set_style(style.progress_chars("=> "));
-            self.bar.set_length(files as u64);
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
-            self.bar.tick();
+            self.show_bar("[{bar:40}] {pos}/{len} files", files as u64);
         }
         &self.bar
     }
@@ -85,6 +90,31 @@ impl Project {
             false => Setup::untaught(settings),
         };
         Ok((id.language(), setup))
+    }
+
+    /// Indexes a log, with a bar on a terminal if that takes a while.
+    pub fn read_log(&self, path: &Path) -> anyhow::Result<(Log, Arc<LogFile>)> {
+        let (file, name) = (LogFile::open(path)?, source::name(path));
+        let (_, setup) = self.set_up(path, &file.head()?)?;
+        if file.length > QUICK_LOG_BYTES {
+            self.show_bar("[{bar:40}] {bytes}/{total_bytes}", file.length);
+        }
+        let indexed = file.index(self.language, setup.registry, &mut |done| {
+            self.bar.set_position(done);
+            ControlFlow::Continue(())
+        });
+        self.bar.finish_and_clear();
+        let log = indexed.with_context(|| format!("cannot read {name}"))?;
+        anyhow::ensure!(log.dumps().len() > 0, "{name} holds no dumps: {HOW_TO_LOG}");
+        Ok((log, file))
+    }
+
+    fn show_bar(&self, template: &str, length: u64) {
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        self.bar.set_style(style.progress_chars("=> "));
+        self.bar.set_length(length);
+        self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        self.bar.tick();
     }
 
     /// The project's own tool for a file, if the settings name one and it is trusted.

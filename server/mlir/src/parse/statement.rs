@@ -40,7 +40,7 @@ impl Parser<'_> {
             }
             SplitMarker | DumpHeader => {
                 self.stack.clear();
-                let has_failed = crate::headers::tells_of_failure(self.cursor.spelling());
+                let has_failed = crate::log::tells_of_failure(self.cursor.spelling());
                 if self.cursor.bump().kind == SplitMarker {
                     RowKind::SplitMarker
                 } else {

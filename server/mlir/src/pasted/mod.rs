@@ -4,24 +4,19 @@
 //! out the lines that it replaces and adds the new ones, which gives what a fresh survey would.
 
 mod landmarks;
-mod prefixes;
 mod tool_output;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ir_analyzer_ir::Change;
+use ir_analyzer_ir::log::prefixes::{HEAD_BYTES, Pattern, Prefixes, head, lines};
 use ir_analyzer_ir::seam::MIN_PARALLEL_BYTES;
-use ir_analyzer_syntax::{Span, is_pretty_location};
+use ir_analyzer_syntax::is_pretty_location;
 use ropey::Rope;
 
 pub(crate) use landmarks::{Landmark, landmark};
-use prefixes::Pattern;
-pub(crate) use prefixes::Prefixes;
 pub(crate) use tool_output::{QUOTES_OPERATION, is_caret_line, starts_tool_output};
-
-/// How much of a line is surveyed. A prefix must end within it.
-const HEAD_BYTES: usize = 512;
 
 #[derive(Clone, Default)]
 pub(crate) struct Survey {
@@ -118,19 +113,9 @@ impl Survey {
 }
 
 /// `} a.py:1:2`, or `}) : () -> () [unknown]` in generic form.
-fn ends_in_pretty_location(line: &str) -> bool {
+pub(crate) fn ends_in_pretty_location(line: &str) -> bool {
     let code = line.split(" //").next().unwrap_or(line);
     let Some((_, tail)) = code.rsplit_once('}') else { return false };
     let tail = tail.split_once(" : () -> ()").map_or(tail, |(_, after_type)| after_type);
     tail.strip_prefix(' ').is_some_and(is_pretty_location)
-}
-
-/// Without their breaks. `\r\n` gives an empty line more.
-fn lines(text: &str) -> impl Iterator<Item = Span> {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
-    ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1) as u32, end as u32)))
-}
-
-fn head(line: &str) -> &str {
-    &line[..line.floor_char_boundary(HEAD_BYTES)]
 }

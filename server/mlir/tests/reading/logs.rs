@@ -1,5 +1,5 @@
 use ir_analyzer_dialects::Registry;
-use ir_analyzer_ir::log::Log;
+use ir_analyzer_ir::log::DistinctDumps;
 use ir_analyzer_mlir::Mlir;
 
 fn log(dumps: impl IntoIterator<Item = String>) -> String {
@@ -14,7 +14,7 @@ fn log(dumps: impl IntoIterator<Item = String>) -> String {
 fn dumps_that_differ_only_in_their_headers_are_one() {
     let text = log(["a.x\n", "a.y\r\n\r", "a.z\n", "a.y\r\n\r"].map(String::from));
     let text = format!("Compiling\n{text}// -----// IR Dump After Q Failed //----- //\na.z\n");
-    let log = Log::new(&text, &Mlir, Registry::builtin()).unwrap();
+    let log = DistinctDumps::new(&text, &Mlir, Registry::builtin()).unwrap();
     let places: Vec<_> = log.dumps().iter().map(|dump| dump.lines_before.clone()).collect();
     assert_eq!(places, [vec![0], vec![3, 8], vec![6], vec![11]]);
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::Diagnostic;
 use ir_analyzer_ir::Code;
-use ir_analyzer_ir::log::{Dump, Log};
+use ir_analyzer_ir::log::{DistinctDump, DistinctDumps};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ struct Placed {
 }
 
 /// What checking the whole text would give. `None` if a dump has a syntax error, since only that can judge it.
-pub(super) fn check(log: &Log, checker: &Checker) -> Option<Vec<Finding>> {
+pub(super) fn check(log: &DistinctDumps, checker: &Checker) -> Option<Vec<Finding>> {
     let dumps = log.dumps().par_iter().map_init(|| None, |previous, dump| check_dump(log, dump, checker, previous));
     let mut all: Vec<Placed> = dumps.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
     all.sort_by_key(|placed| placed.lines_before);
@@ -30,7 +30,12 @@ pub(super) fn check(log: &Log, checker: &Checker) -> Option<Vec<Finding>> {
 }
 
 /// `previous` passes on what the analyses have worked out about operations and types.
-fn check_dump(log: &Log, dump: &Dump, checker: &Checker, previous: &mut Option<Dataflow>) -> Option<Vec<Placed>> {
+fn check_dump(
+    log: &DistinctDumps,
+    dump: &DistinctDump,
+    checker: &Checker,
+    previous: &mut Option<Dataflow>,
+) -> Option<Vec<Placed>> {
     let document = log.parse(dump);
     if document.diagnostics().iter().any(|found| found.code == Code::Syntax) {
         return None;

@@ -11,7 +11,7 @@ use anyhow::Context;
 use clap::builder::PossibleValuesParser;
 use ir_analyzer_analysis::Dataflow;
 use ir_analyzer_ide::{Diagnostic, Severity, diagnostics};
-use ir_analyzer_ir::log::Log;
+use ir_analyzer_ir::log::DistinctDumps;
 use ir_analyzer_ir::{Code, Document, counted};
 use ir_analyzer_syntax::Span;
 use rayon::prelude::*;
@@ -155,7 +155,7 @@ fn read(path: &Path, options: &CheckArguments, project: &Project) -> anyhow::Res
     let text = source::decode(&bytes);
     let (language, Setup { settings, registry, .. }) = project.set_up(path, &text)?;
     let checker = Checker::new(path, options, &settings);
-    Ok(match Log::new(&text, language, registry.clone()).and_then(|it| log::check(&it, &checker)) {
+    Ok(match DistinctDumps::new(&text, language, registry.clone()).and_then(|it| log::check(&it, &checker)) {
         Some(findings) => Input::CheckedLog(findings),
         None => Input::Program(Parsed { document: Document::new(&text, language, registry), settings }),
     })

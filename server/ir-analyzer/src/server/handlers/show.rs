@@ -1,7 +1,5 @@
 //! Shows a place or a result in any editor. LSP cannot open a text that is no file, so a result goes to a temporary one.
 
-use std::time::Duration;
-
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{MessageType, Range, ShowDocumentParams, Url};
 
@@ -10,9 +8,6 @@ use crate::server::protocol::{notices, uri};
 use crate::server::{Server, compute};
 use crate::temporary_files;
 use crate::transport::Json;
-
-/// After this long, a diff settles for hunks that are larger than they need be.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 
 pub fn place(server: &Server, uri: Url, range: Range) {
     let notice = format!("See {}, line {}", uri::display(&uri), u64::from(range.start.line) + 1);
@@ -27,12 +22,6 @@ pub async fn text(server: &Server, noun: &'static str, suffix: &str, text: Strin
     let uri = Url::from_file_path(&path).map_err(|()| errors::bug())?;
     document(server, uri.clone(), None, format!("The {noun} is in {}", path.display()));
     Ok(Json::of(&uri))
-}
-
-/// LSP has no diff view either. Each side is a title and a text.
-pub fn unified_diff(before: (&str, &str), after: (&str, &str)) -> String {
-    let lines = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(before.1, after.1);
-    lines.unified_diff().header(before.0, after.0).to_string()
 }
 
 /// A client that cannot open it gets `notice` instead.

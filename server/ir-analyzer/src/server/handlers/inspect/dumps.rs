@@ -1,6 +1,8 @@
 //! The lens that diffs a function with its previous dump, and steps between dumps.
 
-use ir_analyzer_ide::dumps::{Change, FunctionDiff, Log, Step, Version};
+use ir_analyzer_ide::dumps::{FunctionDiff, Log, Version};
+use ir_analyzer_logs::lineage::Step;
+use ir_analyzer_logs::{Change, unified_diff};
 use serde::Deserialize;
 use serde_json::json;
 use tower_lsp::jsonrpc::Result;
@@ -33,7 +35,7 @@ enum StepName {
 pub fn lens_command(file: &LensFile, log: &Log, position: Position) -> Command {
     let place = TextDocumentPositionParams::new(TextDocumentIdentifier::new(file.uri.clone()), position);
     match log.change_at(file.revision.positions().offset(position)) {
-        Some(Change::Code) => {
+        Some(Change::Code | Change::Unknown) => {
             Command::new("Diff with previous dump".to_owned(), SHOW_DIFF.to_owned(), Some(vec![json!(place)]))
         }
         Some(Change::Locations) => label("Only locations changed".to_owned()),
@@ -51,7 +53,7 @@ pub async fn diff(server: &Server, place: TextDocumentPositionParams) -> Result<
 /// For editors with no diff view of ours.
 pub async fn show_diff(server: &Server, place: TextDocumentPositionParams) -> Result<Json> {
     let Some(FunctionDiff { before, after, .. }) = find_diff(server, place).await? else { return Ok(Json::null()) };
-    let diff = compute(move || show::unified_diff((&before.title, &before.text), (&after.title, &after.text)));
+    let diff = compute(move || unified_diff((&before.title, &before.text), (&after.title, &after.text)));
     show::text(server, "diff", ".diff", diff.await?).await
 }
 

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use ir_analyzer_dialects::Registry;
-use ir_analyzer_ide::dumps::comparable_texts;
 use ir_analyzer_ide::locations::written_locations;
 use ir_analyzer_ir::Document;
+use ir_analyzer_logs::{comparable_texts, unified_diff};
 use serde::Deserialize;
 use serde_json::json;
 use tower_lsp::jsonrpc::Result;
@@ -64,7 +64,7 @@ pub async fn result(server: &Server, argument: PipelineArgument) -> Result<Json>
 /// For editors with no diff view of ours.
 pub async fn show(server: &Server, argument: PipelineArgument) -> Result<Json> {
     let PipelineResult { before, after, log, passes } = run(server, argument).await?;
-    let diff = compute(move || show::unified_diff(("before", &before), (&format!("after {passes}"), &after))).await?;
+    let diff = compute(move || unified_diff(("before", &before), (&format!("after {passes}"), &after))).await?;
     show::text(server, "pipeline", ".diff", log + if diff.is_empty() { "The passes changed nothing.\n" } else { &diff })
         .await
 }

@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
+use cranelift_entity::EntityRef;
 use ir_analyzer_ir::lines::line_start;
+use ir_analyzer_logs::lineage::Step;
+use ir_analyzer_logs::{Aliases, Change, Fingerprint, Hole, NormalForm};
 use ir_analyzer_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use super::normal_form::{Aliases, Fingerprint, NormalForm, hash};
-use super::{Change, Dump, Log, Step};
+use super::{Dump, Log};
 use crate::OutlineKind;
 
 /// Like an [`crate::OutlineItem`], but it borrows its text: a log has tens of thousands.
@@ -56,7 +59,7 @@ impl Log {
         let (items, is_idle) = (&self.items[dump.items.clone()], self.changed_nothing(dump));
         let function = items.first().filter(|root| root.kind == OutlineKind::Function).map(|it| &it.name[..]);
         // The section ends where the next header starts, and a cursor there is not in this one.
-        let end = items.iter().map(|item| item.span.end).fold((dump.span.end - 1).max(dump.header.end), u32::max);
+        let end = items.iter().map(|item| item.span.end).fold((dump.span.end - 1).max(dump.header_span.end), u32::max);
         OutlineRow {
             name: &dump.title,
             detail: match function {
@@ -64,8 +67,8 @@ impl Log {
                 _ => function.or(is_idle.then_some("unchanged")).map(Cow::from),
             },
             kind: if is_idle { OutlineKind::IdlePass } else { OutlineKind::Pass },
-            span: Span::new(dump.header.start, end),
-            name_span: dump.header,
+            span: Span::new(dump.header_span.start, end),
+            name_span: dump.header_span,
             parent: None,
         }
     }
@@ -76,37 +79,38 @@ impl Log {
         let document = &self.document;
         // Most passes leave most text as it was, and hashing that is far quicker than lexing it.
         let mut known: FxHashMap<(u64, u64, u32), Fingerprint> = FxHashMap::default();
-        let text_hash = |span: Span| hash(&document.slice(span));
+        let hasher = RandomState::new();
+        let text_hash = |span: Span| hasher.hash_one(document.slice(span));
         for dump in &self.dumps {
             let (items, fingerprints) = (&self.items[dump.items.clone()], &mut self.fingerprints[dump.items.clone()]);
             if fingerprints.iter().all(Option::is_some) {
                 continue;
             }
-            let mut children = vec![Vec::new(); items.len()];
+            let mut children = Vec::from_iter(items.iter().map(|_| Vec::new()));
             for (item, parent) in
                 items.iter().filter_map(|item| Some((item, item.parent?.checked_sub(dump.items.start)?)))
             {
-                children[parent].push(item);
+                children[parent].push(Hole { span: item.span, name: &item.name });
             }
-            let definitions = document.alias_definitions(dump.span);
-            let definitions = Vec::from_iter(definitions.filter(|it| dump.span.contains(it.span.start)));
-            let alias_text = hash(&Vec::from_iter(definitions.iter().map(|definition| text_hash(definition.span))));
-            let aliases = LazyCell::new(|| Aliases::of(document, &definitions));
+            let definitions = document.alias_definitions(dump.span).filter(|it| dump.span.contains(it.span.start));
+            let alias_text = hasher.hash_one(Vec::from_iter(definitions.map(|definition| text_hash(definition.span))));
+            let aliases = LazyCell::new(|| Aliases::in_document(document, dump.span));
             for ((item, children), fingerprint) in items.iter().zip(&children).zip(fingerprints) {
                 let key =
                     || (alias_text, text_hash(item.span), item.span.start - line_start(document, item.span.start));
-                let compute = || NormalForm::of(document, item.span, children, &aliases).fingerprint();
+                let compute = || NormalForm::in_document(document, item.span, children, &aliases).fingerprint();
                 fingerprint.get_or_insert_with(|| *known.entry(key()).or_insert_with(compute));
             }
         }
     }
 
     fn changed_nothing(&self, dump: &Dump) -> bool {
-        let other_side = if dump.is_before() { Step::Next } else { Step::Previous };
+        let other_side = Step::across(&dump.header.pass);
         let is_same = |index: usize| {
-            let other = self.histories[index].towards(other_side).and_then(|other| self.fingerprints[other]);
+            let other =
+                self.lineage.links[index].towards(other_side).and_then(|other| self.fingerprints[other.index()]);
             other.zip(self.fingerprints[index]).is_some_and(|(other, own)| other.change_to(own) == Change::Nothing)
         };
-        dump.is_whole && !dump.title.contains(" Failed") && dump.items.clone().all(is_same)
+        dump.is_whole && !dump.header.pass.has_failed && dump.items.clone().all(is_same)
     }
 }

@@ -7,45 +7,34 @@ use std::hash::Hash;
 use std::iter::successors;
 use std::ops::Range;
 
+use cranelift_entity::EntityRef;
+use ir_analyzer_ir::log::SymbolKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Dump;
-use crate::OutlineItem;
+use super::{Frame, ItemId, Links, Shape, SymbolId};
+use crate::Name;
 
-const MODULE: &str = "builtin.module";
 /// A name that more symbols have says little about where it is, and would take long to look into.
 const MAX_TELLING_NAMESAKES: usize = 64;
 
-/// An earlier item that is the same symbol.
-#[derive(Clone, Copy)]
-pub(super) struct Earlier {
-    pub item: usize,
-    /// A dump in between may be of this symbol or of a namesake.
-    pub has_gap: bool,
-}
-
-/// For each item, the latest earlier one. `operations` has the name of each item's operation.
-pub(super) fn earlier_items(dumps: &[Dump], items: &[OutlineItem], operations: &[&str]) -> Vec<Option<Earlier>> {
+/// Links each item with its neighbours. Also returns the removals, as [`super::Lineage`] has them.
+pub(super) fn follow_symbols(dumps: &[Frame], items: &[Shape]) -> (Vec<Links>, Vec<(ItemId, ItemId)>) {
     let mut tree = Tree {
         items,
-        operations,
         ends: subtree_ends(items),
-        shared_names: shared_names(dumps, items, operations),
+        shared_names: shared_names(dumps, items),
         symbols: Vec::new(),
         by_name: FxHashMap::default(),
-        symbol_of: vec![None; items.len()],
-        earlier: vec![None; items.len()],
+        links: vec![Links::default(); items.len()],
+        removals: Vec::new(),
     };
     for dump in dumps {
-        for root in dump.items.clone().filter(|&item| items[item].parent.is_none()) {
+        for root in dump.items.clone().filter(|&item| items[item].parent(item).is_none()) {
             tree.follow(root, dump.is_whole);
         }
     }
-    tree.earlier
+    (tree.links, tree.removals)
 }
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct SymbolId(usize);
 
 struct Symbol {
     /// The last item that showed it.
@@ -53,23 +42,23 @@ struct Symbol {
     /// `None` at the top, and also until a dump shows what is around it.
     parent: Option<SymbolId>,
     children: Vec<SymbolId>,
+    /// A dump since that item may be of this symbol or of a namesake.
     has_gap: bool,
 }
 
 struct Tree<'a> {
-    items: &'a [OutlineItem],
-    operations: &'a [&'a str],
+    items: &'a [Shape],
     /// For each item, the index after the last item inside it.
-    ends: Vec<usize>,
-    shared_names: FxHashSet<(&'a str, &'a str)>,
+    ends: Vec<u32>,
+    shared_names: FxHashSet<(Name, Name)>,
     symbols: Vec<Symbol>,
     /// The symbols that no pass has removed yet.
-    by_name: FxHashMap<&'a str, Vec<SymbolId>>,
-    symbol_of: Vec<Option<SymbolId>>,
-    earlier: Vec<Option<Earlier>>,
+    by_name: FxHashMap<Name, Vec<SymbolId>>,
+    links: Vec<Links>,
+    removals: Vec<(ItemId, ItemId)>,
 }
 
-impl<'a> Tree<'a> {
+impl Tree<'_> {
     /// Matches `root` and the items in it with known symbols, and brings the tree up to date.
     fn follow(&mut self, root: usize, is_whole: bool) {
         let (name, operation) = self.key(root);
@@ -77,11 +66,11 @@ impl<'a> Tree<'a> {
         let is_doubtful = self.inside(root).is_empty() && self.shared_names.contains(&(name, operation));
         let candidates = self.candidates(root);
         let known = match candidates[..] {
-            [only] if !is_doubtful || self.operations[self.symbol(self.top(only)).item] == MODULE => Some(only),
+            [only] if !is_doubtful || self.is_module(self.top(only)) => Some(only),
             [] if !is_doubtful => None,
             _ => {
                 for id in candidates.into_iter().flat_map(|id| self.subtree(id)).collect::<Vec<_>>() {
-                    self.symbols[id.0].has_gap = true;
+                    self.symbols[id.index()].has_gap = true;
                 }
                 return;
             }
@@ -102,7 +91,7 @@ impl<'a> Tree<'a> {
             let namesakes = self.namesakes(inner);
             if namesakes.len() <= MAX_TELLING_NAMESAKES {
                 for (id, holder) in namesakes.iter().filter_map(|&id| Some((id, self.holder(id, inner, item)?))) {
-                    let is_same_operation = self.operations[self.symbol(id).item] == self.operations[inner];
+                    let is_same_operation = self.items[self.symbol(id).item].operation == self.items[inner].operation;
                     *votes.entry(holder).or_default() += if is_same_operation { 2 } else { 1 };
                 }
             }
@@ -121,14 +110,16 @@ impl<'a> Tree<'a> {
         let rank = |id: &SymbolId| {
             let old = self.symbol(*id).item;
             let (theirs, ours) = (&self.items[old], &self.items[item]);
-            let is_same_operation = self.operations[old] == self.operations[item];
+            let is_same_operation = self.items[old].operation == self.items[item].operation;
             (is_same_operation, theirs.name == ours.name, votes.get(id).copied(), theirs.detail == ours.detail)
         };
         let best = found.iter().map(rank).max();
         found.retain(|id| Some(rank(id)) == best);
         // Several outermost modules are several runs of the compiler, and only the last goes on.
-        if !self.is_named(item) && found.iter().all(|&id| self.symbol(id).parent.is_none()) {
-            return Vec::from_iter(found.into_iter().max_by_key(|&id| self.symbol(id).item));
+        let are_outermost = !self.is_named(item) && found.iter().all(|&id| self.symbol(id).parent.is_none());
+        if found.len() > 1 && (are_outermost || found.iter().all(|&id| self.is_module(self.top(id)))) {
+            let last_run = found.iter().map(|&id| self.top(id)).max_by_key(|&top| self.symbol(top).item);
+            found.retain(|&id| Some(self.top(id)) == last_run);
         }
         found
     }
@@ -139,18 +130,20 @@ impl<'a> Tree<'a> {
             if self.items[self.symbol(id).item].name != self.items[inner].name {
                 return None;
             }
-            (id, inner) = (self.symbol(id).parent?, self.items[inner].parent?);
+            (id, inner) = (self.symbol(id).parent?, self.items[inner].parent(inner)?);
         }
         let old = self.symbol(id).item;
         // A pass may give a module its name, or take it away.
         let is_same_name = self.items[old].name == self.items[outer].name || self.is_named(old) != self.is_named(outer);
-        (is_same_name && self.operations[old] == self.operations[outer]).then_some(id)
+        let (theirs, ours) = (&self.items[old], &self.items[outer]);
+        let is_other_program = ours.kind == SymbolKind::Program && theirs.detail != ours.detail;
+        (is_same_name && theirs.operation == ours.operation && !is_other_program).then_some(id)
     }
 
     fn match_by_path(&mut self, item: usize, id: SymbolId) {
-        self.symbol_of[item] = Some(id);
-        let first = Some(item + 1).filter(|&first| first < self.ends[item]);
-        let children = successors(first, |&child| Some(self.ends[child]).filter(|&next| next < self.ends[item]));
+        self.links[item].symbol = id.into();
+        let first = Some(item + 1).filter(|&first| first < self.end(item));
+        let children = successors(first, |&child| Some(self.end(child)).filter(|&next| next < self.end(item)));
         let (new, old) = (Vec::from_iter(children), self.symbol(id).children.clone());
         for (child, id) in self.pair(new, old, usize::MAX) {
             self.match_by_path(child, id);
@@ -161,25 +154,25 @@ impl<'a> Tree<'a> {
     fn match_moved(&mut self, root: usize, old: &[SymbolId]) {
         let taken = self.matched_in(root);
         let gone = Vec::from_iter(old.iter().copied().filter(|id| !taken.contains(id)));
-        let new = self.inside(root).filter(|&item| self.symbol_of[item].is_none() && self.is_named(item)).collect();
+        let new = self.inside(root).filter(|&item| self.symbol_of(item).is_none() && self.is_named(item)).collect();
         for (item, id) in self.pair(new, gone, 1) {
-            self.symbol_of[item] = Some(id);
+            self.links[item].symbol = id.into();
         }
     }
 
     /// Matches new items with symbols that have so far only been dumped alone. Returns those, with all that they held.
     fn match_dumped_alone(&mut self, root: usize) -> Vec<SymbolId> {
-        let (mut adopted, own_top) = (Vec::new(), self.symbol_of[root].map(|id| self.top(id)));
+        let (mut adopted, own_top) = (Vec::new(), self.symbol_of(root).map(|id| self.top(id)));
         let mut seen = FxHashSet::default();
         for item in self.inside(root) {
             let is_free = |id: SymbolId| self.symbol(id).parent.is_none() && Some(id) != own_top;
-            if self.symbol_of[item].is_some() || !self.namesakes(item).iter().any(|&id| is_free(id)) {
+            if self.symbol_of(item).is_some() || !self.namesakes(item).iter().any(|&id| is_free(id)) {
                 continue;
             }
             if let [id] = self.candidates(item)[..]
                 && is_free(id)
                 && self.is_only_claim(item, id, root)
-                && self.inside(item).all(|inner| self.symbol_of[inner].is_none())
+                && self.inside(item).all(|inner| self.symbol_of(inner).is_none())
                 && seen.insert(id)
             {
                 adopted.extend(self.subtree(id));
@@ -191,7 +184,7 @@ impl<'a> Tree<'a> {
 
     /// False if `id` has another operation than `item`, and `root` holds a namesake that it may have become instead.
     fn is_only_claim(&self, item: usize, id: SymbolId, root: usize) -> bool {
-        self.operations[self.symbol(id).item] == self.operations[item]
+        self.items[self.symbol(id).item].operation == self.items[item].operation
             || self.inside(root).all(|other| other == item || self.items[other].name != self.items[item].name)
     }
 
@@ -201,38 +194,44 @@ impl<'a> Tree<'a> {
         let missing = FxHashSet::from_iter(old.iter().copied().filter(|id| !shown.contains(id)));
         for id in old {
             // A dump that was cut short says nothing about what it lacks.
-            self.symbols[id.0].children.retain(|child| !is_whole && missing.contains(child));
+            self.symbols[id.index()].children.retain(|child| !is_whole && missing.contains(child));
         }
         let mut renamed = Vec::new();
-        for item in root..self.ends[root] {
-            let id = self.symbol_of[item].unwrap_or(SymbolId(self.symbols.len()));
-            if let Some(symbol) = self.symbols.get_mut(id.0) {
-                self.earlier[item] = Some(Earlier { item: symbol.item, has_gap: symbol.has_gap });
+        for item in root..self.end(root) {
+            let id = self.symbol_of(item).unwrap_or(SymbolId::new(self.symbols.len()));
+            if let Some(symbol) = self.symbols.get_mut(id.index()) {
+                link(&mut self.links, symbol, item);
                 if self.items[symbol.item].name != self.items[item].name {
                     renamed.push((symbol.item, id));
-                    self.by_name.entry(&self.items[item].name).or_default().push(id);
+                    self.by_name.entry(self.items[item].name).or_default().push(id);
                 }
                 (symbol.item, symbol.has_gap) = (item, false);
             } else {
                 self.symbols.push(Symbol { item, parent: None, children: Vec::new(), has_gap: false });
-                self.by_name.entry(&self.items[item].name).or_default().push(id);
+                self.by_name.entry(self.items[item].name).or_default().push(id);
             }
-            self.symbol_of[item] = Some(id);
-            if let Some(parent) = self.items[item].parent.and_then(|parent| self.symbol_of[parent]) {
-                self.symbols[id.0].parent = Some(parent);
-                self.symbols[parent.0].children.push(id);
+            self.links[item].symbol = id.into();
+            if let Some(parent) = self.items[item].parent(item).and_then(|parent| self.symbol_of(parent)) {
+                self.symbols[id.index()].parent = Some(parent);
+                self.symbols[parent.index()].children.push(id);
             }
         }
-        let removed = missing.into_iter().filter(|_| is_whole).map(|id| (self.symbols[id.0].item, id));
-        for (item, id) in removed.chain(renamed) {
-            self.by_name.entry(&self.items[item].name).or_default().retain(|&other| other != id);
+        let removed = Vec::from_iter(missing.into_iter().filter(|_| is_whole).map(|id| (self.symbol(id).item, id)));
+        self.removals.extend(removed.iter().map(|&(item, _)| (ItemId::new(item), ItemId::new(root))));
+        for (item, id) in removed.into_iter().chain(renamed) {
+            self.by_name.entry(self.items[item].name).or_default().retain(|&other| other != id);
         }
     }
 
     /// Pairs by name and operation, then what is left by name alone, since lowering changes the operation.
     fn pair(&self, mut new: Vec<usize>, mut old: Vec<SymbolId>, max_namesakes: usize) -> Vec<(usize, SymbolId)> {
+        // Most passes leave the symbols as they are.
+        let is_same = |(&item, &id): (&usize, &SymbolId)| self.key(item) == self.key(self.symbol(id).item);
+        if new.len() == old.len() && new.len() <= max_namesakes && new.iter().zip(&old).all(is_same) {
+            return new.into_iter().zip(old).collect();
+        }
         let mut pairs = self.pair_by(&mut new, &mut old, max_namesakes, |item| self.key(item));
-        pairs.extend(self.pair_by(&mut new, &mut old, max_namesakes, |item| &self.items[item].name));
+        pairs.extend(self.pair_by(&mut new, &mut old, max_namesakes, |item| self.items[item].name));
         pairs
     }
 
@@ -262,12 +261,12 @@ impl<'a> Tree<'a> {
 
     fn is_like(&self, old: usize, new: usize) -> bool {
         let is_leaf = |item: usize| self.inside(item).is_empty();
-        self.operations[old] == self.operations[new]
+        self.items[old].operation == self.items[new].operation
             || is_leaf(old) && is_leaf(new) && self.items[old].kind == self.items[new].kind
     }
 
     fn matched_in(&self, root: usize) -> FxHashSet<SymbolId> {
-        self.symbol_of[root..self.ends[root]].iter().flatten().copied().collect()
+        (root..self.end(root)).filter_map(|item| self.symbol_of(item)).collect()
     }
 
     /// With `id` itself.
@@ -285,30 +284,51 @@ impl<'a> Tree<'a> {
     }
 
     fn symbol(&self, id: SymbolId) -> &Symbol {
-        &self.symbols[id.0]
+        &self.symbols[id.index()]
+    }
+
+    fn symbol_of(&self, item: usize) -> Option<SymbolId> {
+        self.links[item].symbol.expand()
+    }
+
+    fn is_module(&self, id: SymbolId) -> bool {
+        matches!(self.items[self.symbol(id).item].kind, SymbolKind::Module | SymbolKind::Program)
+    }
+
+    fn end(&self, item: usize) -> usize {
+        self.ends[item] as usize
     }
 
     fn namesakes(&self, item: usize) -> &[SymbolId] {
-        self.by_name.get(&self.items[item].name[..]).map_or(&[], Vec::as_slice)
+        self.by_name.get(&self.items[item].name).map_or(&[], Vec::as_slice)
     }
 
     fn inside(&self, item: usize) -> Range<usize> {
-        item + 1..self.ends[item]
+        item + 1..self.end(item)
     }
 
     fn is_named(&self, item: usize) -> bool {
-        self.items[item].name.starts_with('@')
+        self.items[item].is_named()
     }
 
-    fn key(&self, item: usize) -> (&'a str, &'a str) {
-        (&self.items[item].name, self.operations[item])
+    fn key(&self, item: usize) -> (Name, Name) {
+        (self.items[item].name, self.items[item].operation)
     }
 }
 
-fn subtree_ends(items: &[OutlineItem]) -> Vec<usize> {
-    let mut ends = Vec::from_iter(1..=items.len());
+/// Makes `item` the next of `symbol`.
+fn link(links: &mut [Links], symbol: &Symbol, item: usize) {
+    let (old, new) = (ItemId::new(symbol.item).into(), ItemId::new(item).into());
+    (links[item].previous, links[symbol.item].next) = (old, new);
+    if !symbol.has_gap {
+        (links[item].before_pass, links[item].compared, links[symbol.item].after_pass) = (old, old, new);
+    }
+}
+
+fn subtree_ends(items: &[Shape]) -> Vec<u32> {
+    let mut ends = Vec::from_iter(1..=items.len() as u32);
     for (index, item) in items.iter().enumerate().rev() {
-        if let Some(parent) = item.parent {
+        if let Some(parent) = item.parent(index) {
             ends[parent] = ends[parent].max(ends[index]);
         }
     }
@@ -316,16 +336,16 @@ fn subtree_ends(items: &[OutlineItem]) -> Vec<usize> {
 }
 
 /// The names, each with its operation, that several symbols have: twice in one dump, or in dumps of two siblings.
-fn shared_names<'a>(dumps: &[Dump], items: &'a [OutlineItem], operations: &[&'a str]) -> FxHashSet<(&'a str, &'a str)> {
-    let key = |item: usize| (&items[item].name[..], operations[item]);
-    let (mut shared, mut last_roots) = (FxHashSet::default(), FxHashMap::default());
-    for dump in dumps {
-        let root = dump.items.start;
-        for item in dump.items.clone() {
-            let other_root = last_roots.insert((key(item), operations[root]), root);
-            if other_root.is_some_and(|other| other == root || items[other].name != items[root].name) {
-                shared.insert(key(item));
-            }
+fn shared_names(dumps: &[Frame], items: &[Shape]) -> FxHashSet<(Name, Name)> {
+    let (mut shared, mut last_roots, mut root) = (FxHashSet::default(), FxHashMap::default(), 0);
+    for item in dumps.iter().flat_map(|dump| dump.items.clone()) {
+        if items[item].parent(item).is_none() {
+            root = item;
+        }
+        let key = (items[item].name, items[item].operation);
+        let other_root = last_roots.insert((key, items[root].operation), root);
+        if other_root.is_some_and(|other| other == root || items[other].name != items[root].name) {
+            shared.insert(key);
         }
     }
     shared

@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 
-use ir_analyzer_ir::seam::BLANKED_BYTE;
-use ir_analyzer_syntax::colour_code_length;
+use ir_analyzer_syntax::{Span, colour_code_length};
 
-use super::{head, lines};
+use crate::seam::BLANKED_BYTE;
 
+/// How much of a line is looked at. A prefix must end within it.
+pub const HEAD_BYTES: usize = 512;
 /// Each line is tried against each pattern.
 const MAX_PATTERNS: usize = 32;
 
 /// The fields of a prefix. Spaces and colour codes are none.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Pattern(Vec<Field>);
+pub struct Pattern(Vec<Field>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Field {
@@ -24,7 +25,7 @@ enum Field {
 
 /// The patterns that a file's lines have.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Prefixes(Vec<Pattern>);
+pub struct Prefixes(Vec<Pattern>);
 
 impl Pattern {
     /// `None` if `prefix` is empty, or may be IR itself.
@@ -46,8 +47,8 @@ impl Pattern {
     }
 
     /// Where the prefix ends, if `line` has it.
-    fn length_in(&self, line: &str) -> Option<usize> {
-        let mut found = fields(line);
+    pub fn length_in(&self, line: &str) -> Option<usize> {
+        let mut found = fields(head(line));
         self.0.iter().try_fold(0, |_, field| {
             let (text, end) = found.next()?;
             let fits = match field {
@@ -61,7 +62,7 @@ impl Pattern {
 }
 
 impl Prefixes {
-    pub(super) fn new<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Prefixes {
+    pub fn new<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> Prefixes {
         Prefixes(patterns.take(MAX_PATTERNS).cloned().collect())
     }
 
@@ -77,7 +78,7 @@ impl Prefixes {
         }
         let mut bytes = text.as_bytes().to_vec();
         for span in lines(text) {
-            let line = head(&text[span.range()]);
+            let line = &text[span.range()];
             // One logger may pass on the lines of another.
             let length = self.0.iter().filter_map(|pattern| pattern.length_in(line)).max();
             bytes[span.range()][..length.unwrap_or(0)].fill(BLANKED_BYTE);
@@ -117,4 +118,14 @@ fn is_word(field: &str) -> bool {
 
 fn has_digit(field: &str) -> bool {
     field.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Without their breaks. `\r\n` gives an empty line more.
+pub fn lines(text: &str) -> impl Iterator<Item = Span> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(Span::new(std::mem::replace(start, end + 1) as u32, end as u32)))
+}
+
+pub fn head(line: &str) -> &str {
+    &line[..line.floor_char_boundary(HEAD_BYTES)]
 }
