@@ -45,6 +45,7 @@ mod signature;
 pub mod spelling;
 mod splice;
 mod stack;
+pub mod standalone;
 mod statements;
 pub mod structure;
 mod verify;

@@ -8,9 +8,10 @@ use ir_analyzer_syntax::{FloatKind, Name, Namespace, Span};
 
 use crate::extraction::Extraction;
 use crate::indentation::Indentation;
+use crate::standalone::Standalone;
 use crate::{Block, BodyRef, Document, Ids, Operation, Use, Value};
 
-pub trait Spelling: Extraction + Indentation {
+pub trait Spelling: Extraction + Indentation + Standalone {
     fn write(&self, phrase: Phrase) -> String;
 
     /// The bare name for what a user typed, with or without its sigil. The error is a sentence for the user.

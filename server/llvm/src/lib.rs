@@ -18,6 +18,7 @@ mod promises;
 mod reader;
 mod resolve;
 mod spelling;
+mod standalone;
 mod words;
 
 use std::sync::Arc;

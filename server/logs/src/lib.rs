@@ -17,6 +17,7 @@ mod partial;
 mod passes;
 mod search;
 mod source;
+mod standalone;
 mod text;
 
 pub use diff::{Diff, DiffSide, comparable_texts, unified_diff, with_common_names};
@@ -30,6 +31,7 @@ pub use normal_form::{Aliases, Hole, NormalForm};
 pub use passes::PassEntry;
 pub use search::Finding;
 pub use source::{Error, Source};
+pub use standalone::StandaloneError;
 pub use text::DumpText;
 
 #[cfg(test)]

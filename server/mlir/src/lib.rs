@@ -11,6 +11,7 @@ mod parse;
 mod pasted;
 mod reader;
 mod spelling;
+mod standalone;
 mod style;
 
 use std::sync::Arc;

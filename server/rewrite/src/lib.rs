@@ -10,5 +10,5 @@ pub mod redundancy;
 pub mod removal;
 pub mod simplify;
 
-pub use extract::{Refusal, can_extract_slice, extract_slice};
+pub use extract::{Refusal, can_extract_slice, ends_of, extract_slice, needed_aliases, unindented};
 pub use format::{format, format_lines};

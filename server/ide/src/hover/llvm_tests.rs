@@ -340,16 +340,24 @@ define i32 @f(ptr %env) {{
 }}"
         )
     };
-    check(&text("_setjmp"), &["%seen"], expect![[r#"
+    check(
+        &text("_setjmp"),
+        &["%seen"],
+        expect![[r#"
         %seen: i32
         Live: needed by ret on line 9, as a result of @f
         Live range: lines 6–9, last used by ret on line 9
-    "#]]);
-    check(&text("other"), &["%seen"], expect![[r#"
+    "#]],
+    );
+    check(
+        &text("other"),
+        &["%seen"],
+        expect![[r#"
         %seen: i32
         Live: needed by ret on line 9, as a result of @f
         Constant: always 1
         Reads: what is written by store on line 4
         Live range: lines 6–9, last used by ret on line 9
-    "#]]);
+    "#]],
+    );
 }

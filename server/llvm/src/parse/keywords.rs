@@ -150,7 +150,7 @@ pub(super) fn is_expression(word: &str) -> bool {
     OTHERS.contains(&word) || is_cast(word) || word == "ptrauth"
 }
 
-pub(super) fn is_calling_convention(word: &str) -> bool {
+pub(crate) fn is_calling_convention(word: &str) -> bool {
     const FAMILIES: [&str; 4] = ["amdgpu_", "aarch64_", "ptx_", "spir_"];
     let is_numbered = word.strip_prefix("cc").is_some_and(|number| number.parse::<u32>().is_ok());
     word.ends_with("cc") || is_numbered || FAMILIES.iter().any(|family| word.starts_with(family))

@@ -11,11 +11,11 @@ use crate::lexer::{TokenKind, tokens};
 
 /// The attributes that say what a function's instructions mean or run on. Others may speak of its arguments, or promise what a
 /// part of it does not keep.
-const KEPT_WORDS: [&str; 3] = ["convergent", "null_pointer_is_valid", "strictfp"];
+pub(crate) const KEPT_WORDS: [&str; 3] = ["convergent", "null_pointer_is_valid", "strictfp"];
 const KEPT_STRINGS: [&str; 4] = ["denormal-fp-math", "denormal-fp-math-f32", "target-cpu", "target-features"];
 
 /// Only an intrinsic may take or return these.
-const INTERNAL_TYPES: [&str; 4] = ["label", "metadata", "token", "x86_amx"];
+pub(crate) const INTERNAL_TYPES: [&str; 4] = ["label", "metadata", "token", "x86_amx"];
 
 /// How the names start of the intrinsics that are valid only together with instructions that they do not depend on.
 const BOUND_INTRINSICS: [&str; 2] = ["@llvm.call.preallocated.", "@llvm.experimental.deoptimize"];
@@ -122,7 +122,7 @@ fn kept_attributes(module: BodyRef, function: Operation) -> Vec<String> {
 }
 
 /// Only attachments and the brace follow that clause.
-fn personality(module: BodyRef, function: Operation) -> Option<String> {
+pub(crate) fn personality(module: BodyRef, function: Operation) -> Option<String> {
     let header = module.document.slice(module.header_span(function));
     let header = header.strip_suffix('{')?;
     let mut rest = tokens(header).skip_while(|token| &header[token.span.range()] != "personality");

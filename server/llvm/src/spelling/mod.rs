@@ -2,7 +2,7 @@
 
 mod attachments;
 mod attributes;
-mod functions;
+pub(crate) mod functions;
 mod hidden;
 mod indentation;
 mod lists;
@@ -11,7 +11,7 @@ mod names;
 mod notes;
 mod promises;
 mod reserved;
-mod whole_file;
+pub(crate) mod whole_file;
 
 use ir_analyzer_dialects::Promises;
 use ir_analyzer_ir::spelling::{

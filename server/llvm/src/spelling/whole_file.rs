@@ -27,18 +27,22 @@ const KEPT_ATTACHMENTS: [&str; 12] = [
 ];
 
 pub(super) fn complete(source: BodyRef, text: &str) -> Result<String, String> {
-    let text = pruned(text);
-    let nodes = needed_nodes(source, &text)?;
+    let text = pruned(text, |attachment| KEPT_ATTACHMENTS.contains(&attachment));
+    let names_nothing = |node: &str| {
+        !tokens(node).any(|it| matches!(it.kind, TokenKind::Global | TokenKind::Local | TokenKind::MetadataName))
+    };
+    let nodes = needed_nodes(source, &text, names_nothing)?;
     Ok(nodes.into_values().fold(target(source) + &text, |whole, node| whole + &node + "\n"))
 }
 
-fn target(source: BodyRef) -> String {
+pub(crate) fn target(source: BodyRef) -> String {
     let module = source.document.body(source.section().body);
     let properties = module.operations().filter(|&op| matches!(module.operation_name(op), "datalayout" | "triple"));
     properties.map(|op| module.document.slice(module.operation_span(op)).into_owned() + "\n").collect()
 }
 
-fn pruned(text: &str) -> String {
+/// `text` without comdats, orders of uses, and the attachments that are not kept.
+pub(crate) fn pruned(text: &str, is_kept: fn(&str) -> bool) -> String {
     let (mut kept, mut copied) = (String::with_capacity(text.len()), 0);
     // Where the last token ends, and the last that is no comma.
     let (mut end, mut end_before_comma) = (0, 0);
@@ -47,7 +51,7 @@ fn pruned(text: &str) -> String {
         if token.kind == TokenKind::End {
             return kept + &text[copied..];
         }
-        let dropped = end_of_dropped(text, token);
+        let dropped = end_of_dropped(text, token, is_kept);
         end = dropped.unwrap_or(token.span.end);
         if dropped.is_some() {
             kept += &text[copied..end_before_comma];
@@ -60,7 +64,7 @@ fn pruned(text: &str) -> String {
 }
 
 /// Where the clause that starts with `first` ends, if it stays behind.
-fn end_of_dropped(text: &str, first: Token) -> Option<u32> {
+fn end_of_dropped(text: &str, first: Token, is_kept: fn(&str) -> bool) -> Option<u32> {
     let written = &text[first.span.range()];
     if first.kind != TokenKind::MetadataName && !matches!(written, "comdat" | "uselistorder") {
         return None;
@@ -81,7 +85,7 @@ fn end_of_dropped(text: &str, first: Token) -> Option<u32> {
             rest.find(|&(kind, _)| kind == TokenKind::RBrace).map(|(_, brace)| brace.end)
         }
         // A name with brackets after it is a kind of node.
-        _ if next == TokenKind::LParen || KEPT_ATTACHMENTS.contains(&written) => None,
+        _ if next == TokenKind::LParen || is_kept(written) => None,
         (_, TokenKind::MetadataNumber) => Some(span.end),
         _ => end_of_brackets(rest),
     }
@@ -97,7 +101,11 @@ fn end_of_brackets(mut tokens: impl Iterator<Item = (TokenKind, Span)>) -> Optio
 }
 
 /// The statements of the nodes that `text` names, and of those that they name in turn.
-fn needed_nodes(source: BodyRef, text: &str) -> Result<BTreeMap<u32, String>, String> {
+pub(crate) fn needed_nodes(
+    source: BodyRef,
+    text: &str,
+    can_move: fn(&str) -> bool,
+) -> Result<BTreeMap<u32, String>, String> {
     let numbers = |text: &str| {
         let references = tokens(text).filter(|token| token.kind == TokenKind::MetadataNumber);
         Vec::from_iter(references.filter_map(|token| text[token.span.range()][1..].parse::<u32>().ok()))
@@ -109,7 +117,7 @@ fn needed_nodes(source: BodyRef, text: &str) -> Result<BTreeMap<u32, String>, St
         }
         let span = source.metadata_span(number).ok_or_else(|| format!("it needs !{number}, which is not defined"))?;
         let node = source.document.slice(span).into_owned();
-        if tokens(&node).any(|it| matches!(it.kind, TokenKind::Global | TokenKind::Local | TokenKind::MetadataName)) {
+        if !can_move(&node) {
             return Err(format!("it needs !{number}, which names a global, a type or debug information"));
         }
         pending.extend(numbers(&node));

@@ -5,7 +5,7 @@ mod functions;
 mod lists;
 mod names;
 mod phrases;
-mod resources;
+pub(crate) mod resources;
 
 use ir_analyzer_ir::extraction::{Extraction, FunctionKind, NewFunction};
 use ir_analyzer_ir::indentation::Indentation;

@@ -5,7 +5,7 @@ use ir_analyzer_syntax::{PartKind, tokens};
 use rustc_hash::FxHashSet;
 
 /// The metadata of the section that holds `source`, cut down to the resources that `text` names.
-pub(super) fn needed_by(text: &str, source: BodyRef) -> String {
+pub(crate) fn needed_by(text: &str, source: BodyRef) -> String {
     let words: Vec<&str> = tokens(text).map(|token| &text[token.span.range()]).collect();
     let handles = words.windows(3).filter(|words| words[..2] == ["dense_resource", "<"]);
     let mut keys: FxHashSet<&str> = handles.map(|words| words[2].trim_matches('"')).collect();

@@ -19,8 +19,10 @@ use ir_analyzer_ir::structure::owners;
 use ir_analyzer_ir::{BodyRef, Document, Operation};
 use ir_analyzer_syntax::Span;
 
+pub use self::preamble::needed_aliases;
 use self::symbols::Symbols;
 use self::writer::Writer;
+pub use self::writer::unindented;
 
 const ENTRY: &str = "slice";
 const MODULE: &str = "builtin.module";
@@ -143,7 +145,7 @@ fn module_with_attributes(body: BodyRef<'_>) -> Option<(BodyRef<'_>, Operation)>
 }
 
 /// The text before and after an operation's region.
-fn ends_of((body, op): (BodyRef, Operation)) -> Option<(Span, Span)> {
+pub fn ends_of((body, op): (BodyRef, Operation)) -> Option<(Span, Span)> {
     let closer = body.region_span(body.regions_of(op).next()?).end - 1;
     Some((body.header_span(op), Span::new(closer, body.operation_span(op).end)))
 }

@@ -6,6 +6,11 @@ use rustc_hash::FxHashMap;
 
 /// `text`, which was copied from the section of `source`, with its aliases above it and whatever else a file needs.
 pub(super) fn complete(source: BodyRef, text: &str) -> Result<String, String> {
+    source.document.spelling().whole_file(source, needed_aliases(source, text) + text)
+}
+
+/// The definitions in the section of `source` of the aliases that `text` names, and of those that they name in turn.
+pub fn needed_aliases(source: BodyRef, text: &str) -> String {
     let (document, span) = (source.document, source.document.body(source.section().body).span());
     let definitions = document.alias_definitions(span).filter(|alias| span.covers(alias.span));
     let key =
@@ -30,5 +35,5 @@ pub(super) fn complete(source: BodyRef, text: &str) -> Result<String, String> {
     for alias in aliases {
         document.slice(alias).lines().for_each(|line| whole.extend([line, "\n"]));
     }
-    document.spelling().whole_file(source, whole + text)
+    whole
 }

@@ -34,3 +34,11 @@ impl<'a> Writer<'a> {
         }
     }
 }
+
+/// The lines of `span`, moved left by the indentation of the first. The last has no line break.
+pub fn unindented(document: &Document, span: Span) -> String {
+    let mut writer = Writer::new(document);
+    writer.copy(span, &[]);
+    writer.text.pop();
+    writer.text
+}

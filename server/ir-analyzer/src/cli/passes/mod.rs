@@ -36,7 +36,7 @@ pub struct PassesArguments {
     /// List the functions instead
     #[arg(long, group = "task", conflicts_with = "function")]
     functions: bool,
-    /// Print the dump that holds this line as a module of its own
+    /// Print the dump that holds this line as a test: a module of its own, with its pass in a `RUN:` line
     #[arg(long, group = "task", value_name = "LINE")]
     show: Option<usize>,
     /// Print what the pass of the dump that holds this line changed
@@ -58,8 +58,8 @@ pub fn run(options: &PassesArguments, project: &Project) -> anyhow::Result<ExitC
     let scopes = scopes(&log, options.function.as_deref(), &name)?;
     let never = AtomicBool::new(false);
     if let Some(line) = options.show {
-        let (dump, _) = choose(&log, &scopes, line)?;
-        print(log.text(dump)?.text.as_bytes())?;
+        let (dump, scope) = choose(&log, &scopes, line)?;
+        print(log.standalone(dump, scope)?.as_bytes())?;
     } else if let Some(line) = options.diff {
         let (dump, scope) = choose(&log, &scopes, line)?;
         diff::print_diff(&log, dump, scope, options.format, project)?;
