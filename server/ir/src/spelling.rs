@@ -93,6 +93,8 @@ pub struct Conventions {
     pub rising_numbers: bool,
     /// Every function can state its promises: see [`Spelling::append_promises`].
     pub promises: bool,
+    /// A value keeps its name through the passes of a compiler, unless that is a number.
+    pub lasting_names: bool,
 }
 
 /// What a name inside a function stands for.

@@ -9,6 +9,7 @@ mod diff;
 mod effects;
 mod fingerprint;
 mod functions;
+pub mod history;
 mod index;
 pub mod lineage;
 mod names;

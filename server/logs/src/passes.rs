@@ -85,7 +85,7 @@ impl Log {
         entries
     }
 
-    fn pass(&self, dump: DumpId, scope: Option<ItemId>) -> PassEntry {
+    pub(crate) fn pass(&self, dump: DumpId, scope: Option<ItemId>) -> PassEntry {
         let item = scope.or_else(|| self[dump].items().next());
         let mut entry = self.entry(dump, item, &self.outcomes(dump, scope));
         let roots = self[dump].items().filter(|&item| self.parent(item).is_none());

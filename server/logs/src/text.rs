@@ -57,10 +57,25 @@ impl DumpText {
 
     /// The line and the column in bytes that `offset` has in the log, both from 1.
     pub fn position_in_log(&self, offset: u32) -> [usize; 2] {
-        let before = &self.text.as_bytes()[..offset as usize];
-        let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1) as u32;
-        let left_out: u32 = self.cuts_from(start).take_while(|cut| cut.offset <= offset).map(|cut| cut.length).sum();
-        [self.line + memchr_iter(b'\n', before).count(), (offset - start + left_out) as usize + 1]
+        self.positions_in_log([offset])[0]
+    }
+
+    /// The same for many. If they rise, the text is read once.
+    pub fn positions_in_log(&self, offsets: impl IntoIterator<Item = u32>) -> Vec<[usize; 2]> {
+        let (mut counted, mut line) = (0, self.line);
+        let position = |offset: u32| {
+            let before = &self.text.as_bytes()[..offset as usize];
+            if before.len() < counted {
+                (counted, line) = (0, self.line);
+            }
+            line += memchr_iter(b'\n', &before[counted..]).count();
+            counted = before.len();
+            let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1) as u32;
+            let left_out: u32 =
+                self.cuts_from(start).take_while(|cut| cut.offset <= offset).map(|cut| cut.length).sum();
+            [line, (offset - start + left_out) as usize + 1]
+        };
+        offsets.into_iter().map(position).collect()
     }
 
     /// The reverse of [`DumpText::position_in_log`]. `None` if the text lacks that line. A column past its end means the end.

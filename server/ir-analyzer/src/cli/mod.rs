@@ -5,10 +5,12 @@ mod completions;
 mod facts;
 mod fix;
 mod fmt;
+mod history;
 mod memory;
 mod original;
 mod passes;
 mod patch;
+mod place;
 mod project;
 mod report;
 mod rewrite;
@@ -69,6 +71,8 @@ enum Command {
     Memory(memory::MemoryArguments),
     /// List the passes in a compiler's log, and show what one of them changed
     Passes(passes::PassesArguments),
+    /// Follow one operation through the passes in a compiler's log
+    History(history::HistoryArguments),
     /// Print all that is known about a file, as JSON
     Facts(facts::FactsArguments),
     /// Print a completion script for a shell
@@ -100,6 +104,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Slice(options) => slice::run(&options, &project),
         Command::Memory(options) => memory::run(&options, &project),
         Command::Passes(options) => passes::run(&options, &project),
+        Command::History(options) => history::run(&options, &project),
         Command::Facts(options) => facts::run(&options, &project),
         Command::Completions(options) => completions::run(&options),
     })

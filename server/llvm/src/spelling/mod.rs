@@ -63,7 +63,7 @@ impl Spelling for Llvm {
     }
 
     fn conventions(&self) -> Conventions {
-        Conventions { inline_literals: true, phis: true, rising_numbers: true, promises: true }
+        Conventions { inline_literals: true, phis: true, rising_numbers: true, promises: true, lasting_names: true }
     }
 
     fn literal(&self, literal: &Literal) -> Option<String> {

@@ -3,8 +3,6 @@
 mod summary;
 
 use std::io::{self, BufWriter, Write};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -16,6 +14,7 @@ use ir_analyzer_rewrite::extract_slice;
 
 use super::ListFormat;
 use super::original::Original;
+use super::place::Place;
 use super::project::Project;
 use crate::source;
 
@@ -33,7 +32,7 @@ Examples:
 #[command(group = clap::ArgGroup::new("direction").required(true).multiple(true))]
 pub struct SliceArguments {
     /// A value, or any place on an operation
-    #[arg(value_name = "FILE:LINE:COLUMN", value_parser = parse_place, allow_hyphen_values = true)]
+    #[arg(value_name = "FILE:LINE:COLUMN", allow_hyphen_values = true)]
     place: Place,
     /// What it affects
     #[arg(long, group = "direction", conflicts_with = "backward")]
@@ -72,13 +71,6 @@ pub struct SliceArguments {
     #[arg(long, group = "direction")]
     #[arg(conflicts_with_all = ["forward", "use_def", "filter", "exclude_root", "skip_block_arguments", "skip_captured"])]
     extract: bool,
-}
-
-#[derive(Clone)]
-struct Place {
-    path: PathBuf,
-    line: NonZeroUsize,
-    column: NonZeroUsize,
 }
 
 pub fn run(options: &SliceArguments, project: &Project) -> anyhow::Result<ExitCode> {
@@ -125,15 +117,6 @@ fn remark(document: &Document, doubt: Option<Doubt>) -> String {
     doubt.map(|doubt| format!("  {} {}", document.spelling().comment_sign(), doubt.reason())).unwrap_or_default()
 }
 
-fn parse_place(text: &str) -> Result<Place, &'static str> {
-    let place = || {
-        let (rest, column) = text.rsplit_once(':')?;
-        let (path, line) = rest.rsplit_once(':')?;
-        Some(Place { path: path.into(), line: line.parse().ok()?, column: column.parse().ok()? })
-    };
-    place().ok_or("expected FILE:LINE:COLUMN, with the line and column counted from 1")
-}
-
 impl SliceArguments {
     fn of_slice(&self) -> SliceOptions {
         SliceOptions {
@@ -147,13 +130,5 @@ impl SliceArguments {
             certain: self.certain,
             ..SliceOptions::default()
         }
-    }
-}
-
-impl Place {
-    fn offset(&self, document: &Document) -> Option<u32> {
-        let (line, column) = (self.line.get() - 1, self.column.get() - 1);
-        let is_inside = column < document.text().get_line(line)?.len_bytes();
-        is_inside.then(|| (document.text().line_to_byte(line) + column) as u32)
     }
 }
