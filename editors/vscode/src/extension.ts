@@ -10,6 +10,7 @@ import { registerHoverEscape } from "./hoverEscape";
 import { registerInspection } from "./inspect";
 import { isServed, type Language, LLVM, MLIR } from "./languages";
 import { mentionOtherExtension } from "./otherExtension";
+import { Passes } from "./passes";
 import { registerReports } from "./report";
 import { Server } from "./server";
 import { simplify } from "./simplify";
@@ -24,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context.extensionPath, log);
   const slices = new SliceController(server, log);
   const diffs = new DiffView();
+  const passes = new Passes(server, log);
   running = server;
 
   // The client library registers the server's own commands, such as `ir-analyzer.slice`. These names must differ.
@@ -46,10 +48,11 @@ export function activate(context: vscode.ExtensionContext): void {
     registerGraphs(context.extensionUri, server, slices),
     registerReports(context.extensionUri, server, slices),
     diffs,
-    registerInspection(server, diffs, log),
+    passes,
+    registerInspection(server, diffs, passes, log),
     registerHoverEscape(),
     server.status,
-    registerTools(context, server, diffs, log),
+    registerTools(context, server, diffs, passes, log),
     log,
     ...Object.entries(commands).map(([name, run]) => command(name, run)),
     // The server learns of trust only when it starts.

@@ -10,7 +10,7 @@ import { LANGUAGES } from "./languages";
 import { middleware } from "./middleware";
 import { serverCommand } from "./serverCommand";
 import { ServerStatus } from "./serverStatus";
-import { BYTECODE, ELIDED } from "./tools/schemes";
+import { SERVED_SCHEMES } from "./tools/schemes";
 
 /** The library would add its own notifications to ours when the server fails to start. */
 class Client extends LanguageClient {
@@ -72,9 +72,7 @@ export class Server {
       // By default it would start in the open folder, where a relative path would name that folder's program.
       { command, options: { cwd: homedir() } },
       {
-        documentSelector: ["file", "untitled", BYTECODE, ELIDED].flatMap((scheme) =>
-          LANGUAGES.map(({ id }) => ({ scheme, language: id })),
-        ),
+        documentSelector: SERVED_SCHEMES.flatMap((scheme) => LANGUAGES.map(({ id }) => ({ scheme, language: id }))),
         initializationOptions: { trusted: vscode.workspace.isTrusted },
         initializationFailedHandler: (error: unknown) => {
           this.log.error("The server could not be initialized.", error);

@@ -46,7 +46,9 @@ impl Test {
         let server = workspace.server(self.server.as_deref(), "dev")?;
         let vsix = extension::package(workspace, &server, "ir-analyzer-test.vsix", None)?;
 
-        cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/plugin.lua {server}").run()?;
+        for test in ["plugin", "passes"] {
+            cmd!(workspace.sh, "{neovim} --clean -n --headless -l tests/neovim/{test}.lua {server}").run()?;
+        }
         workspace
             .npm(&["test", "--workspace", "tests/vscode"])?
             .env("CHROMIUM", chromium)

@@ -16,7 +16,10 @@ export interface SetUp {
 
 export type Step = (name: string, act: () => Promise<void>) => Promise<void>;
 
-export function scenario(name: string, setUp: SetUp, play: (code: Workbench, step: Step) => Promise<void>): void {
+/** `folder` is the path of the open folder. */
+export type Play = (code: Workbench, step: Step, folder: string) => Promise<void>;
+
+export function scenario(name: string, setUp: SetUp, play: Play): void {
   test(name, async (context) => {
     const output = join(variable("TEST_OUTPUT"), slug(name));
     rmSync(output, { recursive: true, force: true });
@@ -41,12 +44,12 @@ export function scenario(name: string, setUp: SetUp, play: (code: Workbench, ste
     const page = await browser.newPage({ viewport: { width: 1100, height: 960 } });
     page.setDefaultTimeout(30_000);
     await page.goto(`${server.url}/?folder=${folder}`);
-    await play(new Workbench(page), (step, act) =>
+    const runStep: Step = (step, act) =>
       context.test(step, async () => {
         const path = join(output, `${slug(step)}.png`);
         await act().finally(() => page.screenshot({ path, animations: "disabled" }));
-      }),
-    );
+      });
+    await play(new Workbench(page), runStep, folder);
   });
 }
 

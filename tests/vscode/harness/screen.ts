@@ -14,7 +14,7 @@ export interface Line {
   readonly dimmed: boolean;
   /** The part of it that is dimmed. */
   readonly dimmedText: string;
-  /** It has a slice's background. */
+  /** It has the background of a highlight, which by default is a slice's. */
   readonly highlighted: boolean;
 }
 
@@ -34,11 +34,11 @@ export class Screen {
   }
 
   /** The active editor's visible lines that are not blank, from the top. */
-  lines(): Promise<Line[]> {
-    return this.editor.evaluate((editor) => {
-      const sliceColour = getComputedStyle(editor).getPropertyValue("--vscode-irAnalyzer-sliceBackground");
+  lines(highlight: "sliceBackground" | "historyBackground" = "sliceBackground"): Promise<Line[]> {
+    return this.editor.evaluate((editor, highlight) => {
+      const colour = getComputedStyle(editor).getPropertyValue(`--vscode-irAnalyzer-${highlight}`);
       const highlightedTops = [...editor.querySelectorAll(".view-overlays .cdr")]
-        .filter((box) => getComputedStyle(box).backgroundColor === sliceColour)
+        .filter((box) => getComputedStyle(box).backgroundColor === colour)
         .map((box) => box.parentElement?.offsetTop);
       return [...editor.querySelectorAll<HTMLElement>(".view-lines > .view-line")]
         .filter((line) => line.textContent.trim())
@@ -58,7 +58,7 @@ export class Screen {
             highlighted: highlightedTops.includes(line.offsetTop),
           };
         });
-    });
+    }, highlight);
   }
 
   /** The first visible line that starts with `start`. */

@@ -1,6 +1,7 @@
--- Starts ir-analyzer for buffers of MLIR and LLVM IR, and gives them its folds, slices and dimming. Needs Neovim 0.11.
+-- Starts ir-analyzer for buffers of MLIR and LLVM IR, and gives them its folds, slices, dimming and passes. Needs Neovim 0.11.
 
 local debug_info = require("ir-analyzer.debug_info")
+local passes = require("ir-analyzer.passes")
 local slice = require("ir-analyzer.slice")
 
 local M = {}
@@ -41,6 +42,17 @@ local function add_commands(buffer)
   vim.api.nvim_buf_create_user_command(buffer, "IrDebugInfo", debug_info.toggle, { desc = "Dim or show debug info" })
 end
 
+-- A log can have any name, so these belong to no buffer.
+local function add_log_commands()
+  vim.api.nvim_create_user_command("IrPasses", function(command) passes.passes(command.fargs[1], command.bang) end, {
+    nargs = "?",
+    bang = true,
+    desc = "List the passes that changed a function",
+  })
+  vim.api.nvim_create_user_command("IrPassDiff", passes.diff, { desc = "Show what the pass at the cursor changed" })
+  vim.api.nvim_create_user_command("IrHistory", passes.history, { desc = "List what each pass did to the operation" })
+end
+
 ---@param options? IrAnalyzerOptions
 function M.setup(options)
   options = options or {}
@@ -72,6 +84,7 @@ function M.setup(options)
       if options.folds ~= false then fold(client, buffer) end
     end,
   })
+  add_log_commands()
   vim.lsp.enable("ir-analyzer")
 end
 

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { command } from "../command";
 import type { DiffView } from "../diffView";
 import { languageOf } from "../languages";
+import type { Passes } from "../passes";
 import { cursor } from "../place";
 import type { Server } from "../server";
 import { DebugInfoDimmer } from "./debugInfo";
@@ -12,15 +13,21 @@ import { LiveRangeGutter } from "./gutter";
 import { foldMetadata } from "./metadata";
 import { SourceLineHighlight } from "./sourceLine";
 
-export function registerInspection(server: Server, diffs: DiffView, log: vscode.LogOutputChannel): vscode.Disposable {
+export function registerInspection(
+  server: Server,
+  diffs: DiffView,
+  passes: Passes,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
   const sourceLine = new SourceLineHighlight(server);
   const debugInfo = new DebugInfoDimmer(server, log);
   const commands: Record<string, (editor: vscode.TextEditor, place?: object) => unknown> = {
     // A lens gives its own place.
-    diffWithPreviousDump: (editor, place) =>
+    diffWithPreviousDump: async (editor, place) =>
+      (await passes.diff(editor, place)) ||
       diffWithPreviousDump(server, diffs, languageOf(editor.document), { ...cursor(editor), ...place }),
-    goToNextDump: (editor) => stepDump(server, editor, "next"),
-    goToPreviousDump: (editor) => stepDump(server, editor, "previous"),
+    goToNextDump: async (editor) => (await passes.step(editor, "next")) || stepDump(server, editor, "next"),
+    goToPreviousDump: async (editor) => (await passes.step(editor, "previous")) || stepDump(server, editor, "previous"),
     highlightSourceLine: (editor) => sourceLine.show(editor),
     clearSourceLine: () => sourceLine.clear(),
     toggleDebugInfo: () => debugInfo.toggle(),

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient/node";
 import { asRange, cursor } from "../place";
+import { withoutIcons } from "../plainText";
 import type { Server } from "../server";
 
 interface SourceLine {
@@ -47,8 +48,7 @@ export class SourceLineHighlight implements vscode.Disposable {
       return;
     }
     const count = found.ranges.length;
-    // The status bar would draw `$(name)` as an icon.
-    const file = basename(found.file).replaceAll("$(", "\\$(");
+    const file = withoutIcons(basename(found.file));
     this.status.text = `${file}:${found.line}: ${count} operation${count === 1 ? "" : "s"}`;
     this.shown = { document, ranges: found.ranges.map(asRange) };
     this.paint();

@@ -2,11 +2,18 @@ import * as vscode from "vscode";
 import type { Server } from "../server";
 
 /** Runs a command of the server's behind a notification that can cancel it. */
-export async function execute<T>(server: Server, title: string, name: string, argument: object): Promise<T> {
+export function execute<T>(server: Server, title: string, name: string, argument: object): Promise<T> {
+  return withCancelButton(title, (token) => server.execute<T>(name, argument, token));
+}
+
+export async function withCancelButton<T>(
+  title: string,
+  work: (token: vscode.CancellationToken) => Promise<T>,
+): Promise<T> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, async (_, token) => {
     try {
-      return await server.execute<T>(name, argument, token);
+      return await work(token);
     } catch (error) {
       throw token.isCancellationRequested ? new vscode.CancellationError() : error;
     }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { DiffView } from "../diffView";
+import type { Passes } from "../passes";
 import type { Server } from "../server";
 import { registerBytecode } from "./bytecode";
 import { registerElided } from "./elided";
@@ -11,10 +12,11 @@ export function registerTools(
   context: vscode.ExtensionContext,
   server: Server,
   diffs: DiffView,
+  passes: Passes,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   return vscode.Disposable.from(
-    registerPipelines(server, diffs, context.workspaceState, log),
+    registerPipelines(server, diffs, passes, context.workspaceState, log),
     ...registerBytecode(server),
     ...registerElided(server),
   );

@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import { command } from "../command";
 import type { DiffView } from "../diffView";
 import { languageOf, MLIR } from "../languages";
+import type { Passes } from "../passes";
 import type { Server } from "../server";
 import { execute, requireTool } from "./execute";
 
@@ -20,6 +21,7 @@ interface Result {
 export function registerPipelines(
   server: Server,
   diffs: DiffView,
+  passes: Passes,
   memory: vscode.Memento,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
@@ -27,7 +29,8 @@ export function registerPipelines(
     const source = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === request.textDocument.uri);
     const result = await execute<Result>(server, "Running passes", "pipelineResult", request);
     const name = posix.parse(vscode.Uri.parse(request.textDocument.uri).path).name;
-    if (result.log) {
+    const hasDumps = await passes.explore(result.log);
+    if (result.log && !hasDumps) {
       log.info(result.log);
       log.show(true);
     }

@@ -6,6 +6,13 @@ import * as vscode from "vscode";
 
 export const ELIDED = "ir-analyzer-elided";
 export const BYTECODE = "ir-analyzer-bytecode";
+/** One dump of a log, which lies as if beside the log. */
+export const DUMP = "ir-analyzer-dump";
+/** One side of a dump's diff. It need not be valid IR, so the server is not given it. */
+export const DUMP_DIFF = "ir-analyzer-dump-diff";
+
+/** The server gets the documents of its languages that have one of these. */
+export const SERVED_SCHEMES = ["file", "untitled", BYTECODE, ELIDED, DUMP];
 
 /** The real file that has the name of `document`, or of the file that it is a view of, with another `ending`. */
 export function besideFile({ uri, isUntitled }: vscode.TextDocument, ending: string): vscode.Uri {

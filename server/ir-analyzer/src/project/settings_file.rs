@@ -11,7 +11,7 @@ use super::settings::{Origin, Settings};
 
 pub const NAME: &str = "ir-analyzer.toml";
 /// The keys that the extension or `initialize` reads.
-const EDITOR_ONLY: [&str; 5] = ["gutter", "server", "slice", "trace", "trusted"];
+const EDITOR_ONLY: [&str; 6] = ["gutter", "passes", "server", "slice", "trace", "trusted"];
 /// No key has more parts.
 const MAX_DEPTH: usize = 3;
 const MAX_BROKEN_LINES: usize = 32;

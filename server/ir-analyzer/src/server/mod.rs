@@ -14,7 +14,9 @@ use tower_lsp::lsp_types::{Position, Url};
 
 use crate::language::LanguageId;
 use crate::transport::Output;
+use handlers::logs::LogStore;
 use handlers::views::Views;
+use protocol::cancellable::CancellableWork;
 use protocol::capabilities::Support;
 use scheduling::file::OpenFile;
 use scheduling::revision::{Revision, TextId};
@@ -29,6 +31,8 @@ struct Server {
     /// What `--language` says.
     language: Option<LanguageId>,
     workspace: Arc<Workspace>,
+    logs: LogStore,
+    cancellable_work: Arc<CancellableWork>,
 }
 
 impl Server {

@@ -11,7 +11,9 @@ use crate::cleanup::clean_up;
 use crate::language::LanguageId;
 use crate::project::Override;
 use crate::server::Server;
+use crate::server::handlers::logs::LogStore;
 use crate::server::handlers::with_requests;
+use crate::server::protocol::cancellable::CancellableWork;
 use crate::server::scheduling::workspace::Workspace;
 use crate::transport::{self, InputStyle, Output};
 use crate::{STACK_BYTES, log};
@@ -58,6 +60,8 @@ pub fn run(
     let output = Output::start(options.pretty || options.lit_test);
     let server = LspService::build(|client| Server {
         workspace: Arc::new(Workspace::new(client.clone(), output.clone(), is_trusted, overrides)),
+        logs: LogStore::default(),
+        cancellable_work: Arc::new(CancellableWork::new(client.clone())),
         client,
         output: output.clone(),
         support: OnceLock::new(),

@@ -51,7 +51,7 @@ fn requests(client: &Client, range: &Value, variant: usize) -> Vec<(String, Valu
     let methods = methods.split(' ').map(|name| format!("textDocument/{name}")).chain(["workspace/symbol".to_owned()]);
     let binary = client.uri.strip_suffix(".ll").map_or(format!("{}bc", client.uri), |stem| format!("{stem}.bc"));
     let command = |name: &str| {
-        let is_step = name == "ir-analyzer.stepDump";
+        let is_step = ["ir-analyzer.stepDump", "ir-analyzer.logStep"].contains(&name);
         let argument = json!({
             "textDocument": { "uri": client.uri },
             "uri": if name.ends_with("Bytecode") { binary.clone() } else { client.uri.clone() },
@@ -59,6 +59,8 @@ fn requests(client: &Client, range: &Value, variant: usize) -> Vec<(String, Valu
             "range": { "start": { "line": 0, "character": 0 }, "end": { "line": 0, "character": 0 } },
             "direction": pick(if is_step { &["next", "previous"] } else { &["forward", "backward"] }),
             "mode": pick(&["dependence", "dependence", "use-def"]),
+            "unsaved": true,
+            "dump": 0,
             "file": "model.py",
             "pipeline": "--cse",
             "text": "",

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::ExecuteCommandParams;
 use super::inspect::{dumps, locations, memory, pressure};
 use super::opt::{bytecode, pipeline};
 use super::slices::offers;
-use super::{actions, elided, graphs, opt, slices};
+use super::{actions, elided, graphs, logs, opt, slices};
 use crate::server::Server;
 use crate::server::protocol::errors::parameters;
 use crate::transport::Json;
@@ -33,6 +33,15 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("ir-analyzer.dumpDiff", |server, json| run(server, json, dumps::diff)),
     (dumps::SHOW_DIFF, |server, json| run(server, json, dumps::show_diff)),
     ("ir-analyzer.stepDump", |server, json| run(server, json, dumps::step)),
+    ("ir-analyzer.recognizeLog", |server, json| run(server, json, logs::recognize)),
+    ("ir-analyzer.logSummary", |server, json| run(server, json, logs::list::summary)),
+    ("ir-analyzer.logPasses", |server, json| run(server, json, logs::list::passes)),
+    ("ir-analyzer.logStep", |server, json| run(server, json, logs::list::step)),
+    ("ir-analyzer.logDump", |server, json| run(server, json, logs::dumps::text)),
+    ("ir-analyzer.logDiff", |server, json| run(server, json, logs::dumps::diff)),
+    ("ir-analyzer.logPlace", |server, json| run(server, json, logs::dumps::place)),
+    ("ir-analyzer.logFirstWithText", |server, json| run(server, json, logs::search::with_text)),
+    ("ir-analyzer.logFirstWithError", |server, json| run(server, json, logs::search::with_error)),
     ("ir-analyzer.sameSourceLine", |server, json| run(server, json, locations::same_line)),
     ("ir-analyzer.findSource", |server, json| run(server, json, |_, wanted| locations::find_source(wanted))),
     ("ir-analyzer.noise", |server, json| run(server, json, locations::noise)),

@@ -15,6 +15,7 @@ mod inlay_hints;
 mod inspect;
 mod lenses;
 mod life_cycle;
+pub mod logs;
 mod navigation;
 mod offer;
 mod opt;
@@ -29,6 +30,7 @@ pub mod views;
 
 use serde::Deserialize;
 use tower_lsp::LspServiceBuilder;
+use tower_lsp::lsp_types::notification::{Notification, WorkDoneProgressCancel};
 use tower_lsp::lsp_types::request;
 use tower_lsp::lsp_types::{Range, TextDocumentIdentifier};
 
@@ -66,6 +68,7 @@ pub fn with_requests(server: LspServiceBuilder<Server>) -> LspServiceBuilder<Ser
         .custom_method(route::<request::CodeActionRequest>(), actions::list)
         .custom_method(route::<request::CodeActionResolveRequest>(), actions::resolve)
         .custom_method(route::<request::ExecuteCommand>(), commands::execute)
+        .custom_method(WorkDoneProgressCancel::METHOD, logs::cancel_progress)
 }
 
 /// The parameters of the requests about a file as a whole. Each uses some.

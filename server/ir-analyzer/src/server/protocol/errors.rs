@@ -24,6 +24,10 @@ pub fn cause_first(error: &anyhow::Error) -> String {
     error.chain().rev().map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
+pub fn cancelled(message: &'static str) -> Error {
+    Error { message: message.into(), ..Error::request_cancelled() }
+}
+
 pub fn not_open() -> Error {
     Error::invalid_params("the document is not open")
 }

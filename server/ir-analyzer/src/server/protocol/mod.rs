@@ -1,5 +1,6 @@
 //! What handlers and background work both need in order to speak to a client.
 
+pub mod cancellable;
 pub mod capabilities;
 pub mod errors;
 pub mod line_index;

@@ -4,8 +4,8 @@ use std::path::{Component, PathBuf};
 
 use tower_lsp::lsp_types::Url;
 
-/// A view of a file has the file's path under one of these, and belongs to the file's project.
-const FILE_SCHEMES: [&str; 3] = ["file", "ir-analyzer-elided", "ir-analyzer-bytecode"];
+/// A view of a file has the file's path under one of these, and belongs to the file's project. A dump lies beside its log.
+const FILE_SCHEMES: [&str; 4] = ["file", "ir-analyzer-elided", "ir-analyzer-bytecode", "ir-analyzer-dump"];
 
 pub fn file_path(uri: &Url) -> Option<PathBuf> {
     let (_, rest) = uri.as_str().split_once(':').filter(|(scheme, _)| FILE_SCHEMES.contains(scheme))?;
@@ -18,6 +18,11 @@ pub fn file_path(uri: &Url) -> Option<PathBuf> {
 /// For the user to read.
 pub fn display(uri: &Url) -> String {
     file_path(uri).map_or(uri.to_string(), |path| path.display().to_string())
+}
+
+pub fn file_name(uri: &Url) -> String {
+    let path = file_path(uri).unwrap_or_else(|| uri.path().into());
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 #[cfg(test)]

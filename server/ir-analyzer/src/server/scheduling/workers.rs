@@ -12,6 +12,7 @@ use crate::server::protocol::errors;
 use crate::transport::Json;
 
 static WORKERS: Pool = Pool::new(4);
+static LOG_READERS: Pool = Pool::new(4);
 
 /// Set once nobody waits for the result. Long work looks at it now and then, and may then return anything.
 pub type Cancel = Arc<AtomicBool>;
@@ -36,6 +37,11 @@ pub async fn answer_cancellable<T: Serialize>(work: impl FnOnce(&Cancel) -> T + 
         if cancel.load(Ordering::Relaxed) { Json::null() } else { Json::of(&result) }
     })
     .await
+}
+
+/// Work on a whole log may take minutes, so it has threads of its own.
+pub async fn compute_for_log<T: Send + 'static>(work: impl FnOnce(&Cancel) -> T + Send + 'static) -> Result<T> {
+    run_on(&LOG_READERS, work).await
 }
 
 /// Waits until the work that is waiting now has started.

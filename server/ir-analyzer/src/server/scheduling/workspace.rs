@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use dashmap::DashMap;
+use ir_analyzer_dialects::Registry;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tower_lsp::Client;
@@ -23,7 +24,7 @@ use super::samples::{Sample, Samples};
 use crate::project::{Context, Loader, Override, Reporter, Setup, Trust, WATCHED_NAMES, mentions, stop_programs};
 use crate::server::protocol::capabilities::Support;
 use crate::server::protocol::notices::Notices;
-use crate::server::protocol::uri::file_path;
+use crate::server::protocol::uri::{file_name, file_path};
 use crate::transport::Output;
 
 const SECTION: &str = "ir-analyzer";
@@ -130,8 +131,22 @@ impl Workspace {
     }
 
     pub fn progress(&self, uri: &Url) -> Progress {
-        let path = file_path(uri).unwrap_or_else(|| uri.path().into());
-        Progress::new(self.notices.clone(), path.file_name().unwrap_or_default().to_string_lossy().into_owned())
+        Progress::new(self.notices.clone(), file_name(uri))
+    }
+
+    /// With the project's dialects that `head`, the start of the log, mentions. This waits until they are loaded.
+    pub fn registry_of_log(self: &Arc<Self>, uri: &Url, head: String) -> Arc<Registry> {
+        let (workspace, (sender, loaded)) = (self.clone(), std::sync::mpsc::channel());
+        if let Some(path) = file_path(uri) {
+            self.loader.push(move |loader| {
+                let (context, notices) = (workspace.context(), &*workspace.notices);
+                let settings = context.configure(Some(&path), notices);
+                let _ = sender.send(loader.set_up(&context, &path, settings, &|name| mentions(&head, name), notices));
+            });
+        } else {
+            drop(sender);
+        }
+        loaded.recv().unwrap_or_else(|_| self.first_setup(uri)).registry
     }
 
     /// Loads what the file needs. This also notices changed project files, for clients that do not watch them.

@@ -1,0 +1,17 @@
+// Where the cursor is in a log, whether the editor shows the log itself, one of its dumps or a diff.
+
+import type * as vscode from "vscode";
+import { addressOf } from "./address";
+import type { LogPlace } from "./protocol";
+
+export interface Cursor {
+  readonly log: vscode.Uri;
+  readonly place: LogPlace;
+}
+
+/** Any document that is no dump or diff is taken for a log. */
+export function cursorInLog({ document, selection }: vscode.TextEditor): Cursor {
+  const position = { line: selection.active.line, character: selection.active.character };
+  const { log, ...within } = addressOf(document.uri) ?? { log: document.uri };
+  return { log, place: { ...within, position } };
+}
