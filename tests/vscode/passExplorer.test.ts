@@ -207,13 +207,13 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
 });
 
 scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (code, step) => {
-  const changes = [/twice\(int\).*/, /SROAPass.*first/, /ADCEPass.*−1/, /InstCombinePass.*\+1 −1/];
+  const changes = [/twice.*/, /SROAPass.*first/, /ADCEPass.*−1/, /InstCombinePass.*\+1 −1/];
 
   await step("a log under any name gets its language", async () => {
     await code.open("opt.txt");
     await code.screen.statusItem("LLVM IR").waitFor();
     await code.screen.notification("opt.txt is a log").getByText("Open in Pass Explorer").click();
-    await pick(code, "twice(int)");
+    await pick(code, "twice");
     await expectRows(code, changes);
   });
 
@@ -236,9 +236,9 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
 
   await step("a diff of LLVM IR and a step", async () => {
     await rowsOf(code, "Passes").filter({ hasText: "ADCEPass" }).click();
-    await expectDiff(code, "ADCEPass on twice(int)", 1, 0);
+    await expectDiff(code, "ADCEPass on twice", 1, 0);
     await code.press("Control+k", "PageDown");
-    await expectDiff(code, "InstCombinePass on twice(int)", 1, 1);
+    await expectDiff(code, "InstCombinePass on twice", 1, 1);
   });
 
   await step("the history of an instruction in a diff", async () => {

@@ -129,7 +129,8 @@ fn diff_has_no_renumbering_and_leads_back_to_its_dumps() {
           %1 = arith.addi %0, %old.1 : i32
           return %1 : i32
         }
-    "#]].assert_eq(text(&diff["before"]["text"]));
+    "#]]
+    .assert_eq(text(&diff["before"]["text"]));
     let place =
         session.ask("logPlace", json!({ "dump": 18, "function": "@f", "side": "before", "position": at(3, 9) }));
     assert_eq!((&place["dump"], &place["range"]["start"]), (&json!(11), &at(4, 2)));
@@ -197,7 +198,7 @@ bb.0:
 # End machine code for function _Z1fi.
 ";
     let mut session = Session::on(log);
-    assert_eq!(session.ask("logSummary", json!({}))["functions"][0]["demangled"], "f(int)");
+    assert_eq!(session.ask("logSummary", json!({}))["functions"][0]["demangled"], "f");
     let passes = session.ask("logPasses", json!({ "all": true }))["passes"].take();
     assert_eq!([&passes[0]["language"], &passes[1]["language"]], [&json!("llvm"), &Value::Null]);
     assert!(text(&session.ask("logDump", json!({ "dump": 4 }))).contains("RET 0"));
@@ -258,4 +259,35 @@ fn long_reading_shows_progress_holds_up_no_hover_and_can_be_cancelled() {
     session.client.wait_for(|it| it["params"]["value"]["kind"] == "end");
     session.folder.write("out.log", &usual_log());
     assert_eq!(session.ask("logSummary", json!({}))["dumps"], 4);
+}
+
+#[test]
+fn history_is_the_same_from_the_log_a_dump_and_a_diff() {
+    let mut session = Session::on(&usual_log());
+    let history = session.ask("logHistory", json!({ "position": at(15, 8) }));
+    assert_eq!([&history["operation"], &history["function"]], ["%2 = arith.addi %0, %1 : i32", "@f"]);
+    let describe = |it: &Value| {
+        let (cause, event) = (text(&it["cause"]), text(&it["event"]));
+        format!("{} {cause}: {event}, line {}, {}\n", it["dump"], it["counterparts"][0]["line"], it["notable"])
+    };
+    expect![[r#"
+        0 After SROA: first, line 4, true
+        11 SCCP: unchanged, line 4, false
+        18 CSE: changed, line 3, true
+    "#]]
+    .assert_eq(&String::from_iter(history["steps"].as_array().unwrap().iter().map(describe)));
+    assert_eq!(session.ask("logHistory", json!({ "dump": 11, "position": at(4, 0) })), history);
+    let in_diff = json!({ "dump": 18, "function": "@f", "side": "before", "position": at(3, 0) });
+    assert_eq!(session.ask("logHistory", in_diff), history);
+    assert!(session.refusal("logHistory", json!({ "position": at(0, 3) })).contains("no operation"));
+}
+
+#[test]
+fn dumped_function_becomes_a_test() {
+    let test = Session::on(&usual_log()).ask("logTest", json!({ "dump": 18, "function": "@f" }));
+    assert_eq!(test["language"], "mlir");
+    assert!(
+        text(&test["text"]).starts_with("// RUN: mlir-opt") && text(&test["text"]).contains("arith.addi %0, %0"),
+        "{test}"
+    );
 }

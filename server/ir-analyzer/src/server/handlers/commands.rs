@@ -40,6 +40,8 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("ir-analyzer.logDump", |server, json| run(server, json, logs::dumps::text)),
     ("ir-analyzer.logDiff", |server, json| run(server, json, logs::dumps::diff)),
     ("ir-analyzer.logPlace", |server, json| run(server, json, logs::dumps::place)),
+    ("ir-analyzer.logTest", |server, json| run(server, json, logs::dumps::test)),
+    ("ir-analyzer.logHistory", |server, json| run(server, json, logs::history::history)),
     ("ir-analyzer.logFirstWithText", |server, json| run(server, json, logs::search::with_text)),
     ("ir-analyzer.logFirstWithError", |server, json| run(server, json, logs::search::with_error)),
     ("ir-analyzer.sameSourceLine", |server, json| run(server, json, locations::same_line)),

@@ -1,6 +1,6 @@
-//! One dump: its text, its diff, and what is at a place in it.
+//! One dump: its text, its diff, a test made of it, and what is at a place in it.
 
-use ir_analyzer_logs::{Diff, DiffSide};
+use ir_analyzer_logs::{Diff, DiffSide, StandaloneError};
 use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::Result;
 
@@ -30,6 +30,12 @@ struct Version {
     text: String,
 }
 
+#[derive(Serialize)]
+struct Test {
+    language: &'static str,
+    text: String,
+}
+
 pub async fn text(server: &Server, about: AboutLog<InScope>) -> Result<Json> {
     ask(server, about, |index, InScope { dump, .. }, _| sendable(index.log.text(index.dump(dump)?)?.text)).await
 }
@@ -42,6 +48,18 @@ pub async fn diff(server: &Server, about: AboutLog<InScope>) -> Result<Json> {
             anyhow::Ok(Version { dump: dump.map(|dump| index.line_of(dump)), title, text: sendable(text)? })
         };
         Ok(Sides { before: version(before)?, after: version(after)? })
+    })
+    .await
+}
+
+pub async fn test(server: &Server, about: AboutLog<InScope>) -> Result<Json> {
+    ask(server, about, |index, InScope { dump, function }, _| {
+        let dump = index.dump(dump)?;
+        let text = index.log.standalone(dump, index.scope(function.as_deref())?).map_err(|error| match error {
+            StandaloneError::Log(error) => anyhow::Error::from(error),
+            StandaloneError::Refused(reason) => anyhow::anyhow!("{reason}, so it gives no test"),
+        })?;
+        Ok(Test { language: index.log[dump].language.id(), text: sendable(text)? })
     })
     .await
 }

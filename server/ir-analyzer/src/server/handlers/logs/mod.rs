@@ -5,6 +5,7 @@
 
 pub mod dumps;
 mod functions;
+pub mod history;
 mod index;
 pub mod list;
 mod origin;
