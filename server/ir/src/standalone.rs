@@ -42,9 +42,9 @@ pub trait Standalone {
         draft.text().to_string()
     }
 
-    /// The program and the arguments that run `pass` on a file, whose name follows them. `nesting` has the name of the operation
-    /// that the pass ran on, after those around it.
-    fn command(&self, pass: &Pass, nesting: &[&str], notes: &mut Notes) -> Option<Vec<String>>;
+    /// The program and the arguments that run `pass` on a file with `code`, whose name follows them. `nesting` has the name of
+    /// the operation that the pass ran on, after those around it.
+    fn command(&self, pass: &Pass, nesting: &[&str], code: &str, notes: &mut Notes) -> Option<Vec<String>>;
 }
 
 #[derive(Clone, Copy)]

@@ -42,7 +42,7 @@ impl Standalone for Llvm {
         module::completed(draft, own, modules, notes)
     }
 
-    fn command(&self, pass: &Pass, _: &[&str], notes: &mut Notes) -> Option<Vec<String>> {
+    fn command(&self, pass: &Pass, _: &[&str], _: &str, notes: &mut Notes) -> Option<Vec<String>> {
         commands::running(pass, notes)
     }
 }

@@ -13,9 +13,9 @@ use ir_analyzer_rewrite::{ends_of, needed_aliases, unindented};
 use ir_analyzer_syntax::{Mention, MentionKind, Namespace, Span};
 use rustc_hash::FxHashSet;
 
-use super::sources::{Found, Sources};
+use super::sources::{Found, Scope, Sources};
 use super::{StandaloneError, refuse};
-use crate::{DumpId, ItemId, SymbolId};
+use crate::{DumpId, ItemId};
 
 /// How long a chain of symbols that name each other is followed. Each link takes a round.
 const MAX_BORROWING_ROUNDS: usize = 16;
@@ -27,11 +27,10 @@ pub(super) struct Draft<'a> {
     spelling: &'static dyn Spelling,
     first_item: ItemId,
     /// The file itself, and then each holder.
-    levels: Vec<Level>,
+    levels: Vec<Level<'a>>,
     /// The symbols that the test is about.
     subjects: Vec<String>,
-    /// Of the subjects and their holders.
-    own_names: FxHashSet<&'a str>,
+    subject_names: FxHashSet<&'a str>,
     /// By name, with its `@`. `None` if there is none to be had.
     declarations: BTreeMap<String, Option<Declaration>>,
     /// The text that is copied from each other dump, before its aliases got new names.
@@ -39,10 +38,11 @@ pub(super) struct Draft<'a> {
 }
 
 #[derive(Default)]
-struct Level {
+struct Level<'a> {
     header: String,
     trailer: String,
-    symbol: Option<SymbolId>,
+    name: &'a str,
+    scope: Scope<'a>,
 }
 
 struct Declaration {
@@ -62,15 +62,16 @@ impl<'a> Draft<'a> {
             sources,
             spelling: log[sources.own].language.spelling(),
             first_item: items[0],
-            levels: vec![Level { symbol: program.and_then(|it| log.links(it).symbol.expand()), ..Level::default() }],
+            levels: vec![Level { scope: program.map(|it| sources.scope(it)).unwrap_or_default(), ..Level::default() }],
             subjects: Vec::new(),
-            own_names: holders.iter().chain(items).map(|&item| log.name(item)).collect(),
+            subject_names: items.iter().map(|&item| log.name(item)).collect(),
             declarations: BTreeMap::new(),
             borrowed: BTreeMap::new(),
         };
         for holder in sources.made_up_holders(holders.first().copied().unwrap_or(items[0])) {
             notes.insert(format!("Made up, since no dump shows it: the `{}` around this.", holder.operation));
-            draft.levels.push(Level { header: holder.header, trailer: holder.trailer.to_owned(), symbol: None });
+            let scope = Scope { operation: Some(holder.operation), symbol: None };
+            draft.levels.push(Level { header: holder.header, trailer: holder.trailer.to_owned(), name: "", scope });
         }
         holders.into_iter().try_for_each(|holder| draft.add_holder(holder, notes))?;
         items.iter().try_for_each(|&item| draft.add_subject(item, notes))?;
@@ -86,7 +87,7 @@ impl<'a> Draft<'a> {
             notes.insert(format!("From line {}: the `{}` around this.", log[found.dump].line, log.operation(holder)));
         }
         let [header, trailer] = [header, trailer].map(|span| self.copy(&found, span));
-        self.levels.push(Level { header, trailer, symbol: log.links(holder).symbol.expand() });
+        self.levels.push(Level { header, trailer, name: log.name(holder), scope: self.sources.scope(holder) });
         Ok(())
     }
 
@@ -128,7 +129,7 @@ impl<'a> Draft<'a> {
     fn declare_missing(&mut self, document: &Document, may_borrow: bool) -> bool {
         let mut has_grown = false;
         for (name, uses) in symbol_uses(document, |mention| document.target_of(mention).is_none()) {
-            if !self.declarations.contains_key(&name) && !self.own_names.contains(name.as_str()) {
+            if !self.declarations.contains_key(&name) && !self.subject_names.contains(name.as_str()) {
                 let borrowed = if may_borrow { self.borrow(&name, document, uses[0]) } else { None };
                 let declaration = borrowed.or_else(|| self.infer(document, &uses));
                 has_grown |= declaration.is_some();
@@ -159,8 +160,10 @@ impl<'a> Draft<'a> {
         let (sources, innermost) = (self.sources, self.levels.len() - 1);
         let body = document.body_at(first_use.start);
         let user = body.operation_at(first_use.start).map(|op| (body, op));
-        let mut candidates = self.levels.iter().enumerate().rev().flat_map(|(level, holder)| {
-            sources.candidates(name, holder.symbol, level == innermost).into_iter().map(move |item| (level, item))
+        // Further out, the name is that of a holder.
+        let outermost = self.levels.iter().rposition(|level| level.name == name).unwrap_or(0);
+        let mut candidates = self.levels.iter().enumerate().skip(outermost).rev().flat_map(|(level, holder)| {
+            sources.candidates(name, holder.scope, level == innermost).into_iter().map(move |item| (level, item))
         });
         let (level, found, copied) = candidates.find_map(|(level, item)| {
             let found = sources.find(item)?;
@@ -192,8 +195,13 @@ impl<'a> Draft<'a> {
     }
 
     fn copy(&mut self, found: &Found, span: Span) -> String {
-        let (body, _) = found.dumped();
-        let text = unindented(body.document, span);
+        let (body, op) = found.dumped();
+        let mut text = unindented(body.document, span);
+        // At the top of a dump, a name may lack a dialect that it needs inside another operation.
+        let (written, full) = (body.document.slice(body.name_span(op)), body.operation_name(op));
+        if self.levels.len() > 1 && span.start == body.name_span(op).start {
+            text.insert_str(0, full.strip_suffix(&*written).unwrap_or_default());
+        }
         if found.dump == self.sources.own {
             return text;
         }
@@ -257,6 +265,7 @@ impl<'a> Draft<'a> {
                 Some(Some(dump)) if dump < self.sources.own => "From earlier dumps",
                 Some(Some(_)) => "From later dumps",
                 Some(None) => "Inferred from their uses",
+                None if self.levels.iter().any(|level| level.name == name) => continue,
                 None => "Still missing",
             };
             by_origin.entry(origin).or_default().insert(name);

@@ -39,9 +39,9 @@ impl Log {
 
         let (pass, spelling) = (&self[dump].pass, self[dump].language.spelling());
         let nesting = self.nesting(dump, &sources);
-        let command = spelling.command(pass, &Vec::from_iter(nesting.iter().map(String::as_str)), &mut notes);
+        let command = spelling.command(pass, &Vec::from_iter(nesting.iter().map(String::as_str)), &code, &mut notes);
         if command.is_none() && !pass.name.is_empty() {
-            notes.insert("There is no command, since the flag of this pass is not known.".to_owned());
+            notes.insert("There is no command, since no flag is known that runs this pass alone.".to_owned());
         }
         if pass.has_failed {
             notes.insert("The pass failed, so this may be invalid.".to_owned());

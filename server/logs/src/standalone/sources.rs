@@ -32,6 +32,13 @@ pub(super) struct Found {
     op: Operation,
 }
 
+/// What is known of a holder of symbols.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope<'a> {
+    pub operation: Option<&'a str>,
+    pub symbol: Option<SymbolId>,
+}
+
 impl Found {
     pub fn dumped(&self) -> Dumped<'_> {
         (self.parsed.document.body(self.body), self.op)
@@ -106,6 +113,10 @@ impl<'a> Sources<'a> {
         nearest.or(Some(parent))
     }
 
+    pub fn scope(&self, holder: ItemId) -> Scope<'a> {
+        Scope { operation: Some(self.log.operation(holder)), symbol: self.log.links(holder).symbol.expand() }
+    }
+
     pub fn made_up_holders(&self, outermost: ItemId) -> Vec<MadeUpHolder> {
         let spelling = self.log[self.own].language.spelling();
         self.find(outermost).map(|found| spelling.made_up_holders(found.dumped())).unwrap_or_default()
@@ -128,7 +139,7 @@ impl<'a> Sources<'a> {
 
     /// The items with that `name` which `holder` may hold, the best first. If the log does not show where a symbol stands, it may
     /// stand in the innermost holder.
-    pub fn candidates(&self, name: &str, holder: Option<SymbolId>, is_innermost: bool) -> Vec<ItemId> {
+    pub fn candidates(&self, name: &str, holder: Scope, is_innermost: bool) -> Vec<ItemId> {
         let log = self.log;
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name: FxHashMap<&str, Vec<SymbolId>> = FxHashMap::default();
@@ -139,8 +150,13 @@ impl<'a> Sources<'a> {
             by_name
         });
         let fits = |&symbol: &SymbolId| {
-            let own_holder = log.occurrences(symbol).find_map(|item| log.links(log.parent(item)?).symbol.expand());
-            own_holder.zip(holder).map_or(is_innermost, |(own, wanted)| own == wanted)
+            let Some(own) = log.occurrences(symbol).find_map(|item| log.parent(item)).map(|it| self.scope(it)) else {
+                return is_innermost;
+            };
+            match own.symbol.zip(holder.symbol) {
+                Some((own, wanted)) => own == wanted,
+                None => is_innermost && holder.operation.is_none_or(|wanted| own.operation == Some(wanted)),
+            }
         };
         let symbols = by_name.get(name).into_iter().flatten().copied().filter(fits);
         let mut items = Vec::from_iter(symbols.flat_map(|symbol| self.nearest(symbol, |_| true)));

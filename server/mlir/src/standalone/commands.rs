@@ -4,23 +4,41 @@ use ir_analyzer_ir::log::Pass;
 
 use super::MODULE;
 
-/// How the flags or the operations of a project start, and its tool. A log does not name the program that wrote it.
-const TOOLS: [(&[&str], &str); 4] = [
-    (&["iree-", "util.", "flow.", "stream.", "hal.", "vm."], "iree-opt"),
-    (&["triton", "convert-triton", "tt."], "triton-opt"),
-    (&["torch-", "convert-torch"], "torch-mlir-opt"),
-    (&["firrtl", "hw.", "hw-"], "circt-opt"),
+/// A log does not name the program that wrote it, but its dialects and flags tell the project.
+struct Project {
+    tool: &'static str,
+    /// A word in the flags of its passes.
+    word: &'static str,
+    dialects: &'static [&'static str],
+}
+
+const PROJECTS: [Project; 4] = [
+    Project { tool: "iree-opt", word: "iree", dialects: &["util", "flow", "stream", "hal", "vm", "iree_codegen"] },
+    Project { tool: "triton-opt", word: "triton", dialects: &["tt", "ttg"] },
+    Project { tool: "torch-mlir-opt", word: "torch", dialects: &["torch"] },
+    Project { tool: "circt-opt", word: "firrtl", dialects: &["firrtl", "hw"] },
 ];
 
-pub(super) fn running(pass: &Pass, nesting: &[&str]) -> Option<Vec<String>> {
-    let flag = pass.flag.as_deref()?;
+/// How the flag ends of a pass that only runs others, which its header does not list.
+const ADAPTOR: &str = "pipeline-adaptor";
+
+pub(super) fn running(pass: &Pass, nesting: &[&str], code: &str) -> Option<Vec<String>> {
+    let flag = pass.flag.as_deref().filter(|flag| !flag.ends_with(ADAPTOR))?;
     let options = pass.options.as_ref().map(|options| format!("{{{options}}}")).unwrap_or_default();
     // The tool puts a module around anything else.
     let outermost = (nesting.first() != Some(&MODULE)).then_some(&MODULE);
     let around = Vec::from_iter(outermost.into_iter().chain(nesting).map(|operation| format!("{operation}(")));
     let pipeline = format!("--pass-pipeline={}{flag}{options}{}", around.concat(), ")".repeat(around.len()));
     let is_its_own =
-        |starts: &[&str]| nesting.iter().chain([&flag]).any(|name| starts.iter().any(|it| name.starts_with(it)));
-    let tool = TOOLS.iter().find(|(starts, _)| is_its_own(starts)).map_or("mlir-opt", |&(_, tool)| tool);
+        |project: &&Project| flag.contains(project.word) || project.dialects.iter().any(|it| uses(code, it));
+    let tool = PROJECTS.iter().find(is_its_own).map_or("mlir-opt", |project| project.tool);
     Some(vec![tool.to_owned(), pipeline])
+}
+
+/// Whether an operation, a type or an attribute of `dialect` stands in `code`.
+fn uses(code: &str, dialect: &str) -> bool {
+    code.match_indices(&format!("{dialect}.")).any(|(start, _)| {
+        let before = &code[..start];
+        before.ends_with([' ', '#', '!']) || before.ends_with("  \"") || before.ends_with("= \"")
+    })
 }

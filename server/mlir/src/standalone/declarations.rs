@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ir_analyzer_dialects::{FunctionType, Traits};
+use ir_analyzer_dialects::FunctionType;
 use ir_analyzer_ir::Document;
 use ir_analyzer_ir::standalone::Dumped;
 use ir_analyzer_ir::structure::{dialect_of, interior};
@@ -18,7 +18,7 @@ const CLOSED_DIALECTS: [&str; 4] = ["func", "llvm", "memref", "ml_program"];
 pub(super) fn suits((holder, symbol): Dumped, (body, user): Dumped) -> bool {
     // A kernel usually has the name of its module.
     if body.operation_name(user) == LAUNCH {
-        return !holder.signature(symbol).has(Traits::FUNCTION);
+        return matches!(holder.operation_name(symbol), "gpu.module" | "gpu.binary");
     }
     let dialect = dialect_of(body, user);
     !CLOSED_DIALECTS.contains(&dialect) || dialect == dialect_of(holder, symbol)

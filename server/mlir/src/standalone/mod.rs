@@ -9,7 +9,6 @@ use ir_analyzer_ir::Document;
 use ir_analyzer_ir::lines::whole_span;
 use ir_analyzer_ir::log::Pass;
 use ir_analyzer_ir::standalone::{Copied, Dumped, MadeUpHolder, Notes, Standalone};
-use ir_analyzer_ir::structure::interior;
 use ir_analyzer_syntax::{Span, tokens};
 
 use crate::Mlir;
@@ -17,27 +16,32 @@ use crate::spelling::resources;
 
 const MODULE: &str = "builtin.module";
 const GPU_MODULE: &str = "gpu.module";
+/// An operation, and the attribute that the module around it must have.
+const MODULE_MARKS: [(&str, &str); 2] =
+    [(declarations::LAUNCH, "gpu.container_module"), ("transform.named_sequence", "transform.with_named_sequence")];
 
 impl Standalone for Mlir {
     fn declaration(&self, symbol: Dumped, user: Option<Dumped>, is_of_same_dump: bool) -> Option<Copied> {
-        let is_of_other_stage = !is_of_same_dump && user.is_some_and(|user| !declarations::suits(symbol, user));
-        (!is_of_other_stage).then(|| declarations::of_function(symbol).map_or(Copied::AsWritten, Copied::Rewritten))
+        if !is_of_same_dump && user.is_some_and(|user| !declarations::suits(symbol, user)) {
+            return None;
+        }
+        let needs_body = user.is_some_and(|(body, op)| body.operation_name(op) == "llvm.mlir.ifunc");
+        Some(declarations::of_function(symbol).filter(|_| !needs_body).map_or(Copied::AsWritten, Copied::Rewritten))
     }
 
     fn inferred_declaration(&self, draft: &Document, uses: &[Span]) -> Option<String> {
         declarations::inferred(draft, uses)
     }
 
-    fn made_up_holders(&self, symbol @ (body, op): Dumped) -> Vec<MadeUpHolder> {
+    fn made_up_holders(&self, (body, op): Dumped) -> Vec<MadeUpHolder> {
         let holder = |operation, header: &str| MadeUpHolder { operation, header: header.to_owned(), trailer: "}" };
         if body.operation_name(op) == MODULE {
             return Vec::new();
         }
-        let module = if launches_kernel(symbol) { "module attributes {gpu.container_module} {" } else { "module {" };
         let parents = body.signature(op).def.as_ref().map_or(&[][..], |def| &def.parents);
         let for_kernels =
             parents.iter().any(|it| it == GPU_MODULE).then(|| holder(GPU_MODULE, "gpu.module @kernels {"));
-        [holder(MODULE, module)].into_iter().chain(for_kernels).collect()
+        [holder(MODULE, &module_header(body.document))].into_iter().chain(for_kernels).collect()
     }
 
     fn with_own_identities(&self, text: String, line: usize) -> String {
@@ -61,14 +65,18 @@ impl Standalone for Mlir {
         text + &resources
     }
 
-    fn command(&self, pass: &Pass, nesting: &[&str], _: &mut Notes) -> Option<Vec<String>> {
-        commands::running(pass, nesting)
+    fn command(&self, pass: &Pass, nesting: &[&str], code: &str, _: &mut Notes) -> Option<Vec<String>> {
+        commands::running(pass, nesting, code)
     }
 }
 
-fn launches_kernel((outer, op): Dumped) -> bool {
-    outer.regions_of(op).any(|region| {
-        let (body, _) = interior(outer, region);
-        body.symbol_users().iter().any(|&user| body.operation_name(user) == declarations::LAUNCH)
-    })
+/// With the attributes that the operations of `document` demand of their module.
+fn module_header(document: &Document) -> String {
+    let has = |name: &str| document.bodies().any(|body| body.operations().any(|op| body.operation_name(op) == name));
+    let attributes = Vec::from_iter(MODULE_MARKS.into_iter().filter(|(user, _)| has(user)).map(|(_, mark)| mark));
+    if attributes.is_empty() {
+        "module {".to_owned()
+    } else {
+        format!("module attributes {{{}}} {{", attributes.join(", "))
+    }
 }
