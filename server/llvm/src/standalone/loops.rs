@@ -33,6 +33,10 @@ pub(super) fn wrapped(subject: Detaching, body: BodyRef, notes: &mut Notes) -> R
     if let Some((_, ty)) = wrapper.parameters.iter().find(|(_, ty)| INTERNAL_TYPES.contains(&ty.as_str())) {
         return Err(format!("the loop uses a `{ty}` from outside, which no function can take"));
     }
+    // The printer of types ends a very long one in an ellipsis. LLVM's own writes only ASCII.
+    if wrapper.parameters.iter().any(|(_, ty)| ty.ends_with('…')) {
+        return Err("the type of a value from outside the loop is too long".to_owned());
+    }
     let print = |ty: Type| body.interner().print_type(ty);
     let result = has("ret").and_then(|op| body.signature(op).operand_types.first().copied()).map(print);
     let exception = has("landingpad").and_then(|op| body.results(op).get(0)).map(|value| print(body[value].ty));

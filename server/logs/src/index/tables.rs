@@ -165,7 +165,9 @@ impl Tables {
             .iter()
             .map(|(language, header)| format_of(*language).layout(header, body, &mut traits))
             .enumerate();
-        layouts.find(|(_, layout)| !layout.symbols.is_empty()).unwrap_or_default()
+        layouts
+            .find(|(reading, layout)| !layout.symbols.is_empty() || readings[*reading].1.omission.is_some())
+            .unwrap_or_default()
     }
 
     fn add_items(&mut self, format: &dyn LogFormat, body: &str, layout: &Layout, dump: DumpId) {

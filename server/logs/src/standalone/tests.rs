@@ -81,7 +81,9 @@ define linkonce_odr i32 @f(ptr %0) #1 comdat !dbg !1 {
   ret i32 %4
 }
 ";
-    check(&format!("{MODULE}{dump}"), expect![[r#"
+    check(
+        &format!("{MODULE}{dump}"),
+        expect![[r#"
         ; RUN: opt -S -passes='function(instcombine<no-verify-fixpoint>)' %s
         ; From line 36 of a log: After InstCombinePass. Its previous dump is on line 1.
         ; From earlier dumps: @helper, @other, @table.
@@ -108,7 +110,8 @@ define linkonce_odr i32 @f(ptr %0) #1 comdat !dbg !1 {
           %4 = call i32 @llvm.smax.i32(i32 %3, i32 1)
           ret i32 %4
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -135,7 +138,8 @@ fn a_function_of_a_module_keeps_its_own_metadata() {
         !llvm.module.flags = !{!0}
         !0 = !{i32 1, !"wchar_size", i32 4}
         !2 = !{i32 0, i32 9}
-    "#]].assert_eq(&shown(&format!("$0{MODULE}"), Some("f")));
+    "#]]
+    .assert_eq(&shown(&format!("$0{MODULE}"), Some("f")));
 }
 
 #[test]
@@ -230,7 +234,9 @@ const LOOP: &str = "; *** IR Dump After LICMPass on loop %<unnamed loop> in func
 fn a_loop_shows_its_whole_function_only_while_that_is_true() {
     let (_, function) = FUNCTION.split_once('\n').unwrap();
     assert!(shown(&format!("{FUNCTION}$0{LOOP}"), None).ends_with(function));
-    check(&format!("{FUNCTION}$0{}", LOOP.replace("add i32", "add nuw i32")), expect![[r#"
+    check(
+        &format!("{FUNCTION}$0{}", LOOP.replace("add i32", "add nuw i32")),
+        expect![[r#"
         ; RUN: opt -S -passes='function(loop-mssa(licm))' %s
         ; From line 18 of a log: After LICMPass. Its previous dump is on line 1.
         ; Not in the log: the data layout and the triple.
@@ -257,7 +263,8 @@ fn a_loop_shows_its_whole_function_only_while_that_is_true() {
         end:
           ret void
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -343,7 +350,9 @@ fail:                                             ; preds = %head, %head
 #[test]
 fn a_loop_without_a_preheader_gets_an_entry() {
     let (header, rest) = LOOP.split_once("\n\n; Preheader:\n  br label %2\n\n; Loop:").unwrap();
-    check(&format!("$0{header}\n{rest}"), expect![[r#"
+    check(
+        &format!("$0{header}\n{rest}"),
+        expect![[r#"
         ; RUN: opt -S -passes='function(loop-mssa(licm))' %s
         ; From line 1 of a log: After LICMPass.
         ; Not in the log: string attributes, such as the target's features.
@@ -371,7 +380,8 @@ fn a_loop_without_a_preheader_gets_an_entry() {
         end:
           ret void
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -386,7 +396,7 @@ fn a_header_without_ir_gives_the_last_dump_or_a_reason() {
     ];
     expect![[r#"
         a test cannot be made of this dump: the compiler left this dump out, and no earlier one shows the function as it is now
-        a test cannot be made of this dump: it shows no IR
+        a test cannot be made of this dump: the compiler left this dump out, and parts of the module have changed since it was last printed
         a test cannot be made of this dump: it is machine IR or a diff, which is only text
         a test cannot be made of this dump: it is cut off, or other output lies in it
     "#]].assert_eq(&logs.map(|log| shown(&log, None)).concat());
@@ -409,7 +419,8 @@ fn only_a_known_flag_gets_a_command() {
         ; From line 1 of a log: Before MyPass.
         ; RUN: opt -S -passes='function(loop(loop-reduce))' %s
         ; RUN: llc -start-before=codegenprepare -stop-after=codegenprepare -o - %s
-    "#]].assert_eq(&passes.map(first_line).concat());
+    "#]]
+    .assert_eq(&passes.map(first_line).concat());
 }
 
 #[test]
@@ -464,7 +475,9 @@ gpu.func @k() kernel {
   gpu.return
 }
 ";
-    check(&format!("{KERNELS}{dump}"), expect![[r#"
+    check(
+        &format!("{KERNELS}{dump}"),
+        expect![[r#"
         // RUN: mlir-opt --pass-pipeline='builtin.module(gpu.module(gpu.func(cse)))' %s
         // From line 21 of a log: After CSEPass (cse). Its previous dump is on line 1.
         // From earlier dumps: @main.
@@ -485,7 +498,8 @@ gpu.func @k() kernel {
             }
           }
         }
-    "#]]);
+    "#]],
+    );
 }
 
 const HOST: &str = "$0// -----// IR Dump After CSE (cse) //----- //
@@ -499,7 +513,9 @@ func.func @user(%arg0: index, %arg1: f64) {
 
 #[test]
 fn a_declaration_that_no_longer_fits_is_inferred() {
-    check(&format!("{KERNELS}{HOST}"), expect![[r#"
+    check(
+        &format!("{KERNELS}{HOST}"),
+        expect![[r#"
         // RUN: mlir-opt --pass-pipeline='builtin.module(func.func(cse))' %s
         // From line 21 of a log: After CSE (cse). Its previous dump is on line 1.
         // From earlier dumps: @g, @k.
@@ -526,13 +542,16 @@ fn a_declaration_that_no_longer_fits_is_inferred() {
             return
           }
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_symbol_that_was_lowered_since_is_inferred() {
     let later = "\n// -----// IR Dump After CSE (cse) //----- //\nllvm.func @main(f64) -> f64\n";
-    check(&format!("{HOST}{later}"), expect![[r#"
+    check(
+        &format!("{HOST}{later}"),
+        expect![[r#"
         // RUN: mlir-opt --pass-pipeline='builtin.module(func.func(cse))' %s
         // From line 1 of a log: After CSE (cse).
         // Inferred from their uses: @g, @k, @main.
@@ -554,7 +573,8 @@ fn a_symbol_that_was_lowered_since_is_inferred() {
             return
           }
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

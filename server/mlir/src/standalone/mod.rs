@@ -26,11 +26,15 @@ impl Standalone for Mlir {
             return None;
         }
         let needs_body = user.is_some_and(|(body, op)| body.operation_name(op) == "llvm.mlir.ifunc");
-        Some(declarations::of_function(symbol).filter(|_| !needs_body).map_or(Copied::AsWritten, Copied::Rewritten))
+        Some(
+            declarations::of_function(symbol)
+                .filter(|text| !needs_body && !is_cut(text))
+                .map_or(Copied::AsWritten, Copied::Rewritten),
+        )
     }
 
     fn inferred_declaration(&self, draft: &Document, uses: &[Span]) -> Option<String> {
-        declarations::inferred(draft, uses)
+        declarations::inferred(draft, uses).filter(|text| !is_cut(text))
     }
 
     fn made_up_holders(&self, (body, op): Dumped) -> Vec<MadeUpHolder> {
@@ -68,6 +72,11 @@ impl Standalone for Mlir {
     fn command(&self, pass: &Pass, nesting: &[&str], code: &str, _: &mut Notes) -> Option<Vec<String>> {
         commands::running(pass, nesting, code)
     }
+}
+
+/// A very long type is printed with an ellipsis for its end.
+fn is_cut(declaration: &str) -> bool {
+    declaration.contains('…')
 }
 
 /// With the attributes that the operations of `document` demand of their module.
