@@ -102,7 +102,8 @@ fn describe(log: &Log, history: &History, asked: DumpId, name: &str, lists_all: 
         Subject::Opener => "Following the operation that gives this argument its value.\n\n",
     });
     let is_quiet = |step: &Step| {
-        !lists_all && step.event == Event::Unchanged && step.dump != asked && step.evidence != Some(Evidence::Guess)
+        let is_first_guess = step.is_guess() && !step.follows_guess;
+        !lists_all && step.event == Event::Unchanged && step.dump != asked && !is_first_guess
     };
     for run in history.steps.chunk_by(|a, b| is_quiet(a) && is_quiet(b)) {
         let step = &run[0];
@@ -112,14 +113,21 @@ fn describe(log: &Log, history: &History, asked: DumpId, name: &str, lists_all: 
         }
         let mark = if step.dump == asked { "  <- asked here" } else { "" };
         writeln!(text, "{}{mark}", printable(&heading(log, step)))?;
-        let listed = if lists_all { step.counterparts.len() } else { step.counterparts.len().min(MAX_LISTED) };
+        if step.details.len() > 1 {
+            step.details.iter().try_for_each(|detail| writeln!(text, "  - {}", printable(detail)))?;
+        }
+        let mut listed = Vec::from_iter(&step.counterparts);
+        if !lists_all && listed.len() > MAX_LISTED {
+            listed.retain(|counterpart| !counterpart.is_constant);
+            listed.truncate(MAX_LISTED);
+        }
         let place = |counterpart: &Counterpart| {
             let [line, column] = counterpart.position;
             printable(&format!("{name}:{line}:{column}: {}", counterpart.text))
         };
-        step.counterparts[..listed].iter().try_for_each(|counterpart| writeln!(text, "    {}", place(counterpart)))?;
-        if listed < step.counterparts.len() {
-            writeln!(text, "    and {} more", step.counterparts.len() - listed)?;
+        listed.iter().try_for_each(|counterpart| writeln!(text, "    {}", place(counterpart)))?;
+        if listed.len() < step.counterparts.len() {
+            writeln!(text, "    and {} more", step.counterparts.len() - listed.len())?;
         }
         step.replacement.iter().try_for_each(|replacement| writeln!(text, "    see {}", place(replacement)))?;
     }
@@ -145,5 +153,6 @@ fn heading(log: &Log, step: &Step) -> String {
         Evidence::Name => "by name",
         Evidence::Structure => "by structure",
     };
-    format!("{}: {} [{grounds}]", passes.join(" or "), step.summary())
+    let what = if step.details.len() > 1 { step.event.word().to_owned() } else { step.summary() };
+    format!("{}: {what} [{grounds}]", passes.join(" or "))
 }

@@ -73,20 +73,20 @@ impl Walk<'_> {
         Ok(None)
     }
 
-    /// To the first function of `new` that has a counterpart, unless that is `own`.
+    /// To the function of `new` that has the most counterparts, other than `own`.
     fn leap(&self, old: &Version, lineage: &Lineage, new: &Parsed, own: Option<ItemId>) -> Leap {
         let matching = Matching::between(old, &new.version);
         let (found, evidence) = lineage.forward(&matching);
-        let Some(&first) = found.members.first().filter(|_| has_moved(&matching, &found.members)) else {
-            return Ok(None);
-        };
-        let place = new.version.functions.partition_point(|&function| function <= first) - 1;
+        let place_of = |id: &NodeId| new.version.functions.partition_point(|function| function <= id) - 1;
+        let by_function = found.members.chunk_by(|a, b| place_of(a) == place_of(b));
+        let elsewhere = by_function.filter(|it| Some(new.items[place_of(&it[0])]) != own && has_moved(&matching, it));
+        let Some(members) = elsewhere.rev().max_by_key(|members| members.len()) else { return Ok(None) };
+        let place = place_of(&members[0]);
         let (item, start) = (new.items[place], new.version.functions[place].as_u32());
-        let Some(alone) = self.parse(&[item])?.filter(|_| Some(item) != own) else { return Ok(None) };
-        let members =
-            found.members.iter().map(|id| id.as_u32() - start).filter(|&id| (id as usize) < alone.version.len());
+        let Some(alone) = self.parse(&[item])? else { return Ok(None) };
+        let outcome = Outcome::of(&matching, &lineage.members, members);
+        let members = members.iter().map(|id| id.as_u32() - start).filter(|&id| (id as usize) < alone.version.len());
         let view = alone.view(self.log, Lineage::of(members.map(NodeId::from_u32).collect()));
-        let outcome = Outcome::of(&matching, &lineage.members, &found.members);
         Ok(Some((view, self.link_into(item, outcome, evidence))))
     }
 

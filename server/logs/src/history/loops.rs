@@ -102,7 +102,8 @@ fn relink(shown: &View, new: &View, direct: Link) -> Link {
         return direct;
     }
     let matching = Matching::between(&shown.version, &new.version);
-    let is_known = |&id: &_| matching.origin(id).is_some_and(|origin| shown.members().contains(&origin.old));
+    let is_known =
+        |&id: &_| matching.origin(id).is_some_and(|origin| shown.members().binary_search(&origin.old).is_ok());
     if !new.members().iter().all(is_known) {
         return direct;
     }

@@ -3,6 +3,7 @@
 //! Invariant: a step that structure or locations do not bear out says that it is a guess.
 //! Only the function is parsed, and only where its code differs from the dump before. Three versions are held at most.
 
+mod differences;
 mod leap;
 mod lineage;
 mod loops;
@@ -63,6 +64,7 @@ pub struct Counterpart {
     pub position: [usize; 2],
     /// That of `span`, cut if it is long.
     pub text: String,
+    pub is_constant: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -87,7 +87,7 @@ impl Parsed {
             let (name, start) = (self.version.name_span(id), self.version.header_span(id).start);
             (in_dump(start), Span::new(in_dump(name.start), in_dump(name.start) + name.len()))
         };
-        counterparts(&self.text, nodes.iter().map(place).collect())
+        counterparts(&self.text, &self.version, nodes, nodes.iter().map(place).collect())
     }
 
     /// Of its first function.
@@ -117,7 +117,10 @@ impl View {
             fits.then(|| (start + mark.start, mark.name.plus(start)))
         };
         let places = self.marks.each.iter().map(place).collect::<Option<Vec<_>>>()?;
-        Some(View { counterparts: counterparts(text, places), ..self.without_counterparts(item) })
+        Some(View {
+            counterparts: counterparts(text, &self.version, self.members(), places),
+            ..self.without_counterparts(item)
+        })
     }
 
     /// The same view of `item`, for one that has no counterparts to place.
@@ -145,15 +148,21 @@ impl Marks {
     }
 }
 
-/// `places` has the start and the name of each.
-fn counterparts(text: &DumpText, places: Vec<(u32, Span)>) -> Vec<Counterpart> {
+/// `places` has the start and the name of each of `nodes`.
+fn counterparts(text: &DumpText, version: &Version, nodes: &[NodeId], places: Vec<(u32, Span)>) -> Vec<Counterpart> {
     let positions = text.positions_in_log(places.iter().map(|(_, name)| name.start));
-    let counterpart = |(&(start, name), position): (&(u32, Span), [usize; 2])| {
+    let counterpart = |((&(start, name), position), &id): ((&(u32, Span), [usize; 2]), &NodeId)| {
         let rest = &text.text[start as usize..];
         let line = rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())].trim_ascii_end();
-        Counterpart { span: Span::new(start, start + line.len() as u32), name, position, text: first_line(line) }
+        Counterpart {
+            span: Span::new(start, start + line.len() as u32),
+            name,
+            position,
+            text: first_line(line),
+            is_constant: version[id].form.is_constant,
+        }
     };
-    places.iter().zip(positions).map(counterpart).collect()
+    places.iter().zip(positions).zip(nodes).map(counterpart).collect()
 }
 
 fn operation_in(document: &Document, span: Span, extent: Extent) -> Option<(BodyId, Operation)> {

@@ -11,7 +11,7 @@ use super::matching::Matching;
 use super::outcome::Outcome;
 use super::view::{Parsed, View};
 use super::{Counterpart, Event, Evidence, History, Step};
-use crate::{Change, DumpId, DumpText, Error, ItemId, Log};
+use crate::{Change, DumpId, DumpText, Effect, Error, ItemId, Log};
 
 pub(super) struct Walk<'a> {
     pub log: &'a Log,
@@ -100,7 +100,8 @@ impl<'a> Walk<'a> {
             let leap = match &next {
                 _ if old.members().is_empty() => None,
                 // An operation that is outlined looks like one that is lowered to the call.
-                Some((new, link)) if !new.members().is_empty() && link.event != Event::Lowered => None,
+                Some((new, _)) if new.members().len() > old.members().len() => None,
+                Some((new, link)) if new.members().len() == old.members().len() && link.event != Event::Lowered => None,
                 Some((new, _)) => self.leap_into_new_function(&old, self.log[new.item].dump, Some(new.item))?,
                 None => self.leap_out_of_removed_function(&old, among_others.as_ref())?,
             };
@@ -190,7 +191,7 @@ impl<'a> Walk<'a> {
         let blamed = match (log[earlier].pass.when, log[new].pass.when) {
             (_, When::After) => new,
             (When::Before, When::Before) => earlier,
-            (When::After, When::Before) => return None,
+            (When::After, When::Before) => return log.outer_dump(new),
         };
         // With the whole module in each dump, a pass on one function shows what the pass that ran it did to another.
         let around = || successors(Some(old), |&it| log.parent(it)).map(|it| log.name(it));
@@ -201,9 +202,11 @@ impl<'a> Walk<'a> {
     fn suspects(&self, old: ItemId, new: DumpId, hidden: &[ItemId]) -> (Option<DumpId>, Vec<DumpId>) {
         let (log, blamed) = (self.log, self.blamed(old, new));
         let unfinished = (log[log[old].dump].pass.when == When::Before).then_some(log[old].dump);
-        let may_have_changed =
-            |item: &&ItemId| log.pass(log[**item].dump, Some(**item)).effect != crate::Effect::Nothing;
-        let mut others: Vec<DumpId> = Vec::new();
+        let may_have_changed = |item: &&ItemId| log.pass(log[**item].dump, Some(**item)).effect != Effect::Nothing;
+        // A pass that runs others does its own work between theirs, where only dumps on both sides set it apart.
+        let outer =
+            blamed.and_then(|it| log.outer_dump(it)).filter(|_| log[log[old].dump].pass.when == log[new].pass.when);
+        let mut others = Vec::from_iter(outer);
         for dump in unfinished.into_iter().chain(hidden.iter().filter(may_have_changed).map(|&item| log[item].dump)) {
             let is_named = |&other: &DumpId| log[other].pass.name == log[dump].pass.name;
             if !blamed.iter().chain(&others).any(is_named) && log.outer_dump(dump) != blamed.or(Some(new)) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::pairs::Pairs;
 use super::{Origin, Origins, Relation};
 use crate::history::Evidence;
-use crate::history::version::{Input, NodeId, Source};
+use crate::history::version::{Input, NodeId, Source, Statement};
 
 const MAX_TRIED: usize = 32;
 
@@ -32,7 +32,11 @@ pub(super) fn find(pairs: &Pairs, origins: &mut Origins) {
             .filter_map(|&user| found[user])
             .any(|user| [&original.users, &original.far_users].iter().any(|all| all.binary_search(&user.old).is_ok()));
         let is_copy = |input: &Input| input.source.node().and_then(|it| found[it]).is_some_and(is_a_copy);
-        let ends_copied_chain = original.users.is_empty() && node.inputs.iter().any(is_copy);
+        // Unrolling hands on directly what went round the loop.
+        let ends_iteration =
+            |&user: &NodeId| old[user].form.is_terminator || matches!(old[user].statement, Statement::Phi(_));
+        let ends_copied_chain =
+            original.users.iter().take(MAX_TRIED).all(ends_iteration) && node.inputs.iter().any(is_copy);
         if has_like_user || ends_copied_chain {
             origins[id] = Some(origin);
         }

@@ -11,6 +11,8 @@ use crate::history::Evidence;
 use crate::history::version::{Node, NodeId, Source, Statement};
 
 const BEAM: usize = 16;
+/// The search keeps all that it has tried, so a longer gap is decided this many new operations at a time.
+const BATCH: usize = 8192;
 /// How many slots ahead the next run may start, unless a use-def chain leads further.
 const REACH: usize = 6;
 /// For an operation that vanished and left nothing.
@@ -28,9 +30,14 @@ pub(super) fn find(pairs: &Pairs, anchors: &Anchors, origins: &mut Origins) {
     let fit = Fit::new(pairs);
     for gap in anchors.gaps() {
         let news: Vec<NodeId> = gap.news(new).filter(|&id| origins[id].is_none() && may_be_lowered(&new[id])).collect();
-        if !news.is_empty() {
-            let found = Search { pairs, fit: &fit, origins, slots: slots(pairs, gap), runs: Vec::new() }.run(&news);
-            found.into_iter().for_each(|(id, old)| origins[id] = Some(derived(old)));
+        let all_slots = if news.is_empty() { Vec::new() } else { slots(pairs, gap) };
+        let (mut rest, mut open) = (&all_slots[..], None);
+        for batch in news.chunks(BATCH) {
+            let (slots, ends_gap) = (&rest[..rest.len().min(4 * BATCH)], batch.last() == news.last());
+            let mut search = Search { pairs, fit: &fit, origins, slots, runs: Vec::new() };
+            let Some(last) = search.best_cuts(open, batch, ends_gap) else { break };
+            search.owners(last, batch).into_iter().for_each(|(id, old)| origins[id] = Some(derived(old)));
+            (rest, open) = (&rest[last.slot..], Some(Run { slot: 0, previous: None, ..last }));
         }
     }
     for id in new.ids().rev() {
@@ -138,16 +145,16 @@ struct Search<'a> {
     pairs: &'a Pairs<'a>,
     fit: &'a Fit<'a>,
     origins: &'a Origins,
-    slots: Vec<Slot>,
+    slots: &'a [Slot],
     runs: Vec<Finished>,
 }
 
 impl Search<'_> {
-    /// The new operations that have an owner, each with that.
-    fn run(mut self, news: &[NodeId]) -> Vec<(NodeId, NodeId)> {
+    /// The last run of the best way to cut `news`. `open` is the run that the batch before ended with.
+    fn best_cuts(&mut self, open: Option<Run>, news: &[NodeId], ends_gap: bool) -> Option<Run> {
         let mut by_operation: Vec<(NodeId, usize)> = self.slots.iter().map(|slot| slot.old).zip(0..).collect();
         by_operation.sort_unstable();
-        let mut paths: Vec<Option<Path>> = vec![None];
+        let mut paths = vec![open.map(|open| Path { total: 0, open })];
         for &id in news {
             let mut next = Vec::new();
             for path in paths {
@@ -161,11 +168,10 @@ impl Search<'_> {
             next.sort_by_key(|path| -path.total);
             paths = next.into_iter().take(BEAM).map(Some).collect();
         }
-        let end = self.slots.len() - 1;
+        let end = if ends_gap { self.slots.len() - 1 } else { 0 };
         let final_total =
             |path: &Path| path.total + self.closing_points(&path.open) - self.skip_cost(path.open.slot, end);
-        let best = paths.into_iter().flatten().rev().max_by_key(final_total);
-        best.map_or_else(Vec::new, |path| self.owners(path.open, news))
+        paths.into_iter().flatten().rev().max_by_key(final_total).map(|path| path.open)
     }
 
     fn start_runs(&mut self, path: Option<Path>, id: NodeId, by_operation: &[(NodeId, usize)], next: &mut Vec<Path>) {
@@ -256,6 +262,7 @@ impl Search<'_> {
         Some(Owner { old: self.slots[run.slot].old, is_inner: run.last_value != Some(id) })
     }
 
+    /// Those of `news` that have an owner on the path that ends in `last`, each with that.
     fn owners(&self, last: Run, news: &[NodeId]) -> Vec<(NodeId, NodeId)> {
         let (mut found, mut rest) = (Vec::new(), news);
         for run in std::iter::successors(Some(last), |run| Some(self.runs[run.previous?].run)) {

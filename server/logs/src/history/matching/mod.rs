@@ -21,6 +21,7 @@ use super::version::{NodeId, Source, Version};
 pub(super) use bearers::Bearers;
 use order::Anchors;
 use pairs::{Pairs, Taken};
+use similarity::Kinds;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Origin {
@@ -45,6 +46,8 @@ pub(super) struct Matching<'a> {
     pairs: Pairs<'a>,
     anchors: Anchors,
     origins: Origins,
+    /// By old node.
+    has_offspring: SecondaryMap<NodeId, bool>,
 }
 
 impl<'a> Matching<'a> {
@@ -58,19 +61,35 @@ impl<'a> Matching<'a> {
         seeds::pair_leftovers(&mut pairs);
         pairs.prefer_first_twins();
         let (anchors, mut origins) = (Anchors::of(&pairs), Origins::new());
+        let kinds = Kinds::count(old, new);
         for id in new.ids() {
-            let same = |old| Origin { old, relation: Relation::Same, evidence: pairs.evidence(old, id) };
+            let same = |old| Origin { old, relation: Relation::Same, evidence: pairs.evidence(old, id, &kinds) };
             origins[id] = pairs.old_of(id).map(same);
         }
         pairs.bearers.find_sole_origins(new, &mut origins);
         copies::find(&pairs, &mut origins);
         lowering::find(&pairs, &anchors, &mut origins);
-        Matching { old, new, pairs, anchors, origins }
+        let mut has_offspring = SecondaryMap::new();
+        // An operation that was rewritten past recognition is still the last one of its name that came of it.
+        for id in new.ids().rev() {
+            let Some(origin) = origins[id].as_mut() else { continue };
+            has_offspring[origin.old] = true;
+            let is_namesake = old[origin.old].form.name_hash == new[id].form.name_hash && !new[id].form.is_constant;
+            if is_namesake && pairs.new_of(origin.old).is_none() {
+                origin.relation = Relation::Same;
+                pairs.add(origin.old, id);
+            }
+        }
+        Matching { old, new, pairs, anchors, origins, has_offspring }
     }
 
-    /// That of a new node. The function itself is the origin of nothing else.
+    /// That of a new node. What only stands beside an operation that survives is too often no part of it.
     pub fn origin(&self, id: NodeId) -> Option<Origin> {
-        self.origins[id].filter(|origin| origin.old != NodeId::ROOT || id == NodeId::ROOT)
+        let is_bystander = |origin: &Origin| {
+            let is_unproven = origin.evidence == Evidence::Guess || origin.old == NodeId::ROOT;
+            origin.relation == Relation::Derived && is_unproven && self.survivor(origin.old).is_some()
+        };
+        self.origins[id].filter(|origin| !is_bystander(origin))
     }
 
     /// The new node that is the old node `id`.
@@ -85,7 +104,10 @@ impl<'a> Matching<'a> {
     /// Whether a pair has left its place among its neighbours, or its region.
     pub fn has_moved(&self, old: NodeId, new: NodeId) -> bool {
         let (old_parent, new_parent) = (self.old[old].parent, self.new[new].parent);
-        let has_left_region = self.survivor(old_parent).is_some_and(|parent| parent != new_parent);
+        let has_left_region = match self.survivor(old_parent) {
+            Some(parent) => parent != new_parent,
+            None => !self.has_offspring[old_parent] && self.pairs.old_of(new_parent).is_some(),
+        };
         let (old_end, new_end) = (self.old[old].block_end, self.new[new].block_end);
         let (was, is) = (self.survivor(old_end), self.pairs.old_of(new_end));
         // Blocks that are split or joined have a new end or lose one.
@@ -110,7 +132,7 @@ impl<'a> Matching<'a> {
         }
         let (old, new) = (self.old.without_glue(old), self.new.without_glue(new));
         let (Some(old_node), Some(new_node)) = (old.node(), new.node()) else { return old == new };
-        let origin = self.origins[new_node].filter(|origin| origin.old == old_node);
+        let origin = self.origin(new_node).filter(|origin| origin.old == old_node);
         let is_same_value = match (old, new) {
             (Source::Result(_, a), Source::Result(_, b)) | (Source::Argument(_, a), Source::Argument(_, b)) => a == b,
             _ => false,

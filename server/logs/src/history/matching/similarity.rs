@@ -1,5 +1,7 @@
 //! How much speaks for an old and a new operation being the same one.
 
+use rustc_hash::FxHashMap;
+
 use super::pairs::Pairs;
 use crate::history::Evidence;
 use crate::history::version::{Input, Node, NodeId, Source, Version};
@@ -16,6 +18,27 @@ struct Operands {
     /// With those that an excerpt does not show.
     equal_constants: usize,
     conflicting: usize,
+}
+
+/// How many operations of each name and symbols the old and the new version have.
+pub(super) struct Kinds(FxHashMap<(u64, u64), [u32; 2]>);
+
+impl Kinds {
+    pub fn count(old: &Version, new: &Version) -> Kinds {
+        let mut counts: FxHashMap<(u64, u64), [u32; 2]> = FxHashMap::default();
+        for (side, version) in [old, new].into_iter().enumerate() {
+            version.ids().for_each(|id| counts.entry(Kinds::key(&version[id])).or_default()[side] += 1);
+        }
+        Kinds(counts)
+    }
+
+    fn are_unique(&self, old: &Node, new: &Node) -> bool {
+        Kinds::key(old) == Kinds::key(new) && self.0[&Kinds::key(old)] == [1, 1]
+    }
+
+    fn key(node: &Node) -> (u64, u64) {
+        (node.form.name_hash, node.symbols)
+    }
 }
 
 impl Pairs<'_> {
@@ -75,7 +98,7 @@ impl Pairs<'_> {
     }
 
     /// What a pair rests on, once all are made.
-    pub fn evidence(&self, old: NodeId, new: NodeId) -> Evidence {
+    pub fn evidence(&self, old: NodeId, new: NodeId, kinds: &Kinds) -> Evidence {
         let (a, b) = (&self.old[old], &self.new[new]);
         if old == NodeId::ROOT {
             return Evidence::Name;
@@ -99,7 +122,13 @@ impl Pairs<'_> {
             operands.agreeing > 0 || self.follow_a_pair(old, new) || self.end_the_same_block(old, new) == Some(true);
         let is_as_it_was =
             has_same_label && has_same_operands && is_told_apart && (is_unused || a.keys.exact == b.keys.exact);
-        if is_held_on_both_sides || is_as_it_was { Evidence::Structure } else { Evidence::Guess }
+        let is_held_by_operands = has_same_label && operands.agreeing > 1 && operands.conflicting == 0;
+        let is_one_of_a_kind = kinds.are_unique(a, b) && (has_same_label || operands.agreeing > 0 || has_same_users);
+        if is_held_on_both_sides || is_as_it_was || is_held_by_operands || is_one_of_a_kind {
+            Evidence::Structure
+        } else {
+            Evidence::Guess
+        }
     }
 
     fn compare_operands(&self, old: &Node, new: &Node) -> Operands {

@@ -57,6 +57,48 @@ func.func @part(%x: f32) -> f32 {
 }
 
 #[test]
+fn a_pass_that_the_inliner_runs_shares_the_blame_with_it() {
+    check(
+        r#"
+== After Input
+module {
+  func.func @part(%x: f32) -> f32 {
+    %0 = math.exp %x : f32
+    return %0 : f32
+  }
+  func.func @f(%a: f32) -> f32 {
+    %0 = $0call @part(%a) : (f32) -> f32
+    return %0 : f32
+  }
+}
+== After Canonicalizer
+func.func @f(%a: f32) -> f32 {
+  %0 = math.exp %a : f32
+  return %0 : f32
+}
+== After Inliner
+module {
+  func.func @part(%x: f32) -> f32 {
+    %0 = math.exp %x : f32
+    return %0 : f32
+  }
+  func.func @f(%a: f32) -> f32 {
+    %0 = math.exp %a : f32
+    return %0 : f32
+  }
+}"#,
+        expect![[r#"
+            1 : first ()
+                %0 = call @part(%a) : (f32) -> f32
+            2 Canonicalizer or Inliner: lowered func.call to math.exp (guess)
+                %0 = math.exp %a : f32
+            3 Inliner: unchanged (same-code, after a guess)
+                %0 = math.exp %a : f32
+        "#]],
+    );
+}
+
+#[test]
 fn an_operation_goes_where_its_function_is_inlined() {
     let log = r#"
 == After Input

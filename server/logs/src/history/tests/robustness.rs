@@ -103,7 +103,7 @@ fn it_can_be_cancelled() {
 
 #[test]
 fn thousands_of_like_operations_keep_their_order() {
-    const COUNT: usize = 3000;
+    const COUNT: usize = 4500;
     let dump = |pass: &str, each: &str| {
         let body = String::from_iter((0..COUNT).map(|number| each.replace('#', &number.to_string())));
         format!("== After {pass}\nfunc.func @f(%a: f32) {{\n{body}  return\n}}\n")
@@ -112,9 +112,9 @@ fn thousands_of_like_operations_keep_their_order() {
         + &dump("Flag", "  toy.print %a {flag} : f32\n")
         + &dump("Lower", "  %# = low.box %a : f32\n  low.print %# : f32\n");
     let log = read(&with_headers(&text));
-    let steps = history_at(&log, [3 + 2000, 3]).unwrap().steps;
+    let steps = history_at(&log, [3 + 4400, 3]).unwrap().steps;
     let lines = |at: usize| {
         Vec::from_iter(steps[at].counterparts.iter().map(|it| it.position[0] - log[steps[at].dump].line - 2))
     };
-    assert_eq!([lines(1), lines(2)], [vec![2000], vec![4000, 4001]]);
+    assert_eq!([lines(1), lines(2)], [vec![4400], vec![8800, 8801]]);
 }

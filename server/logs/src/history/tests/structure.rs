@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::check;
+use super::{check, history_at, read, with_headers};
 
 #[test]
 fn a_change_of_type_operands_or_attributes_is_named() {
@@ -257,6 +257,18 @@ func.func @f(%a: i32) -> i32 {
 }
 
 #[test]
+fn a_long_type_is_shown_where_it_differs() {
+    let layout =
+        |last: u32| format!("tensor<4xf32, #toy.layout<{}, last = {last}>>", ["size = [1, 2, 3]"; 8].join(", "));
+    let dump = |pass: &str, ty: String| {
+        format!("== After {pass}\nfunc.func @f() {{\n  %0 = tensor.empty() : {ty}\n  return\n}}\n")
+    };
+    let log = read(&with_headers(&(dump("Input", layout(1)) + &dump("Relayout", layout(2)))));
+    expect!["changed type: …= [1, 2, 3], last = 1>> → …= [1, 2, 3], last = 2>>"]
+        .assert_eq(&history_at(&log, [3, 3]).unwrap().steps[1].summary());
+}
+
+#[test]
 fn unrolling_copies() {
     check(
         r#"
@@ -327,7 +339,7 @@ module {
                 toy.use %x with #b
             2 Renumber: unchanged (structure)
                 toy.use %x with #a
-            3 Relayout: changed its attributes or types (guess)
+            3 Relayout: changed its attributes or types (structure)
                 toy.use %x with #a
         "#]],
     );
