@@ -164,11 +164,18 @@ impl Log {
         if self[old].version == self[new].version && self[old].version.is_some() {
             return Change::Nothing;
         }
-        let Some((before, after)) = self.fingerprint(old).zip(self.fingerprint(new)) else { return Change::Unknown };
-        // Other functions shift the numbers of attributes and metadata, but none was touched between two dumps of this one.
+        let Some((before, after)) = self.version(old).zip(self.version(new)) else { return Change::Unknown };
+        // The numbers of attributes and metadata shift with other functions, and with what the pass ran on.
         let are_alone = self.parent(old).is_none() && self.parent(new).is_none() && !self.kind(new).holds_symbols();
-        let has_other_references = are_alone && self.are_adjacent(old, new) && before.references != after.references;
-        if has_other_references { Change::Code } else { before.change_to(after) }
+        let are_numbered_alike =
+            are_alone && self.are_adjacent(old, new) && self[self[old].dump].subject == self[self[new].dump].subject;
+        match before.fingerprint.change_to(after.fingerprint) {
+            _ if are_numbered_alike && before.fingerprint.references != after.fingerprint.references => Change::Code,
+            Change::Unknown if self[old].form == self[new].form && before.operations != after.operations => {
+                Change::Code
+            }
+            change => change,
+        }
     }
 
     fn outcome(&self, item: ItemId) -> Outcome {

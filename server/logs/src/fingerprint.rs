@@ -5,6 +5,9 @@ use ir_analyzer_ir::log::PrintedForm;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint {
     pub(crate) code: u64,
+    /// Without what an alias may spell otherwise: qualifiers and line breaks.
+    pub(crate) unqualified_code: u64,
+    pub(crate) uses_aliases: bool,
     /// `None` if the dump does not define them all.
     pub(crate) locations: Option<u64>,
     /// Of the numbers of what lies outside the function, which `code` counts only by their order.
@@ -27,7 +30,9 @@ pub enum Change {
 
 impl Fingerprint {
     pub fn change_to(self, other: Fingerprint) -> Change {
-        if self.code != other.code {
+        let differs_by_aliases =
+            self.uses_aliases != other.uses_aliases && self.unqualified_code == other.unqualified_code;
+        if self.code != other.code && !differs_by_aliases {
             let forms = [self.form, other.form];
             let is_respelled = forms.contains(&PrintedForm::Custom) && forms.contains(&PrintedForm::Generic);
             let is_comparable = !is_respelled && self.has_abridged_code == other.has_abridged_code;

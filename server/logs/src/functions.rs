@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::NameLength;
 use ir_analyzer_ir::log::{Extent, PrintedForm, SymbolKind};
 
@@ -51,9 +52,10 @@ impl Log {
             let has_source_name = |first: ItemId| self.source_name(first).is_some_and(|name| is_end_of(&name));
             found.extend(self.symbols().filter(|&(_, first)| has_source_name(first)).map(|(symbol, _)| symbol));
         }
-        if found.iter().any(|&symbol| self.has_body(symbol)) {
-            found.retain(|&symbol| self.has_body(symbol));
-        }
+        // A function's name is often that of its module too, or of what exports or configures it.
+        let rank = |symbol: SymbolId| (self.has_body(symbol), self.is_known_function(symbol));
+        let best = found.iter().map(|&symbol| rank(symbol)).max();
+        found.retain(|&symbol| Some(rank(symbol)) == best);
         found
     }
 
@@ -77,6 +79,12 @@ impl Log {
     /// Each with its first item.
     fn symbols(&self) -> impl Iterator<Item = (SymbolId, ItemId)> {
         self.first_items.iter().filter_map(|(symbol, first)| Some((symbol, first.expand()?)))
+    }
+
+    fn is_known_function(&self, symbol: SymbolId) -> bool {
+        let known =
+            self.first_items[symbol].expand().and_then(|first| self.registry().operation(self.operation(first)));
+        known.is_some_and(|operation| operation.traits.contains(Traits::FUNCTION))
     }
 
     fn has_body(&self, symbol: SymbolId) -> bool {

@@ -28,6 +28,7 @@ pub struct NormalForm {
     locations: String,
     /// A dump of less than the module may leave out what its locations stand for.
     lacks_locations: bool,
+    uses_aliases: bool,
     has_abridged_code: bool,
     has_abridged_locations: bool,
 }
@@ -59,7 +60,7 @@ impl Aliases {
         let Some(format) = language.log_format().filter(|_| language.expands_aliases()) else { return aliases };
         for definition in document.alias_definitions(span).filter(|it| span.contains(it.span.start)) {
             let (name, text) = (document.slice(definition.mention.span), document.slice(definition.span));
-            aliases.define(format, &name, text.split_once('=').map_or("", |(_, value)| value));
+            aliases.define(format, &name, text.split_once('=').map_or("", |(_, value)| value.trim_start()));
         }
         aliases
     }
@@ -80,10 +81,9 @@ impl Aliases {
             }
             is_long
         };
-        // Its lines would be indented otherwise wherever it is written out.
-        form.has_abridged_code |= abridge(&mut form.code) || form.code.contains('\n');
+        form.has_abridged_code |= abridge(&mut form.code);
         form.has_abridged_locations |= abridge(&mut form.locations);
-        form.code = form.code.replace('\n', " ");
+        form.code = form.code.lines().map(str::trim_ascii_start).collect();
         self.0.insert(name.to_owned(), form);
     }
 }
@@ -96,32 +96,55 @@ impl NormalForm {
         Writer::new(&text[span.range()], span.start, indent, aliases).write(format, holes)
     }
 
-    /// The same, for a text that has been parsed. Its language must have a format for logs.
+    /// The same, for a text that has been parsed. It is empty if the language has no format for logs.
     pub fn in_document(document: &Document, span: Span, holes: &[Hole], aliases: &Aliases) -> NormalForm {
         let Some(format) = document.language().log_format() else { return NormalForm::default() };
         let indent = (span.start - line_start(document, span.start)) as usize;
         Writer::new(&document.slice(span), span.start, indent, aliases).write(format, holes)
     }
 
-    pub fn fingerprint(&self) -> Fingerprint {
+    pub fn fingerprint(&self, format: &dyn LogFormat) -> Fingerprint {
         let mut numbers: FxHashMap<(u8, &str), u32> = FxHashMap::default();
-        let (mut numbered, mut references) = (Vec::with_capacity(8 * self.names.len()), 0);
+        let (mut numbered, mut references) = (Vec::with_capacity(4 * self.names.len()), 0);
         for name in &self.names {
             let next = numbers.len() as u32;
             numbered.extend(numbers.entry((name.sigil(), self.spelling(name))).or_insert(next).to_le_bytes());
-            numbered.extend(name.place.to_le_bytes());
             if matches!(name.kind, PieceKind::Reference { .. }) {
                 references = xxh3_64_with_seed(self.spelling(name).as_bytes(), references);
             }
         }
+        let (mut unqualified, mut copied) = (String::with_capacity(self.code.len()), 0);
+        for qualifier in format.qualifiers(&self.code).into_iter().chain([Span::empty_at(self.code.len() as u32)]) {
+            let mut lines = self.code[copied..qualifier.start as usize].split('\n');
+            unqualified.extend(lines.next().into_iter().chain(lines.map(str::trim_ascii_start)));
+            copied = qualifier.end as usize;
+        }
+        let numbers_hash = xxh3_64(&numbered);
         Fingerprint {
-            code: xxh3_64_with_seed(&numbered, xxh3_64(self.code.as_bytes())),
+            code: xxh3_64_with_seed(self.code.as_bytes(), numbers_hash),
+            unqualified_code: xxh3_64_with_seed(unqualified.as_bytes(), numbers_hash),
+            uses_aliases: self.uses_aliases,
             locations: (!self.lacks_locations).then(|| xxh3_64(self.locations.as_bytes())),
             references,
             has_abridged_code: self.has_abridged_code,
             has_abridged_locations: self.has_abridged_locations,
             form: if self.code.starts_with('"') { PrintedForm::Generic } else { PrintedForm::Custom },
         }
+    }
+
+    /// The code, with each name as `spell` gives it by its place in the list.
+    pub(crate) fn with_names<'s>(&'s self, spell: impl Fn(usize, &'s LocalName) -> [&'s str; 2]) -> String {
+        let (mut out, mut written) = (String::new(), 0);
+        for (index, name) in self.names.iter().enumerate() {
+            out.push_str(&self.code[written..name.place as usize]);
+            out.extend(spell(index, name));
+            written = name.place as usize;
+        }
+        out + &self.code[written..] + "\n"
+    }
+
+    pub(crate) fn as_written(&self) -> String {
+        self.with_names(|_, name| ["", self.spelling(name)])
     }
 
     /// Without its sigil.
@@ -215,8 +238,9 @@ impl<'a> Writer<'a> {
             form.code.push_str(self.gap);
         } else {
             if !form.line_origins.is_empty() {
-                form.code.extend(["\n", self.gap.get(self.indent..).unwrap_or_default()]);
+                form.code.push('\n');
             }
+            form.code.push_str(self.gap.get(self.indent..).unwrap_or_default());
             form.line_origins.push(form.span.start + start);
         }
         form.code.push_str(code);
@@ -240,6 +264,7 @@ impl<'a> Writer<'a> {
         let written = &self.text[span.range()];
         let Some(alias) = self.aliases.0.get(written) else { return self.code(written, span.start) };
         self.code(&alias.code, span.start);
+        self.form.uses_aliases = true;
         self.form.has_abridged_code |= alias.has_abridged_code;
         self.take_locations(alias);
     }

@@ -3,12 +3,12 @@
 //! Whole items are compared across these. A loop is compared with the dump of the same loop before it, or else block by
 //! block with its function.
 
-use ir_analyzer_ir::log::{Extent, Omission};
+use ir_analyzer_ir::log::{Extent, Omission, PieceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lineage::Step;
-use crate::{Change, ItemId, Log};
+use crate::{Aliases, Change, ItemId, Log, NormalForm};
 
 #[derive(Default)]
 pub(crate) struct Partials(FxHashMap<ItemId, Partial>);
@@ -101,10 +101,16 @@ impl KnownBlocks {
     }
 }
 
-/// Of the indented lines of each block, which are its instructions.
+/// Of the indented lines of each block, which are its instructions. A loop's dump numbers metadata in a way of its own.
 fn block_hashes(log: &Log, item: ItemId) -> Option<Vec<u64>> {
-    let text = log.text(log[item].dump).ok()?;
-    let lines = Vec::from_iter(text.text[text.span_of(&log[item]).range()].lines());
+    let dump = log[item].dump;
+    let text = log.text(dump).ok()?;
+    let form = NormalForm::of(log[dump].format(), &text.text, text.span_of(&log[item]), &[], &Aliases::default());
+    let code = form.with_names(|_, name| match name.kind {
+        PieceKind::Reference { .. } => ["", ""],
+        _ => ["", form.spelling(name)],
+    });
+    let lines = Vec::from_iter(code.lines());
     let blocks = lines.split(|line| !line.starts_with(' ')).filter(|block| !block.is_empty());
     Some(blocks.map(|block| xxh3_64(block.concat().as_bytes())).collect())
 }

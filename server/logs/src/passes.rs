@@ -44,10 +44,12 @@ impl Log {
     /// A few words for a row of a list, such as `+2 -5` or `unchanged`.
     pub fn summary(&self, entry: &PassEntry) -> String {
         let counts = (entry.added + entry.removed > 0).then(|| format!("+{} -{}", entry.added, entry.removed));
+        let is_identified = entry.item.is_some_and(|item| self.links(item).symbol.is_some());
+        let is_first = is_identified && entry.previous.is_none() && self[entry.dump].pass.when == When::After;
         let word = match entry.effect {
             _ if self[entry.dump].pass.has_failed => "failed",
             Effect::Unknown if self.is_damaged(entry.dump) => "damaged",
-            Effect::Unknown if entry.previous.is_none() && self[entry.dump].pass.when == When::After => "first",
+            Effect::Unknown if is_first => "first",
             Effect::Unknown => "unknown",
             Effect::Nothing => "unchanged",
             Effect::Locations => "locations",

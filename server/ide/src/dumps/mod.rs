@@ -81,7 +81,8 @@ impl Log {
     /// How the function at `offset` differs from its previous dump.
     pub fn change_at(&self, offset: u32) -> Option<Change> {
         let [(_, before), (_, after)] = self.versions(self.function_at(offset)?)?;
-        Some(before.fingerprint().change_to(after.fingerprint()))
+        let format = self.document.language().log_format()?;
+        Some(before.fingerprint(format).change_to(after.fingerprint(format)))
     }
 
     /// Neither side has locations or aliases, and the earlier one takes the later one's names.

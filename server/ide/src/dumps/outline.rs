@@ -77,6 +77,7 @@ impl Log {
     /// in between.
     fn take_fingerprints(&mut self) {
         let document = &self.document;
+        let Some(format) = document.language().log_format() else { return };
         // Most passes leave most text as it was, and hashing that is far quicker than lexing it.
         let mut known: FxHashMap<(u64, u64, u32), Fingerprint> = FxHashMap::default();
         let hasher = RandomState::new();
@@ -98,7 +99,7 @@ impl Log {
             for ((item, children), fingerprint) in items.iter().zip(&children).zip(fingerprints) {
                 let key =
                     || (alias_text, text_hash(item.span), item.span.start - line_start(document, item.span.start));
-                let compute = || NormalForm::in_document(document, item.span, children, &aliases).fingerprint();
+                let compute = || NormalForm::in_document(document, item.span, children, &aliases).fingerprint(format);
                 fingerprint.get_or_insert_with(|| *known.entry(key()).or_insert_with(compute));
             }
         }

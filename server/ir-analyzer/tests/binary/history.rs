@@ -32,7 +32,8 @@ fn a_person_gets_the_passes_that_did_something() {
           unchanged in 1 dump
         ToLLVM (line 11): lowered arith.muli to llvm.mul [a guess]
             <stdin>:13:13: %0 = llvm.mul %a, %a {note = "\u{7}"} : i32
-    "#]].assert_eq(&run(&["history", "-:4:15"], LOG).stdout);
+    "#]]
+    .assert_eq(&run(&["history", "-:4:15"], LOG).stdout);
 }
 
 #[test]

@@ -25,6 +25,11 @@ pub trait LogFormat: Send + Sync {
     /// Adds the pieces that lie `within` the text of a symbol or of an alias's value, in order.
     fn pieces(&self, text: &str, within: Span, found: &mut Vec<Piece>);
 
+    /// The names of attributes and types in `code` that may go unwritten where they stand, though an alias would have them.
+    fn qualifiers(&self, _code: &str) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// The name of the operation that starts on `line`, for counting.
     fn operation_name<'t>(&self, line: &'t str) -> Option<&'t str>;
 

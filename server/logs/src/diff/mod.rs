@@ -100,7 +100,7 @@ impl Log {
             return Ok(());
         }
         let [old, new] = sides.map(|side| side.map(|item| self.print(item, &readings[&self[item].dump])));
-        let written = |side: &Option<Printed>| side.as_ref().map(|it| names::as_written(&it.form)).unwrap_or_default();
+        let written = |side: &Option<Printed>| side.as_ref().map(|it| it.form.as_written()).unwrap_or_default();
         let renamed = old.as_ref().zip(new.as_ref()).map(|(old, new)| {
             with_common_names((old.document.as_ref(), &old.form), (new.document.as_ref(), &new.form))
         });

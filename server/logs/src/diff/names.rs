@@ -52,7 +52,10 @@ pub fn with_common_names(
     let (mut renamed, mut claimed) = (FxHashMap::default(), FxHashSet::default());
     for (before, after) in pair_lines(&old.lines, &new.lines) {
         let (before, after) = (&old.lines[before], &new.lines[after]);
-        let defined = old.defined_on(before).zip(new.defined_on(after));
+        // `%c1` would be a misleading name for what was `%c0`.
+        let defined = old.defined_on(before).zip(new.defined_on(after)).filter(|&(from, to)| {
+            before.keys[1] == after.keys[1] || stem(old.spelling(from)) == stem(new.spelling(to))
+        });
         // What has no definition is paired by its uses, on lines that are otherwise equal.
         let used = before
             .names
@@ -66,19 +69,13 @@ pub fn with_common_names(
         }
     }
     let taken = FxHashSet::from_iter((0..new.meanings.len()).map(|name| (new.name(name).sigil(), new.spelling(name))));
-    let before = old.write(|name| match renamed.get(&old.meanings[name]) {
+    let before = old.form.with_names(|name, _| match renamed.get(&old.meanings[name]) {
         Some(new_name) => ["", new_name],
         None if old.is_outside(name) && !claimed.contains(&old.meanings[name]) => ["", old.spelling(name)],
         None if taken.contains(&(old.name(name).sigil(), old.spelling(name))) => ["old.", old.spelling(name)],
         None => ["", old.spelling(name)],
     });
-    (before, new.write(|name| ["", new.spelling(name)]))
-}
-
-/// With the names that it has.
-pub(super) fn as_written(form: &NormalForm) -> String {
-    let side = Side { form, meanings: Vec::new(), lines: Vec::new() };
-    side.write(|name| ["", side.spelling(name)])
+    (before, new.form.as_written())
 }
 
 /// The headers are a pair. Each round looks only between the pairs of the one before.
@@ -86,6 +83,10 @@ fn pair_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     let deadline = Some(Instant::now() + PATIENCE);
     let (mut pairs, mut gaps) = (vec![(0, 0)], vec![(1..old.len(), 1..new.len())]);
     for round in 0..ROUNDS {
+        if round == ROUNDS - 1 {
+            // The last round is loose, and must not take the partner of a line that has only moved.
+            pairs.extend(moved_lines(old, new, &pairs));
+        }
         let keys = |lines: &[Line]| Vec::from_iter(lines.iter().map(|line| line.keys[round]));
         for (before, after) in std::mem::take(&mut gaps) {
             let (old_keys, new_keys) = (keys(&old[before.clone()]), keys(&new[after.clone()]));
@@ -102,6 +103,23 @@ fn pair_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
         }
     }
     pairs
+}
+
+/// Those that are in no pair, and have their like on the other side.
+fn moved_lines(old: &[Line], new: &[Line], pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let (paired_old, paired_new): (FxHashSet<usize>, FxHashSet<usize>) = pairs.iter().copied().unzip();
+    let mut free: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for after in (0..new.len()).rev().filter(|after| !paired_new.contains(after)) {
+        free.entry(new[after].keys[0]).or_default().push(after);
+    }
+    let unpaired = (0..old.len()).filter(|before| !paired_old.contains(before));
+    unpaired.filter_map(|before| Some((before, free.get_mut(&old[before].keys[0])?.pop()?))).collect()
+}
+
+/// Without the number that a printer adds to keep names apart.
+fn stem(name: &str) -> &str {
+    let letters = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    if matches!(letters, "" | "arg" | "bb") { letters } else { letters.strip_suffix('_').unwrap_or(name) }
 }
 
 impl<'a> Side<'a> {
@@ -139,16 +157,6 @@ impl<'a> Side<'a> {
 
     fn spelling(&self, name: usize) -> &'a str {
         self.form.spelling(self.name(name))
-    }
-
-    fn write<'s>(&self, spell: impl Fn(usize) -> [&'s str; 2]) -> String {
-        let (code, mut out, mut written) = (&self.form.code, String::new(), 0);
-        for (index, name) in self.form.names.iter().enumerate() {
-            out.push_str(&code[written..name.place as usize]);
-            out.extend(spell(index));
-            written = name.place as usize;
-        }
-        out + &code[written..] + "\n"
     }
 }
 

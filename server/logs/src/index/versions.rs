@@ -48,7 +48,7 @@ impl Versions {
                     let fingerprint = Fingerprint { code: key, form: symbol.form, ..Fingerprint::default() };
                     Version { fingerprint, operations: Box::default() }
                 } else {
-                    let fingerprint = NormalForm::of(format, text, symbol.span, holes, &aliases).fingerprint();
+                    let fingerprint = NormalForm::of(format, text, symbol.span, holes, &aliases).fingerprint(format);
                     let own_text = between(symbol.span, holes).map(|span| &text[span.range()]);
                     Version { fingerprint, operations: count_operations(format, own_text, names) }
                 })
@@ -86,5 +86,7 @@ fn count_operations<'t>(
     for name in texts.flat_map(lines_with_starts).filter_map(|(_, line)| format.operation_name(line)) {
         *counts.entry(name).or_default() += 1;
     }
-    counts.into_iter().map(|(name, count)| (names.name(name), count)).collect()
+    let mut counts = Vec::from_iter(counts.into_iter().map(|(name, count)| (names.name(name), count)));
+    counts.sort_unstable();
+    counts.into()
 }

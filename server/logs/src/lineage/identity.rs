@@ -8,21 +8,20 @@ use std::iter::successors;
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
-use ir_analyzer_ir::log::SymbolKind;
+use ir_analyzer_ir::log::{SymbolKind, When};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, ItemId, Links, Shape, SymbolId};
 use crate::Name;
 
-/// A name that more symbols have says little about where it is, and would take long to look into.
-const MAX_TELLING_NAMESAKES: usize = 64;
-
 /// Links each item with its neighbours. Also returns the removals, as [`super::Lineage`] has them.
 pub(super) fn follow_symbols(dumps: &[Frame], items: &[Shape]) -> (Vec<Links>, Vec<(ItemId, ItemId)>) {
+    let shared_names = shared_names(dumps, items);
     let mut tree = Tree {
         items,
         ends: subtree_ends(items),
-        shared_names: shared_names(dumps, items),
+        named_holders: named_holders(dumps, items, &shared_names),
+        shared_names,
         symbols: Vec::new(),
         by_name: FxHashMap::default(),
         links: vec![Links::default(); items.len()],
@@ -36,26 +35,28 @@ pub(super) fn follow_symbols(dumps: &[Frame], items: &[Shape]) -> (Vec<Links>, V
     (tree.links, tree.removals)
 }
 
-struct Symbol {
+pub(super) struct Symbol {
     /// The last item that showed it.
-    item: usize,
+    pub item: usize,
     /// `None` at the top, and also until a dump shows what is around it.
-    parent: Option<SymbolId>,
+    pub parent: Option<SymbolId>,
     children: Vec<SymbolId>,
     /// A dump since that item may be of this symbol or of a namesake.
     has_gap: bool,
 }
 
-struct Tree<'a> {
-    items: &'a [Shape],
+pub(super) struct Tree<'a> {
+    pub items: &'a [Shape],
     /// For each item, the index after the last item inside it.
     ends: Vec<u32>,
-    shared_names: FxHashSet<(Name, Name)>,
+    pub shared_names: FxHashSet<(Name, Name)>,
     symbols: Vec<Symbol>,
     /// The symbols that no pass has removed yet.
     by_name: FxHashMap<Name, Vec<SymbolId>>,
     links: Vec<Links>,
     removals: Vec<(ItemId, ItemId)>,
+    /// For each shared name, the first items of the dumps of named operations that hold it, in order.
+    named_holders: FxHashMap<Name, Vec<usize>>,
 }
 
 impl Tree<'_> {
@@ -68,12 +69,11 @@ impl Tree<'_> {
         let known = match candidates[..] {
             [only] if !is_doubtful || self.is_module(self.top(only)) => Some(only),
             [] if !is_doubtful => None,
-            _ => {
-                for id in candidates.into_iter().flat_map(|id| self.subtree(id)).collect::<Vec<_>>() {
-                    self.symbols[id.index()].has_gap = true;
-                }
-                return;
+            [_, _, ..] if let Some(likely) = self.by_later_dump(root, &candidates) => {
+                self.mark_gaps(&[likely]);
+                Some(likely)
             }
+            _ => return self.mark_gaps(&candidates),
         };
         let old = known.map_or(Vec::new(), |id| self.subtree(id));
         if let Some(id) = known {
@@ -84,60 +84,16 @@ impl Tree<'_> {
         self.record(root, old.into_iter().chain(adopted).collect(), is_whole);
     }
 
-    /// The symbols that fit `item` best, whatever is around it. Each named item inside it votes for what holds its like.
-    fn candidates(&self, item: usize) -> Vec<SymbolId> {
-        let mut votes: FxHashMap<SymbolId, usize> = FxHashMap::default();
-        for inner in self.inside(item).filter(|&inner| self.is_named(inner)) {
-            let namesakes = self.namesakes(inner);
-            if namesakes.len() <= MAX_TELLING_NAMESAKES {
-                for (id, holder) in namesakes.iter().filter_map(|&id| Some((id, self.holder(id, inner, item)?))) {
-                    let is_same_operation = self.items[self.symbol(id).item].operation == self.items[inner].operation;
-                    *votes.entry(holder).or_default() += if is_same_operation { 2 } else { 1 };
-                }
-            }
-        }
-        let mut found: Vec<SymbolId> = votes.keys().copied().collect();
-        if found.is_empty() {
-            // Where many have the name, two that hold nothing in common are no pair.
-            let holds_names = |item: usize| self.inside(item).any(|inner| self.is_named(inner));
-            let needs_votes =
-                holds_names(item) && (!self.is_named(item) || self.shared_names.contains(&self.key(item)));
-            let may_fit = |id: &SymbolId| !needs_votes || !holds_names(self.symbol(*id).item);
-            found.extend(self.namesakes(item).iter().copied().filter(may_fit));
-            // Only a pass on the operation around it can turn it into another, and a log may leave that dump out.
-            found.retain(|&id| self.is_like(self.symbol(id).item, item));
-        }
-        let rank = |id: &SymbolId| {
-            let old = self.symbol(*id).item;
-            let (theirs, ours) = (&self.items[old], &self.items[item]);
-            let is_same_operation = self.items[old].operation == self.items[item].operation;
-            (is_same_operation, theirs.name == ours.name, votes.get(id).copied(), theirs.detail == ours.detail)
-        };
-        let best = found.iter().map(rank).max();
-        found.retain(|id| Some(rank(id)) == best);
-        // Several outermost modules are several runs of the compiler, and only the last goes on.
-        let are_outermost = !self.is_named(item) && found.iter().all(|&id| self.symbol(id).parent.is_none());
-        if found.len() > 1 && (are_outermost || found.iter().all(|&id| self.is_module(self.top(id)))) {
-            let last_run = found.iter().map(|&id| self.top(id)).max_by_key(|&top| self.symbol(top).item);
-            found.retain(|&id| Some(self.top(id)) == last_run);
-        }
-        found
+    fn by_later_dump(&self, root: usize, candidates: &[SymbolId]) -> Option<SymbolId> {
+        let named = (root..self.end(root)).find(|&item| self.is_named(item))?;
+        let holders = self.named_holders.get(&self.items[named].name)?;
+        self.only_one_in(*holders.get(holders.partition_point(|&holder| holder <= root))?, candidates)
     }
 
-    /// The symbol that holds `id` by the same path as the item `outer` holds `inner`.
-    fn holder(&self, mut id: SymbolId, mut inner: usize, outer: usize) -> Option<SymbolId> {
-        while inner != outer {
-            if self.items[self.symbol(id).item].name != self.items[inner].name {
-                return None;
-            }
-            (id, inner) = (self.symbol(id).parent?, self.items[inner].parent(inner)?);
+    fn mark_gaps(&mut self, symbols: &[SymbolId]) {
+        for id in symbols.iter().flat_map(|&id| self.subtree(id)).collect::<Vec<_>>() {
+            self.symbols[id.index()].has_gap = true;
         }
-        let old = self.symbol(id).item;
-        // A pass may give a module its name, or take it away.
-        let is_same_name = self.items[old].name == self.items[outer].name || self.is_named(old) != self.is_named(outer);
-        let (theirs, ours) = (&self.items[old], &self.items[outer]);
-        let is_other_program = ours.kind == SymbolKind::Program && theirs.detail != ours.detail;
-        (is_same_name && theirs.operation == ours.operation && !is_other_program).then_some(id)
     }
 
     fn match_by_path(&mut self, item: usize, id: SymbolId) {
@@ -231,6 +187,7 @@ impl Tree<'_> {
             return new.into_iter().zip(old).collect();
         }
         let mut pairs = self.pair_by(&mut new, &mut old, max_namesakes, |item| self.key(item));
+        pairs.extend(self.pair_by(&mut new, &mut old, 1, |item| (self.key(item), self.items[item].detail)));
         pairs.extend(self.pair_by(&mut new, &mut old, max_namesakes, |item| self.items[item].name));
         pairs
     }
@@ -259,18 +216,12 @@ impl Tree<'_> {
         pairs
     }
 
-    fn is_like(&self, old: usize, new: usize) -> bool {
-        let is_leaf = |item: usize| self.inside(item).is_empty();
-        self.items[old].operation == self.items[new].operation
-            || is_leaf(old) && is_leaf(new) && self.items[old].kind == self.items[new].kind
-    }
-
     fn matched_in(&self, root: usize) -> FxHashSet<SymbolId> {
         (root..self.end(root)).filter_map(|item| self.symbol_of(item)).collect()
     }
 
     /// With `id` itself.
-    fn subtree(&self, id: SymbolId) -> Vec<SymbolId> {
+    pub fn subtree(&self, id: SymbolId) -> Vec<SymbolId> {
         let (mut found, mut pending) = (Vec::new(), vec![id]);
         while let Some(id) = pending.pop() {
             found.push(id);
@@ -279,11 +230,7 @@ impl Tree<'_> {
         found
     }
 
-    fn top(&self, id: SymbolId) -> SymbolId {
-        successors(Some(id), |&id| self.symbol(id).parent).last().unwrap_or(id)
-    }
-
-    fn symbol(&self, id: SymbolId) -> &Symbol {
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
         &self.symbols[id.index()]
     }
 
@@ -291,7 +238,7 @@ impl Tree<'_> {
         self.links[item].symbol.expand()
     }
 
-    fn is_module(&self, id: SymbolId) -> bool {
+    pub fn is_module(&self, id: SymbolId) -> bool {
         matches!(self.items[self.symbol(id).item].kind, SymbolKind::Module | SymbolKind::Program)
     }
 
@@ -299,19 +246,19 @@ impl Tree<'_> {
         self.ends[item] as usize
     }
 
-    fn namesakes(&self, item: usize) -> &[SymbolId] {
+    pub fn namesakes(&self, item: usize) -> &[SymbolId] {
         self.by_name.get(&self.items[item].name).map_or(&[], Vec::as_slice)
     }
 
-    fn inside(&self, item: usize) -> Range<usize> {
+    pub fn inside(&self, item: usize) -> Range<usize> {
         item + 1..self.end(item)
     }
 
-    fn is_named(&self, item: usize) -> bool {
+    pub fn is_named(&self, item: usize) -> bool {
         self.items[item].is_named()
     }
 
-    fn key(&self, item: usize) -> (Name, Name) {
+    pub fn key(&self, item: usize) -> (Name, Name) {
         (self.items[item].name, self.items[item].operation)
     }
 }
@@ -349,4 +296,15 @@ fn shared_names(dumps: &[Frame], items: &[Shape]) -> FxHashSet<(Name, Name)> {
         }
     }
     shared
+}
+
+fn named_holders(dumps: &[Frame], items: &[Shape], shared: &FxHashSet<(Name, Name)>) -> FxHashMap<Name, Vec<usize>> {
+    let mut holders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+    let is_of_named_holder = |dump: &&Frame| dump.items.len() > 1 && items[dump.items.start].is_named();
+    for dump in dumps.iter().filter(is_of_named_holder).filter(|dump| dump.pass.when == When::After) {
+        for item in items[dump.items.clone()][1..].iter().filter(|it| shared.contains(&(it.name, it.operation))) {
+            holders.entry(item.name).or_default().push(dump.items.start);
+        }
+    }
+    holders
 }

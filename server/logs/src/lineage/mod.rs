@@ -2,6 +2,7 @@
 //!
 //! It reads only [`Shape`]s and [`Frame`]s, so it serves both an index and a log that is open in an editor.
 
+mod candidates;
 mod identity;
 mod nesting;
 

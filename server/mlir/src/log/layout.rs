@@ -44,12 +44,14 @@ struct Reader<'t, 'a> {
     traits: &'a mut dyn FnMut(&str) -> Option<Traits>,
     open: Vec<Open>,
     braces: i64,
+    is_in_list: bool,
     root_indent: usize,
 }
 
 pub(super) fn read<'t>(text: &'t str, traits: &mut dyn FnMut(&str) -> Option<Traits>) -> Layout<'t> {
     let mut lines = lines_with_starts(text).map(Line::new).peekable();
-    let mut reader = Reader { layout: Layout::default(), traits, open: Vec::new(), braces: 0, root_indent: 0 };
+    let mut reader =
+        Reader { layout: Layout::default(), traits, open: Vec::new(), braces: 0, is_in_list: false, root_indent: 0 };
     while let Some(line) = lines.next() {
         if reader.take_alias(line, &mut lines) {
             continue;
@@ -59,6 +61,11 @@ pub(super) fn read<'t>(text: &'t str, traits: &mut dyn FnMut(&str) -> Option<Tra
             reader.take_trailer(&mut lines);
             break;
         }
+    }
+    // An initializer has no name, and is best known by the global that it sets last.
+    for symbol in reader.layout.symbols.iter_mut().filter(|it| it.name.is_none() && it.kind == SymbolKind::Function) {
+        let last_symbol = text[symbol.span.range()].rsplit_once('@').map_or("", |(_, rest)| rest);
+        symbol.detail = &last_symbol[..length_of(last_symbol, is_in_name)];
     }
     reader.layout
 }
@@ -126,6 +133,13 @@ impl<'t> Reader<'t, '_> {
             self.start_symbol(line, &start, has_region, search);
         }
         self.braces += balance;
+        // A global's value may be a list with a line for each element.
+        let is_in_global = self.open.last().is_some_and(|it| self.layout.symbols[it.symbol].kind == SymbolKind::Global);
+        let is_element = balance == 0 && (line.text.ends_with(',') || !line.text.contains(']'));
+        self.is_in_list = is_in_global && (line.text.ends_with('[') || self.is_in_list && is_element);
+        if self.is_in_list {
+            return;
+        }
         while let Some(closed) = self.open.pop_if(|open| self.braces <= open.braces) {
             let symbol = &mut self.layout.symbols[closed.symbol];
             symbol.span.end = line.span.end;

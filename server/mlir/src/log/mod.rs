@@ -25,6 +25,10 @@ impl LogFormat for Mlir {
         pieces::find(text, within, found);
     }
 
+    fn qualifiers(&self, code: &str) -> Vec<Span> {
+        pieces::qualifiers(code)
+    }
+
     fn operation_name<'t>(&self, line: &'t str) -> Option<&'t str> {
         line::Start::of(line.trim_ascii_start()).map(|start| start.operation)
     }

@@ -32,6 +32,13 @@ pub(super) fn find(text: &str, within: Span, found: &mut Vec<Piece>) {
     }
 }
 
+/// The `#a.b` of each `#a.b<...>`, and likewise for types.
+pub(super) fn qualifiers(code: &str) -> Vec<Span> {
+    let names = memchr::memchr2_iter(b'#', b'!', code.as_bytes());
+    let names = names.map(|at| span(at, at + 1 + length_of(&code[at + 1..], is_in_name)));
+    names.filter(|name| code[name.end as usize..].starts_with('<')).collect()
+}
+
 impl Finder<'_> {
     /// Returns where to go on.
     fn take(&mut self, at: usize) -> usize {
