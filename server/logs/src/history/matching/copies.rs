@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::pairs::Pairs;
 use super::{Origin, Origins, Relation};
 use crate::history::Evidence;
-use crate::history::version::{Input, NodeId, Source, Statement};
+use crate::history::version::{Input, NodeId, Source, Statement, Version};
 
 const MAX_TRIED: usize = 32;
 
@@ -28,15 +28,11 @@ pub(super) fn find(pairs: &Pairs, origins: &mut Origins) {
     for id in new.ids().rev() {
         let Some(origin) = found[id].filter(|_| origins[id].is_none()) else { continue };
         let (original, node) = (&old[origin.old], &new[id]);
-        let has_like_user = (node.users.iter().chain(&node.far_users).take(MAX_TRIED))
-            .filter_map(|&user| found[user])
-            .any(|user| [&original.users, &original.far_users].iter().any(|all| all.binary_search(&user.old).is_ok()));
+        let mut users = node.users.iter().chain(&node.far_users).take(MAX_TRIED).filter_map(|&user| found[user]);
+        let has_like_user = users.any(|user| takers(old, origin.old).any(|taker| taker == user.old));
         let is_copy = |input: &Input| input.source.node().and_then(|it| found[it]).is_some_and(is_a_copy);
-        // Unrolling hands on directly what went round the loop.
-        let ends_iteration =
-            |&user: &NodeId| old[user].form.is_terminator || matches!(old[user].statement, Statement::Phi(_));
-        let ends_copied_chain =
-            original.users.iter().take(MAX_TRIED).all(ends_iteration) && node.inputs.iter().any(is_copy);
+        let is_end = |&user: &NodeId| old[user].form.is_terminator || matches!(old[user].statement, Statement::Phi(_));
+        let ends_copied_chain = original.users.iter().take(MAX_TRIED).all(is_end) && node.inputs.iter().any(is_copy);
         if has_like_user || ends_copied_chain {
             origins[id] = Some(origin);
         }
@@ -61,17 +57,14 @@ fn by_operands(pairs: &Pairs, origins: &Origins, id: NodeId) -> Option<NodeId> {
     let (old, new) = (pairs.old, pairs.new);
     let origin = |source: Source| Some(origins[source.node().filter(|_| !new.is_constant(source))?]?.old);
     let agreement = |candidate: NodeId| {
-        let agrees = |(a, b): &(&Input, &Input)| match (a.source, b.source) {
-            (Source::Argument(NodeId::ROOT, _) | Source::Literal(_), _) => a.source == b.source,
-            _ => [(a.source, b.source), (a.far_source, b.far_source)]
-                .iter()
-                .any(|&(a, b)| a.node().is_some() && a.node() == origin(b)),
+        let agrees = |(a, b): &(&Input, &Input)| match a.source {
+            Source::Argument(NodeId::ROOT, _) | Source::Literal(_) => a.source == b.source,
+            _ => givers(old, a).any(|giver| [b.source, b.far_source].map(origin).contains(&Some(giver))),
         };
         old[candidate].inputs.iter().zip(&new[id].inputs).filter(agrees).count()
     };
     let sources = new[id].inputs.iter().take(MAX_TRIED).flat_map(|input| [input.source, input.far_source]);
-    let users = |source: NodeId| old[source].users.iter().chain(&old[source].far_users).take(MAX_TRIED);
-    let alike = sources.filter_map(origin).flat_map(users).copied().filter(|&it| is_alike(pairs, it, id));
+    let alike = sources.filter_map(origin).flat_map(|it| takers(old, it)).filter(|&it| is_alike(pairs, it, id));
     alike.map(|it| (agreement(it), it)).filter(|&(count, _)| count > 0).max().map(|(_, it)| it)
 }
 
@@ -81,6 +74,29 @@ fn by_users(pairs: &Pairs, origins: &Origins, id: NodeId) -> Option<NodeId> {
     let users = new[id].users.iter().take(MAX_TRIED).filter_map(|&user| Some((origins[user]?, user)));
     let like_users = users.filter(|(origin, _)| origin.relation != Relation::Derived);
     let operands = like_users.flat_map(|(origin, user)| old[origin.old].inputs.iter().zip(&new[user].inputs));
-    let sources = operands.filter(|(_, b)| b.source.node() == Some(id)).flat_map(|(a, _)| [a.source, a.far_source]);
-    sources.filter_map(Source::node).find(|&it| is_alike(pairs, it, id))
+    let own = operands.filter(|(_, now)| now.source.node() == Some(id));
+    own.flat_map(|(then, _)| givers(old, then)).find(|&it| is_alike(pairs, it, id))
+}
+
+/// The nodes that may have computed an operand. Unrolling hands on directly what went round the loop, so those of the
+/// iteration before count.
+fn givers(version: &Version, input: &Input) -> impl Iterator<Item = NodeId> {
+    let carrier = match input.source {
+        Source::Result(node, _) => matches!(version[node].statement, Statement::Phi(_)).then_some(node),
+        Source::Argument(node, _) => version.last_child(node).filter(|_| node != NodeId::ROOT),
+        Source::Literal(_) | Source::Undefined => None,
+    };
+    let carried = carrier.into_iter().flat_map(|carrier| &version[carrier].inputs).map(|input| input.source);
+    [input.source, input.far_source].into_iter().chain(carried).take(MAX_TRIED).filter_map(Source::node)
+}
+
+/// The reverse of [`givers`].
+fn takers(version: &Version, id: NodeId) -> impl Iterator<Item = NodeId> {
+    let users = move || version[id].users.iter().take(MAX_TRIED);
+    let carriers = users().filter_map(|&user| match &version[user] {
+        node if matches!(node.statement, Statement::Phi(_)) => Some(user),
+        node => (node.form.is_terminator && node.parent != NodeId::ROOT).then_some(node.parent),
+    });
+    let later = version[id].far_users.iter().chain(carriers.flat_map(|carrier| &version[carrier].users));
+    users().chain(later.take(MAX_TRIED)).copied()
 }

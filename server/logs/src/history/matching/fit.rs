@@ -49,8 +49,8 @@ impl<'a> Fit<'a> {
         &self.producers[old.as_u32() as usize].near
     }
 
-    /// By the operands, jumps and parent of `new`, whose owners `owner` gives.
-    pub fn of_sources(&self, old: NodeId, new: NodeId, owner: impl Fn(NodeId) -> Option<Owner>) -> i32 {
+    /// By the operands, jumps and parent of `new`, whose owners `owner` gives. Its run starts with `first`.
+    pub fn of_sources(&self, old: NodeId, new: NodeId, first: NodeId, owner: impl Fn(NodeId) -> Option<Owner>) -> i32 {
         let (version, node) = (self.pairs.new, &self.pairs.new[new]);
         let producers = &self.producers[old.as_u32() as usize];
         let operands = node.inputs.iter().map(|input| version.without_glue(input.source));
@@ -59,9 +59,14 @@ impl<'a> Fit<'a> {
             let found = owner(source.node()?)?;
             let has_one_value = self.pairs.old[found.old].form.result_count == 1;
             let is_hidden = found.is_inner && has_one_value && matches!(source, Source::Result(..));
+            let users = &version[source.node()?].users;
+            let is_used_in_run =
+                users[..users.partition_point(|&user| user < new)].last().is_some_and(|&it| it >= first);
             Some(match found.old {
                 NodeId::ROOT if version.is_constant(source) => 0,
                 _ if found.old == old => 2,
+                // A lowering may take a value apart in hundreds of steps, which say no more than the first.
+                _ if is_used_in_run && matches!(source, Source::Result(..)) && !version.is_constant(source) => 2,
                 producer if self.is_other_value_of(producer, source, old) => -1,
                 producer if producers.near.contains(&producer) && is_hidden => -1,
                 producer if producers.near.contains(&producer) => 2,

@@ -3,22 +3,27 @@
 //! A pass puts what it makes of an operation where that stood. So the new operations of a gap fall into runs, one for each old
 //! operation and in their order. A beam search finds the cuts at which the runs fit best.
 
+use std::cmp::Reverse;
+
 use super::fit::{Fit, MAX_NEIGHBOURS, Owner, WORST_FIT};
-use super::order::{Anchors, Gap};
+use super::order::Anchors;
 use super::pairs::Pairs;
+use super::slots::{HELPER_COST, SKIP_COST, Slot, slots};
 use super::{Origin, Origins, Relation};
 use crate::history::Evidence;
 use crate::history::version::{Node, NodeId, Source, Statement};
 
-const BEAM: usize = 16;
+const BEAM: usize = 48;
+/// How many of the paths that may go on with one slot are tried.
+const CUTS_PER_SLOT: usize = 2;
+/// How many of the best paths may go on beyond [`REACH`].
+const LEAPING_PATHS: usize = 4;
 /// The search keeps all that it has tried, so a longer gap is decided this many new operations at a time.
-const BATCH: usize = 8192;
+const BATCH: usize = 4096;
 /// How many slots ahead the next run may start, unless a use-def chain leads further.
 const REACH: usize = 6;
-/// For an operation that vanished and left nothing.
-const SKIP_COST: i32 = 2;
-/// For a run beside an operation that is still there.
-const HELPER_COST: i32 = 3;
+/// For a run that ends before one of its inner values is used.
+const DANGLING_COST: i32 = 8;
 /// A run that has less in its favour is taken to be new.
 const LEAST_RUN_SCORE: i32 = 2;
 
@@ -72,48 +77,6 @@ fn by_users(pairs: &Pairs, origins: &Origins, id: NodeId) -> Option<NodeId> {
     replaced.filter(|&it| pairs.new_of(it).is_none()).find(|&it| pairs.locations_allow(it, id))
 }
 
-/// A place in the old text at which a run may stand: an operation, or the end of its regions.
-#[derive(Clone, Copy)]
-struct Slot {
-    old: NodeId,
-    /// The cost of leaving all the slots before it empty.
-    skipped: i32,
-    opening_cost: i32,
-}
-
-fn slots(pairs: &Pairs, gap: Gap) -> Vec<Slot> {
-    let (old, mut slots, mut skipped) = (pairs.old, Vec::new(), 0);
-    let mut add = |id: NodeId, is_start: bool| {
-        let has_vanished = pairs.new_of(id).is_none();
-        let opening_cost = if has_vanished || id == NodeId::ROOT { 0 } else { HELPER_COST };
-        slots.push(Slot { old: id, skipped, opening_cost });
-        skipped += if has_vanished && is_start && !old[id].form.is_constant { SKIP_COST } else { 0 };
-    };
-    for id in std::iter::once(gap.before.0).chain(gap.olds(old)) {
-        let (node, has_vanished) = (&old[id], pairs.new_of(id).is_none());
-        let goes_with_parent =
-            node.form.is_terminator && node.targets.is_empty() && pairs.new_of(node.parent).is_none();
-        if id == gap.before.0 || has_vanished && !goes_with_parent && !node.form.is_glue {
-            add(id, true);
-        }
-        // An operation may have more to do after each of its regions.
-        if goes_with_parent && old[node.parent].last != node.last {
-            add(node.parent, false);
-        }
-        let outward = std::iter::successors(Some(node.parent), |&inner| Some(old[inner].parent));
-        outward.take_while(|&it| it != NodeId::ROOT && old[it].last == id).for_each(|closed| add(closed, false));
-    }
-    if let Some((after, _)) = gap.after {
-        add(after, true);
-        // What a pass puts around an operation starts before it.
-        slots.extend(slots.last().copied().filter(|_| old[after].parent != NodeId::ROOT).and_then(|last| {
-            let parent = old[after].parent;
-            (parent > gap.before.0).then_some(Slot { old: parent, ..last })
-        }));
-    }
-    slots
-}
-
 /// New operations in a row that belong to one slot.
 #[derive(Clone, Copy)]
 struct Run {
@@ -121,6 +84,8 @@ struct Run {
     first: NodeId,
     /// The last one with a result, not counting those in the regions of others.
     last_value: Option<NodeId>,
+    /// The latest among the first users of its other values. A cut before that leaves a value dangling.
+    needed_until: NodeId,
     kind_points: i32,
     score: i32,
     /// The finished run before it.
@@ -141,6 +106,13 @@ struct Path {
     open: Run,
 }
 
+/// The end of a path's open run, and the slot of the next.
+struct Cut {
+    path: usize,
+    slot: usize,
+    total: i32,
+}
+
 struct Search<'a> {
     pairs: &'a Pairs<'a>,
     fit: &'a Fit<'a>,
@@ -156,16 +128,23 @@ impl Search<'_> {
         by_operation.sort_unstable();
         let mut paths = vec![open.map(|open| Path { total: 0, open })];
         for &id in news {
-            let mut next = Vec::new();
-            for path in paths {
-                next.extend(path.map(|path| self.extend(path, id)));
-                self.start_runs(path, id, &by_operation, &mut next);
+            let mut next = Vec::from_iter(paths.iter().flatten().map(|&path| self.extend(path, id)));
+            let mut cuts = self.cuts_before(id, &paths, &by_operation);
+            cuts.sort_by_key(|cut| (cut.slot, -cut.total));
+            let mut finished = [None; BEAM];
+            for cut in cuts.chunk_by(|a, b| a.slot == b.slot).flat_map(|rivals| rivals.iter().take(CUTS_PER_SLOT)) {
+                let previous = finished[cut.path].or_else(|| paths[cut.path].map(|path| self.finish(path.open)));
+                finished[cut.path] = previous;
+                let (slot, score) = (cut.slot, -self.slots[cut.slot].opening_cost);
+                let open = Run { slot, first: id, last_value: None, needed_until: id, kind_points: 0, score, previous };
+                next.push(self.extend(Path { total: cut.total + score, open }, id));
             }
-            next.sort_by_key(|path| (path.open.slot, -path.total));
+            next.sort_by_key(|path| (path.open.slot, -path.total, path.open.first));
             // Whether the last run has just begun decides what the next operation costs, so both ways are kept.
             next.sort_by_key(|path| (path.open.slot, path.open.first == id));
             next.dedup_by_key(|path| (path.open.slot, path.open.first == id));
-            next.sort_by_key(|path| -path.total);
+            // Of equals, the one that is ahead leaves fewer slots empty.
+            next.sort_by_key(|path| (-path.total, Reverse(path.open.slot)));
             paths = next.into_iter().take(BEAM).map(Some).collect();
         }
         let end = if ends_gap { self.slots.len() - 1 } else { 0 };
@@ -174,23 +153,22 @@ impl Search<'_> {
         paths.into_iter().flatten().rev().max_by_key(final_total).map(|path| path.open)
     }
 
-    fn start_runs(&mut self, path: Option<Path>, id: NodeId, by_operation: &[(NodeId, usize)], next: &mut Vec<Path>) {
-        let first = path.map_or(0, |path| path.open.slot + 1);
-        if first == self.slots.len() {
-            return;
+    /// The ways to start a run with `id`. The best of `paths` come first.
+    fn cuts_before(&self, id: NodeId, paths: &[Option<Path>], by_operation: &[(NodeId, usize)]) -> Vec<Cut> {
+        let mut cuts = Vec::new();
+        for (rank, &path) in paths.iter().enumerate() {
+            let first = path.map_or(0, |path| path.open.slot + 1);
+            let total = path.map_or(0, |it| it.total + self.closing_points(&it.open) - self.cut_cost(&it.open, id));
+            let suggested = if rank < LEAPING_PATHS { self.suggested_owners(path, id) } else { Vec::new() };
+            let far_slots = suggested.into_iter().filter_map(|old| {
+                let &(found, slot) = by_operation.get(by_operation.partition_point(|&it| it < (old, first)))?;
+                (found == old && slot >= first + REACH).then_some(slot)
+            });
+            let slots = (first..self.slots.len().min(first + REACH)).chain(far_slots);
+            let skipped = |slot: usize| self.slots[slot].skipped - self.slots[first].skipped;
+            cuts.extend(slots.map(|slot| Cut { path: rank, slot, total: total - skipped(slot) }));
         }
-        let total = path.map_or(0, |path| path.total + self.closing_points(&path.open));
-        let previous = path.map(|path| self.finish(path.open));
-        let far_slots = self.suggested_owners(path, id).into_iter().filter_map(|old| {
-            let &(found, slot) = by_operation.get(by_operation.partition_point(|&it| it < (old, first)))?;
-            (found == old && slot >= first + REACH).then_some(slot)
-        });
-        for slot in (first..self.slots.len().min(first + REACH)).chain(far_slots) {
-            let skipped = self.slots[slot].skipped - self.slots[first].skipped;
-            let score = -self.slots[slot].opening_cost;
-            let open = Run { slot, first: id, last_value: None, kind_points: 0, score, previous };
-            next.push(self.extend(Path { total: total + score - skipped, open }, id));
-        }
+        cuts
     }
 
     /// The old operations to which the neighbours and the location of `id` point.
@@ -214,7 +192,11 @@ impl Search<'_> {
         open.kind_points = open.kind_points.max(kind_points);
         open.score += points;
         if new[id].form.result_count > 0 && !open.last_value.is_some_and(|value| new.encloses(value, id)) {
-            open.last_value = Some(id);
+            // What comes from nothing is the start of the next run sooner than the end of this one.
+            let is_last = open.last_value.is_none() || !new[id].inputs.is_empty();
+            let other = if is_last { open.last_value.replace(id) } else { Some(id) };
+            open.needed_until =
+                other.and_then(|it| new[it].users.first()).map_or(id, |&user| user).max(open.needed_until);
         }
         Path { total: total + points, open }
     }
@@ -225,12 +207,18 @@ impl Search<'_> {
             return 2 * WORST_FIT;
         }
         let owner = |source: NodeId| if source < id { self.owner(Some(run), source) } else { self.owner(None, source) };
-        (self.fit.of_sources(old, id, owner) + self.fit.of_users(old, id, self.origins)).max(WORST_FIT)
+        (self.fit.of_sources(old, id, run.first, owner) + self.fit.of_users(old, id, self.origins)).max(WORST_FIT)
     }
 
     fn closing_points(&self, run: &Run) -> i32 {
         let old = self.slots[run.slot].old;
         if self.pairs.new_of(old).is_none() { self.fit.of_result(old, run.last_value) } else { 0 }
+    }
+
+    fn cut_cost(&self, run: &Run, next: NodeId) -> i32 {
+        let id = self.slots[run.slot].old;
+        let has_one_value = self.pairs.old[id].form.result_count <= 1 && self.pairs.old[id].last == id;
+        if has_one_value && run.needed_until >= next { DANGLING_COST } else { 0 }
     }
 
     fn skip_cost(&self, after: usize, until: usize) -> i32 {

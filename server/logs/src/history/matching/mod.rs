@@ -13,6 +13,7 @@ mod order;
 mod pairs;
 mod seeds;
 mod similarity;
+mod slots;
 
 use cranelift_entity::SecondaryMap;
 

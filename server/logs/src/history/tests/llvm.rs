@@ -201,6 +201,45 @@ done:                                             ; preds = %loop
 }
 
 #[test]
+fn unrolling_copies_what_goes_round_the_loop() {
+    check(
+        r#"
+== After InputPass on f
+define i32 @f(i32 %0) {
+  br label %2
+2:
+  %3 = phi i32 [ 0, %1 ], [ %7, %2 ]
+  %4 = phi i32 [ %0, %1 ], [ %6, %2 ]
+  %5 = $0lshr i32 %4, 1
+  %6 = xor i32 %5, 77
+  %7 = add i32 %3, 1
+  %8 = icmp ult i32 %7, 3
+  br i1 %8, label %2, label %9
+9:
+  ret i32 %6
+}
+== After LoopUnrollPass on f
+define i32 @f(i32 %0) {
+  %2 = lshr i32 %0, 1
+  %3 = xor i32 %2, 77
+  %4 = lshr i32 %3, 1
+  %5 = xor i32 %4, 77
+  %6 = lshr i32 %5, 1
+  %7 = xor i32 %6, 77
+  ret i32 %7
+}"#,
+        expect![[r#"
+            1 : first ()
+                %5 = lshr i32 %4, 1
+            2 LoopUnrollPass: copied to 2 lshr; changed operand 0: %4 → %0 (guess)
+                %2 = lshr i32 %0, 1
+                %4 = lshr i32 %3, 1
+                %6 = lshr i32 %5, 1
+        "#]],
+    );
+}
+
+#[test]
 fn debug_locations_count_by_their_place_and_not_their_number() {
     check(
         r#"

@@ -118,3 +118,29 @@ fn thousands_of_like_operations_keep_their_order() {
     };
     assert_eq!([lines(1), lines(2)], [vec![4400], vec![8800, 8801]]);
 }
+
+#[test]
+fn lowerings_that_take_their_operands_apart_are_cut_where_they_end() {
+    const OPERATIONS: usize = 30;
+    const ELEMENTS: usize = 8;
+    let (mut old, mut new) = (String::new(), String::new());
+    for op in 0..OPERATIONS {
+        old += &format!("  %v{} = toy.step %v{op} : tensor<8xf32>\n", op + 1);
+        new += &format!("  %u{op}_0 = llvm.mlir.poison : !parts\n");
+        for at in 0..ELEMENTS {
+            let result = if at + 1 < ELEMENTS { format!("%u{op}_{}", at + 1) } else { format!("%v{}", op + 1) };
+            new += &format!("  %e{op}_{at} = llvm.extractvalue %v{op}[{at}] : !parts\n");
+            new += &format!("  {result} = llvm.insertvalue %e{op}_{at}, %u{op}_{at}[{at}] : !parts\n");
+        }
+    }
+    let dump = |ty: &str, body: &str| {
+        format!("func.func @f(%v0: {ty}) -> {ty} {{\n{body}  return %v{OPERATIONS} : {ty}\n}}\n")
+    };
+    let text = format!("== After Input\n{}== After Lower\n{}", dump("tensor<8xf32>", &old), dump("!parts", &new));
+    let log = read(&with_headers(&text.replace("!parts", "!llvm.array<8 x f32>")));
+    for op in 0..OPERATIONS {
+        let found = history_at(&log, [3 + op, 3]).unwrap().steps.remove(1).counterparts;
+        assert_eq!(found.len(), 1 + 2 * ELEMENTS, "{op}");
+        assert!(found[0].text.starts_with(&format!("%u{op}_0 ")), "{op}");
+    }
+}
