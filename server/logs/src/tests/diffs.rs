@@ -109,9 +109,14 @@ define i8 @f(i1 %0) {
   %4 = phi i8 [ 1, %2 ], [ 2, %1 ]
   ret i8 %4
 }";
-    check(text, 13, None, expect![[r#"
+    check(
+        text,
+        13,
+        None,
+        expect![[r#"
         -  %old.2 = xor i1 %0, true
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

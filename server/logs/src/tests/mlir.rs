@@ -334,8 +334,12 @@ fn a_list_of_many_lines_belongs_to_its_global() {
     let list = "#acme.list<[\n    dense<1>,\n    dense<[2]>,\n]>";
     let holder = |value: &str| format!("vm.module @m {{\n  vm.rodata private @data {value}\n}}\n");
     let text = format!("== After A\n{}== After B\n#list = {list}\n{}", holder(list), holder("#list"));
-    check(&text, None, expect![[r#"
+    check(
+        &text,
+        None,
+        expect![[r#"
         1 After A: first
         8 After B: unchanged, Nothing since 1
-    "#]]);
+    "#]],
+    );
 }
