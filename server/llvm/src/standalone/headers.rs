@@ -22,6 +22,16 @@ pub(super) fn with_attributes_restated(subject: Detaching, notes: &mut Notes) ->
     with_group_replaced(header, subject.symbol, strings) + rest
 }
 
+/// Without its callers, a local function is dead to a pass on the module, and no pass on the call graph visits it.
+pub(super) fn made_visible(function: String, notes: &mut Notes) -> String {
+    let Some(rest) = ["define internal ", "define private "].iter().find_map(|start| function.strip_prefix(start))
+    else {
+        return function;
+    };
+    notes.insert("Left out, since its callers are: the function's local linkage.".to_owned());
+    format!("define {rest}")
+}
+
 pub(super) fn strings_elsewhere(subject: Detaching, notes: &mut Notes) -> Vec<String> {
     let known = subject.elsewhere.iter().find_map(|&function| match group_of(function) {
         Group::Known(strings) => Some(strings),

@@ -27,7 +27,7 @@ impl Standalone for Llvm {
             _ if module::is_whole(section) => module::with_metadata(section, op)?,
             _ => numbers::removed(&headers::with_attributes_restated(subject, notes), notes),
         };
-        Ok(Copied::Rewritten(text))
+        Ok(Copied::Rewritten(headers::made_visible(text, notes)))
     }
 
     fn declaration(&self, symbol: Dumped, _: Option<Dumped>, is_of_same_dump: bool) -> Option<Copied> {

@@ -143,6 +143,11 @@ fn a_function_of_a_module_keeps_its_own_metadata() {
 }
 
 #[test]
+fn a_local_function_becomes_visible_to_passes() {
+    assert!(shown(&format!("$0{MODULE}"), Some("helper")).contains("\ndefine void @helper("));
+}
+
+#[test]
 fn a_whole_module_stays_as_it_is() {
     let (_, module) = MODULE.split_once('\n').unwrap();
     assert!(shown(&format!("$0{MODULE}warning: other output\n"), None).ends_with(&format!("\n\n{module}")));
