@@ -37,6 +37,7 @@ pub(super) fn of_symbol(symbol @ (section, op): Dumped, is_of_same_dump: bool) -
 fn of_function(header: &str) -> Option<String> {
     let all = words(header);
     let name = all.iter().position(|word| word.kind == TokenKind::Global)?;
+    all.get(name + 1).filter(|bracket| bracket.kind == TokenKind::LParen)?;
     let after_parameters = name + 1 + group_length(&all[name + 1..]);
     let is_last = |word: &Word| LAST_CLAUSES.contains(&word.text) || word.kind == TokenKind::LBrace;
     let end = after_parameters + all[after_parameters..].iter().take_while(|word| !is_last(word)).count();

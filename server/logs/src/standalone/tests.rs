@@ -10,11 +10,15 @@ use ir_analyzer_mlir::Mlir;
 
 use crate::Log;
 
+fn read(text: String) -> Log {
+    let source = Arc::new(text.into_bytes());
+    Log::read(source, &[&Mlir, &Llvm], Registry::builtin(), &mut |_| ControlFlow::Continue(())).unwrap()
+}
+
 /// Whatever is not refused must have no error.
 fn shown(marked: &str, function: Option<&str>) -> String {
     let line = marked[..marked.find("$0").unwrap()].matches('\n').count() + 1;
-    let source = Arc::new(marked.replace("$0", "").into_bytes());
-    let log = Log::read(source, &[&Mlir, &Llvm], Registry::builtin(), &mut |_| ControlFlow::Continue(())).unwrap();
+    let log = read(marked.replace("$0", ""));
     let dump = log.dump_at_line(line).unwrap();
     match log.standalone(dump, function.map(|name| log.symbols_named(name)[0])) {
         Ok(text) => {
@@ -614,4 +618,17 @@ module {
             }
         "#]],
     );
+}
+
+#[test]
+fn a_lost_mark_costs_at_most_its_own_dump() {
+    let user = "; *** IR Dump After GVNPass on g ***\ndefine void @g(%pair %0) #0 {\n  call void @helper(ptr @table, ptr @other)\n  ret void\n}\n";
+    let changed = LOOP.replace("add", "sub");
+    for (damaged, last) in [(format!("{MODULE}{FUNCTION}{changed}"), user), (KERNELS.to_owned(), &HOST[2..])] {
+        for (place, _) in damaged.match_indices(['(', ')', '[', ']', '{', '}', '@', '%', '=', ',', ':', '"']) {
+            let log = read(format!("{}{}{last}", &damaged[..place], &damaged[place + 1..]));
+            let tests = Vec::from_iter(log.dumps().map(|dump| log.standalone(dump, None)));
+            assert!(tests.last().unwrap().is_ok(), "without the mark at {place}: {:?}", tests.last());
+        }
+    }
 }
