@@ -1,11 +1,11 @@
-//! How an operation that survives a pass differs from what it was: in its types, operands and attributes.
+//! How an operation that survives a pass differs from what it was: in its types, operands, successors and attributes.
 
 use std::collections::BTreeMap;
 
 use ir_analyzer_ir::BodyRef;
 use ir_analyzer_syntax::{Attr, Type};
 
-use super::matching::Matching;
+use super::matching::{Matching, Relation};
 use super::version::{Input, NodeId, Source, Statement, Version, bare_text};
 
 /// A longer type or attribute is cut.
@@ -20,6 +20,7 @@ pub(super) fn differences(matching: &Matching, old: NodeId, new: NodeId) -> Vec<
         found.details.push(format!("changed type: {}", a.change_to(&b)));
     }
     found.compare_operands(old, new);
+    found.compare_successors(old, new);
     found.compare_attributes(&before.attributes, &after.attributes);
     if found.details.is_empty() && before.text.zip(after.text).is_some_and(|(a, b)| a != b) {
         found.details.push("changed its attributes or types".to_owned());
@@ -57,6 +58,20 @@ impl Differences<'_> {
             {
                 self.details.push(format!("changed type of operand {place}: {}", a.change_to(&b)));
             }
+        }
+    }
+
+    /// A block is known by its last operation, so one that got another is not compared.
+    fn compare_successors(&mut self, old: NodeId, new: NodeId) {
+        let matching = self.matching;
+        let (before, after) = (&matching.old[old].successors, &matching.new[new].successors);
+        if matching.old.is_excerpt || matching.new.is_excerpt || before.len() != after.len() {
+            return;
+        }
+        let is_old = |new: NodeId| matching.origin(new).is_some_and(|origin| origin.relation == Relation::Same);
+        let differs = |(&a, &b): (&NodeId, &NodeId)| matching.survivor(a).is_some_and(|it| it != b) && is_old(b);
+        if before.iter().zip(after).any(differs) {
+            self.details.push("changed where it jumps".to_owned());
         }
     }
 

@@ -6,9 +6,11 @@
 use std::iter::successors;
 
 use ir_analyzer_ir::log::Extent;
+use rustc_hash::FxHashSet;
 
 use super::matching::Matching;
 use super::outcome::Outcome;
+use super::version::NodeId;
 use super::view::View;
 use super::walk::{Link, Walk};
 use super::{Event, Evidence, Step};
@@ -28,7 +30,8 @@ impl Walk<'_> {
             successors(next(&old.item), next).take_while(|&item| self.log[item].dump < self.log[new.item].dump);
         let (mut steps, mut hidden, mut shown) = (Vec::new(), Vec::new(), None::<View>);
         for item in between {
-            let Some((view, link)) = self.view_in_loop(item, [old, new], shown.as_ref())? else {
+            let found = self.view_in_loop(item, [old, new], shown.as_ref())?;
+            let Some((view, link)) = found.filter(|(view, link)| is_borne_out(view, link, [old, new], &direct)) else {
                 hidden.push(item);
                 continue;
             };
@@ -56,6 +59,10 @@ impl Walk<'_> {
         let Some(partial) = self.log.partials.get(item).filter(|_| self.log[item].extent == Extent::Part) else {
             return Ok(None);
         };
+        // A loop has no header that could stand for its function.
+        if old.members().first().or(new.members().first()) == Some(&NodeId::ROOT) {
+            return Ok(None);
+        }
         let same_loop = shown.filter(|shown| partial.same_loop == Some(shown.item));
         let repeats_last = partial.same_loop.is_some() && partial.change == Change::Nothing;
         if repeats_last && same_loop.is_none() || same_loop.is_none() && self.loop_work.get() > MAX_LOOP_WORK {
@@ -94,6 +101,14 @@ impl Walk<'_> {
         let link = if let Some(shown) = shown { relink(shown, &view, link) } else { link };
         Ok(Some((view, link)))
     }
+}
+
+/// Whether what a loop seems to show fits the whole dumps on its two sides, which `direct` links.
+fn is_borne_out(view: &View, link: &Link, wholes: [&View; 2], direct: &Link) -> bool {
+    let kind = |view: &View, id: NodeId| (view.version[id].form.name_hash, view.version[id].symbols);
+    let known: FxHashSet<_> = wholes.iter().flat_map(|it| it.members().iter().map(|&id| kind(it, id))).collect();
+    let is_undone = direct.event == Event::Unchanged && link.event != Event::Unchanged;
+    !is_undone && view.members().iter().all(|&id| known.contains(&kind(view, id)))
 }
 
 /// What has happened since `shown`, so that nothing is told twice. `direct` tells it since the last whole dump.

@@ -9,6 +9,7 @@ use ir_analyzer_ir::log::{Extent, PrintedForm, When};
 use super::lineage::Lineage;
 use super::matching::Matching;
 use super::outcome::Outcome;
+use super::version::NodeId;
 use super::view::{Parsed, View};
 use super::{Counterpart, Event, Evidence, History, Step};
 use crate::{Change, DumpId, DumpText, Effect, Error, ItemId, Log};
@@ -60,6 +61,9 @@ impl<'a> Walk<'a> {
         let parsed = log[dump].items().filter(holds).last().and_then(|item| Parsed::of(log, &[item], text));
         let Some(parsed) = parsed else { return Ok(None) };
         let Some((node, subject)) = parsed.version.node_at(parsed.offset_in_document(offset)) else { return Ok(None) };
+        if node == NodeId::ROOT && parsed.version.is_excerpt {
+            return Ok(None);
+        }
         let asked = parsed.view(log, Lineage::of(vec![node]));
         drop(parsed);
         let mut steps = self.steps_until(asked.clone())?;
