@@ -15,9 +15,6 @@ use super::transfer::{Transfer, Transfers};
 use crate::constant::{Int, Scalar};
 use crate::{BodyAnalysis, BodyFacts, Constant};
 
-/// The hints ask for [`Decided`] on each key, so a body with more operations gets none.
-const MAX_DECIDED_OPERATIONS: usize = 20_000;
-
 impl BodyFacts {
     /// The constants that known bits give and propagation does not, in the order of their ids.
     pub fn decided_by_bits(&self, body: BodyRef<'_>) -> &[(Value, Constant)] {
@@ -61,7 +58,7 @@ struct Decided(Box<[(Value, Constant)]>);
 
 impl BodyAnalysis for Decided {
     fn compute(body: BodyRef<'_>, facts: &BodyFacts) -> Decided {
-        if body.operations().len() > MAX_DECIDED_OPERATIONS || !facts.is_analysed() || !has_candidate(body, facts) {
+        if super::is_too_large(body) || !facts.is_analysed() || !has_candidate(body, facts) {
             return Decided(Box::default());
         }
         // The bits are not kept: few bodies are ever hovered over.

@@ -22,6 +22,13 @@ pub use self::pattern::Pattern;
 use self::transfer::Transfers;
 use crate::{BodyAnalysis, BodyFacts, Reason};
 
+const MAX_OPERATIONS: usize = 20_000;
+
+/// Whether solving `body` after each key would take more than a frame. Hints and hovers then do without its bits.
+pub fn is_too_large(body: BodyRef) -> bool {
+    body.operations().len() > MAX_OPERATIONS
+}
+
 /// What is known of the bits of one integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ValueBits {

@@ -1,19 +1,16 @@
 //! The lines that draw the known and the demanded bits of an integer. Each is shown if it adds something.
 
 use ir_analyzer_analysis::BodyFacts;
-use ir_analyzer_analysis::bits::{Bits, Pattern, ValueBits};
+use ir_analyzer_analysis::bits::{self, Bits, Pattern, ValueBits};
 use ir_analyzer_analysis::constant::Scalar;
 use ir_analyzer_ir::{BodyRef, Value};
 
 use crate::Markup;
 
-/// Solving a larger body after each edit would keep a hover waiting for more than a frame.
-const MAX_OPERATIONS: usize = 20_000;
-
 pub(super) fn describe(out: &mut Markup, body: BodyRef, facts: &BodyFacts, value: Value) {
     // Other types are not worth solving the body for.
     let is_integer = matches!(Scalar::of(body.interner(), body[value].ty), Some(Scalar::Int(2..) | Scalar::Index));
-    if !is_integer || body.operations().len() > MAX_OPERATIONS {
+    if !is_integer || bits::is_too_large(body) {
         return;
     }
     let Some(ValueBits { known, demanded }) = facts.analysis::<Bits>(body).of(value) else { return };

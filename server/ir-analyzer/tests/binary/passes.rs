@@ -71,7 +71,8 @@ fn a_person_gets_lists_patches_and_places() {
         $ out.log --first-error
         no dump has an error
         status 0
-    "#]].assert_eq(&each(&folder, &questions));
+    "#]]
+    .assert_eq(&each(&folder, &questions));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Describes an operation without its names and locations.
 //!
-//! Invariant: two operations with equal fingerprints apply the same function to the same values.
+//! Invariant: two operations with equal fingerprints, and the text where that is needed, apply the same function to the same values.
 
 use ir_analyzer_dialects::{Form, Signature, Traits};
 use ir_analyzer_ir::{BodyRef, Definition, Operation, Value};
@@ -14,7 +14,9 @@ const MAX_COMPARED_BYTES: u32 = 16 * 1024;
 #[derive(Default, PartialEq, Eq, Hash)]
 pub(super) struct Fingerprint {
     numbers: Vec<u32>,
-    /// Only if a signature does not say all that the text does.
+    /// Whether a signature does not say all that the text does.
+    pub needs_text: bool,
+    /// Empty until it is added, since reading it is slow.
     text: String,
 }
 
@@ -34,10 +36,10 @@ impl Fingerprint {
         if body.nested_operations(op).len() > MAX_NESTED_OPERATIONS {
             return None;
         }
-        let mut needs_text = false;
+        self.needs_text = false;
         for inner in body.with_nested(op) {
             let signature = body.signature(inner);
-            needs_text |= !says_all(signature) && !body.document.spelling().conventions().inline_literals;
+            self.needs_text |= !says_all(signature) && !body.document.spelling().conventions().inline_literals;
             self.numbers.extend([body.signature_key(inner), body.operands(inner).len() as u32]);
             let mut operands = body.operands(inner).map(|it| describe(body, op, body.used_value(it)?, &original));
             if is_commutative(signature) && body.operands(inner).len() == 2 {
@@ -49,7 +51,7 @@ impl Fingerprint {
             }
             self.add_regions(body, inner)?;
         }
-        if needs_text { self.add_text(body, op) } else { Some(()) }
+        Some(())
     }
 
     fn add_regions(&mut self, body: BodyRef, op: Operation) -> Option<()> {
@@ -62,7 +64,7 @@ impl Fingerprint {
         Some(())
     }
 
-    fn add_text(&mut self, body: BodyRef, op: Operation) -> Option<()> {
+    pub fn add_text(&mut self, body: BodyRef, op: Operation) -> Option<()> {
         let whole = Span::new(body.name_span(op).start, body.operation_span(op).end);
         if whole.len() > MAX_COMPARED_BYTES {
             return None;

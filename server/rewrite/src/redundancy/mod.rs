@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::{EntityRef, SecondaryMap, packed_option::PackedOption};
 use ir_analyzer_analysis::{BodyAnalysis, BodyFacts, BySignature};
 use ir_analyzer_ir::{Block, BodyRef, Dominators, Operation, Region, Value};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::evidence::Purity;
 pub(crate) use self::evidence::is_plain_control_flow;
@@ -29,13 +29,17 @@ enum Readers {
     Several,
 }
 
+/// A scope, and the hash of a fingerprint.
+type Key = (Region, u64);
+
 struct Search<'a> {
     site: Site<'a>,
     takes_blanks: bool,
     /// For a result of a redundant operation, the value that can stand in for it.
     originals: SecondaryMap<Value, PackedOption<Value>>,
-    /// By the scope and the hash of the fingerprint.
-    latest: FxHashMap<(Region, u64), Operation>,
+    latest: FxHashMap<Key, Operation>,
+    /// The fingerprints without text whose operations are told apart by their text.
+    by_text: FxHashSet<Key>,
     purities: BySignature<Purity>,
     verdicts: BySignature<bool>,
     last_scope: Option<(Block, Region)>,
@@ -113,6 +117,7 @@ impl<'a> Search<'a> {
             takes_blanks,
             originals: SecondaryMap::new(),
             latest: FxHashMap::default(),
+            by_text: FxHashSet::default(),
             purities: BySignature::default(),
             verdicts: BySignature::default(),
             last_scope: None,
@@ -133,7 +138,7 @@ impl<'a> Search<'a> {
         if !is_wanted || is_left_to_other_hint(&self.site) || !self.take_fingerprint(op, 0) {
             return;
         }
-        let key = (self.scope(body[op].block), FxBuildHasher.hash_one(&self.fingerprints[0]));
+        let Some(key) = self.key(op) else { return };
         let first = *self.latest.entry(key).or_insert(op);
         if first == op {
             return;
@@ -144,6 +149,30 @@ impl<'a> Search<'a> {
         } else {
             self.latest.insert(key, op);
         }
+    }
+
+    /// Of `op`, whose fingerprint has been taken. Its text is read only once it can matter. `None` if there is nothing to compare.
+    fn key(&mut self, op: Operation) -> Option<Key> {
+        let (body, scope) = (self.site.body, self.scope(self.site.body[op].block));
+        let key_of = |fingerprint: &Fingerprint| (scope, FxBuildHasher.hash_one(fingerprint));
+        let without_text = key_of(&self.fingerprints[0]);
+        if !self.fingerprints[0].needs_text {
+            return Some(without_text);
+        }
+        if !self.by_text.contains(&without_text) {
+            let first = self.latest.insert(without_text, op).filter(|&first| self.dominates(first, op))?;
+            self.by_text.insert(without_text);
+            if self.take_whole_fingerprint(first) {
+                self.latest.insert(key_of(&self.fingerprints[1]), first);
+            }
+        }
+        self.fingerprints[0].add_text(body, op).map(|()| key_of(&self.fingerprints[0]))
+    }
+
+    /// Into the second slot. Tells whether `op` has one.
+    fn take_whole_fingerprint(&mut self, op: Operation) -> bool {
+        self.take_fingerprint(op, 1)
+            && (!self.fingerprints[1].needs_text || self.fingerprints[1].add_text(self.site.body, op).is_some())
     }
 
     fn purity(&mut self, op: Operation) -> Purity {
@@ -163,7 +192,7 @@ impl<'a> Search<'a> {
             search.purity(inner) != Purity::Doubtful
                 && search.verdicts.get(body, inner, || evidence::is_spelled_out(body.signature(inner), body.interner()))
         };
-        self.take_fingerprint(first, 1)
+        self.take_whole_fingerprint(first)
             && self.fingerprints[0] == self.fingerprints[1]
             && (!self.site.conventions().inline_literals || fingerprint::say_the_same(body, first, op))
             && body.with_nested(op).all(|inner| is_same_each_time(self, inner))
