@@ -74,7 +74,10 @@ const llvmLog = [
 ].join("");
 
 function rowsOf(code: Workbench, view: "Passes" | "History"): Locator {
-  return code.find(`.part.sidebar .monaco-list[aria-label*="${view}"] .monaco-list-row`);
+  return code
+    .find(".part.sidebar .pane:visible")
+    .nth(view === "Passes" ? 0 : 1)
+    .locator(".monaco-list-row");
 }
 
 async function expectRows(code: Workbench, expected: RegExp[]): Promise<void> {
@@ -111,7 +114,7 @@ async function pick(code: Workbench, typed: string): Promise<void> {
 
 scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step, folder) => {
   const row = (text: string): Locator => rowsOf(code, "Passes").filter({ hasText: text });
-  const changes = [/@norm.*/, /SROA.*first/, /CSE.*−1/, /ConvertMathToLLVMPass.*\+1 −1/];
+  const changes = [/@norm.*/, /SROA.*first dump/, /CSE.*−1/, /ConvertMathToLLVMPass.*\+1 −1/];
 
   await step("a log over 50 MB is offered", async () => {
     assert.ok(largeLog.length > MAX_SHARED_BYTES);
@@ -165,7 +168,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
     await code.press("Control+k", "[");
     await code.screen.statusItem("3 operations").waitFor();
     await code.press("Escape");
-    await code.command("ir-analyzer: Open in Pass Explorer");
+    await expectRows(code, changes);
   });
 
   await step("all passes", async () => {
@@ -207,7 +210,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
 });
 
 scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (code, step) => {
-  const changes = [/twice.*/, /SROAPass.*first/, /ADCEPass.*−1/, /InstCombinePass.*\+1 −1/];
+  const changes = [/twice.*/, /SROAPass.*first dump/, /ADCEPass.*−1/, /InstCombinePass.*\+1 −1/];
 
   await step("a log under any name gets its language", async () => {
     await code.open("opt.txt");
@@ -248,10 +251,13 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
   });
 
   await step("a pasted log", async () => {
-    await code.command("File: New Untitled Text File");
+    await code.find(".tab", "opt.txt").click();
+    await code.find('.monaco-editor.focused[data-uri$="opt.txt"]').waitFor();
+    await code.press("Control+a", "Control+c", "Control+Alt+n");
     await code.find('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
-    await code.insert(dump("SROA (sroa)", written) + dump("CSE (cse)", merged));
+    await code.press("Control+v");
     await code.screen.notification("Untitled-1 is a log").getByText("Open in Pass Explorer").click();
-    await expectRows(code, [/@norm.*/, /SROA.*first/, /CSE.*−1/]);
+    await code.find(".part.sidebar .pane-header", "Untitled-1").waitFor();
+    await expectRows(code, [/All functions.*/, /SROAPass.*@main/, /ADCEPass.*−1 · twice/, /InstCombinePass.*twice/]);
   });
 });

@@ -11,14 +11,16 @@ import { functionName } from "./rows";
 const MAX_TITLE_NAME = 40;
 
 export class DumpDocuments implements vscode.Disposable {
-  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  private readonly changes = new Map(
+    [DUMP, DUMP_DIFF].map((scheme) => [scheme, new vscode.EventEmitter<vscode.Uri>()]),
+  );
   /** The diffs that the server is working on. Both sides ask at once, and share the answer. */
   private readonly diffs = new Map<string, Promise<Diff>>();
   private readonly resources = vscode.Disposable.from(
-    this.changes,
-    ...[DUMP, DUMP_DIFF].map((scheme) =>
+    ...this.changes.values(),
+    ...[...this.changes].map(([scheme, { event }]) =>
       vscode.workspace.registerTextDocumentContentProvider(scheme, {
-        onDidChange: this.changes.event,
+        onDidChange: event,
         provideTextDocumentContent: (uri) => this.read(uri),
       }),
     ),
@@ -49,7 +51,7 @@ export class DumpDocuments implements vscode.Disposable {
   refresh(log: vscode.Uri, first: number): void {
     for (const { uri } of vscode.workspace.textDocuments) {
       const address = addressOf(uri);
-      if (address && isSame(address.log, log) && address.dump >= first) this.changes.fire(uri);
+      if (address && isSame(address.log, log) && address.dump >= first) this.readAgain(uri);
     }
   }
 
@@ -59,7 +61,7 @@ export class DumpDocuments implements vscode.Disposable {
 
   /** VS Code keeps a document for a while after it is closed, and the log may have changed since. */
   private readAgain(uri: vscode.Uri): void {
-    if (documentOf(uri)) this.changes.fire(uri);
+    if (documentOf(uri)) this.changes.get(uri.scheme)?.fire(uri);
   }
 
   private async read(uri: vscode.Uri): Promise<string | undefined> {

@@ -14,6 +14,8 @@ const MAX_QUOTED_LENGTH = 200;
 
 export class HistoryView implements vscode.TreeDataProvider<HistoryStep>, vscode.Disposable {
   private shown: { readonly log: vscode.Uri; readonly history: History } | undefined;
+  /** How many histories have been shown. */
+  private count = 0;
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this });
@@ -34,6 +36,7 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryStep>, vscode
 
   async show(log: vscode.Uri, history: History): Promise<void> {
     this.shown = { log, history };
+    this.count++;
     await this.draw();
     await vscode.commands.executeCommand(`${VIEW}.open`, { preserveFocus: true });
   }
@@ -66,6 +69,8 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryStep>, vscode
 
   getTreeItem(step: HistoryStep): vscode.TreeItem {
     const item = new vscode.TreeItem(step.cause);
+    // Without an id, the selection of one history would pass to the next.
+    item.id = `${this.count} ${step.dump}`;
     item.description = rows.description(step);
     item.tooltip = rows.tooltip(step);
     item.iconPath = themeIcon(rows.icon(step));

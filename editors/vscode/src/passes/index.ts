@@ -14,7 +14,7 @@ import type { PassRow } from "./passTree";
 import type { Direction, Found, HistoryStep, Located, Pass } from "./protocol";
 import { Questions, type Scope } from "./questions";
 import { LogRecognizer } from "./recognize";
-import { stepPass } from "./step";
+import { followActiveDump, stepPass } from "./step";
 
 export class Passes implements vscode.Disposable {
   private readonly logs: Logs;
@@ -63,6 +63,7 @@ export class Passes implements vscode.Disposable {
       this.explorer,
       this.history,
       this.recognizer,
+      followActiveDump(),
       this.explorer.onDidReplace((log) => this.history.clear(log)),
       ...Object.entries(commands).map(([name, run]) => command(name, run)),
     );

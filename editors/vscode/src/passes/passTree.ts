@@ -30,7 +30,8 @@ export class PassTree implements vscode.TreeDataProvider<Row>, vscode.Disposable
   show(log: OpenLog | undefined, showsAll: boolean): void {
     [this.log, this.showsAll] = [log, showsAll];
     this.parts.clear();
-    this.view.description = log && nameOf(log.uri);
+    // A view that is alone in its side bar shows no description, and its title follows that of the bar.
+    this.view.title = log ? nameOf(log.uri) : "Passes";
     this.view.message = log && (log.failure ?? (log.summary ? undefined : "Reading the log…"));
     this.changed.fire(undefined);
   }

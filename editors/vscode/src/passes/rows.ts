@@ -40,7 +40,7 @@ export function label({ pass, title, repeated }: Pass): string {
 
 /** The subject tells apart the rows of a whole log. In the list of one function it would only repeat. */
 export function description({ summary, language, subject }: Pass, showsSubject: boolean): string {
-  const change = summary.replace(/\+0 | -0$/, "").replace("-", "−");
+  const change = summary === "first" ? "first dump" : summary.replace(/\+0 | -0$/, "").replace("-", "−");
   return [change, language === null ? "machine IR" : "", showsSubject ? subject : ""].filter(Boolean).join(" · ");
 }
 

@@ -9,6 +9,16 @@ import type { Direction, Located, Pass } from "./protocol";
 
 const NOTICE_MS = 4000;
 
+/** A key's `when` knows an editor's scheme only while that has the focus, and the step keys work from the views too. */
+export function followActiveDump(): vscode.Disposable {
+  const publish = (editor: vscode.TextEditor | undefined): void => {
+    const isActive = editor !== undefined && addressOf(editor.document.uri) !== undefined;
+    void vscode.commands.executeCommand("setContext", "ir-analyzer.dumpActive", isActive);
+  };
+  publish(vscode.window.activeTextEditor);
+  return vscode.window.onDidChangeActiveTextEditor(publish);
+}
+
 /** Tells whether the editor shows a dump or a diff. If it does not, nothing is done. */
 export async function stepPass(
   explorer: PassExplorer,

@@ -1,6 +1,7 @@
 // Lists the slice in the Explorer. A long one is folded into pages, so that only the rows on show are made.
 
 import * as vscode from "vscode";
+import { DUMP } from "../tools/schemes";
 import type { ShownSlice, SliceController } from "./controller";
 import { describe, type Member } from "./model";
 
@@ -28,6 +29,8 @@ export class SliceTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       void vscode.commands.executeCommand("setContext", "ir-analyzer.sliceListed", shown !== undefined);
     });
     const opening = slices.onDidOpen(async () => {
+      // The Explorer would take the place of the list of passes.
+      if (vscode.window.activeTextEditor?.document.uri.scheme === DUMP) return;
       // The view does not exist until VS Code has taken in the context key.
       await vscode.commands.executeCommand("setContext", "ir-analyzer.sliceListed", true);
       await vscode.commands.executeCommand(`${VIEW}.open`, { preserveFocus: true });
