@@ -102,6 +102,8 @@ fn pair_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
             }
         }
     }
+    // The last operation of a lowering mostly gives the result. Unpaired, it would make each user look changed.
+    pairs.extend(gaps.into_iter().map(|(before, after)| (before.end - 1, after.end - 1)));
     pairs
 }
 

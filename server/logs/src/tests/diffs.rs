@@ -153,3 +153,23 @@ func.func @f() {
     "#]],
     );
 }
+
+#[test]
+fn the_users_of_a_lowered_operation_are_unchanged() {
+    let dump = |pass: &str, root: &str| {
+        format!(
+            "// -----// IR Dump After {pass} //----- //\nfunc.func @f(%arg0: f32) -> f32 {{\n  %0 = {root}\n  \
+             %1 = arith.divf %arg0, %0 : f32\n  return %1 : f32\n}}\n"
+        )
+    };
+    let log = dump("A", "math.sqrt %arg0 : f32") + &dump("B", "llvm.intr.sqrt(%arg0) : (f32) -> f32");
+    check(
+        &log,
+        7,
+        None,
+        expect![[r#"
+        -  %0 = math.sqrt %arg0 : f32
+        +  %0 = llvm.intr.sqrt(%arg0) : (f32) -> f32
+    "#]],
+    );
+}

@@ -245,12 +245,15 @@ fn a_branch_that_goes_elsewhere_has_changed() {
         let blocks = "a:\n  ret i32 %x\nb:\n  ret i32 0\n";
         format!("== After {pass} on f\ndefine i32 @f(i1 %c, i32 %x) {{\n  br i1 %c, {targets}\n{blocks}}}\n")
     };
-    check(&(dump("InputPass", "$0label %a, label %b") + &dump("SwapPass", "label %b, label %a")), expect![[r#"
+    check(
+        &(dump("InputPass", "$0label %a, label %b") + &dump("SwapPass", "label %b, label %a")),
+        expect![[r#"
         1 : first ()
             br i1 %c, label %a, label %b
         2 SwapPass: changed where it jumps (structure)
             br i1 %c, label %b, label %a
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
