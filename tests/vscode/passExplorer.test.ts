@@ -106,7 +106,7 @@ async function expectHighlighted(code: Workbench, expected: string[]): Promise<v
 }
 
 async function pick(code: Workbench, typed: string): Promise<void> {
-  await rowsOf(code, "Passes").first().click();
+  await rowsOf(code, "Passes").filter({ hasText: "dumps" }).click();
   await code.find(".quick-input-box input").fill(typed);
   await code.find(".quick-input-list .monaco-list-row.focused", typed).waitFor();
   await code.press("Enter");
@@ -153,7 +153,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
 
     await step(`the history of an operation, ${theme}`, async () => {
       await code.press("Control+k", "h");
-      await rowsOf(code, "History").filter({ hasText: "ConvertMathToLLVMPass" }).click();
+      await rowsOf(code, "History").filter({ hasText: "lowered by ConvertMathToLLVMPass" }).click();
       await code.find(".tab.active", "ConvertMathToLLVMPass (line").waitFor();
       await expectHighlighted(code, ["%3 = llvm.intr.sqrt(%2) : (f32) -> f32"]);
       await code.page.mouse.move(0, 0);
@@ -224,9 +224,7 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
     await code.command("View: Focus Active Editor Group");
     await code.goTo(placeOf(llvmLog, "%unused ="));
     await code.contextMenu("Show History of Operation");
-    await rowsOf(code, "History")
-      .filter({ hasText: /ADCEPass.*removed/ })
-      .waitFor();
+    await rowsOf(code, "History").filter({ hasText: "removed by ADCEPass" }).waitFor();
     await rowsOf(code, "History").first().click();
     await expectHighlighted(code, ["%unused = add i32 %x, 1"]);
   });
@@ -259,5 +257,14 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
     await code.screen.notification("Untitled-1 is a log").getByText("Open in Pass Explorer").click();
     await code.find(".part.sidebar .pane-header", "Untitled-1").waitFor();
     await expectRows(code, [/All functions.*/, /SROAPass.*@main/, /ADCEPass.*−1 · twice/, /InstCombinePass.*twice/]);
+  });
+
+  await step("a log that is opened again gets its language again", async () => {
+    await code.command("View: Revert and Close Editor");
+    await code.find(".part.sidebar .pane-header", "Untitled-1").waitFor({ state: "hidden" });
+    await code.command("View: Close All Editors");
+    await code.command("File: Focus on Files Explorer");
+    await code.open("opt.txt");
+    await code.screen.statusItem("LLVM IR").waitFor();
   });
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Pass } from "../src/passes/protocol";
+import * as history from "../src/passes/historyRows";
+import type { HistoryStep, Pass } from "../src/passes/protocol";
 import { description, icon, PAGE_SIZE, pageOf, pages, tooltip } from "../src/passes/rows";
 import { withoutIcons, withoutLinks } from "../src/plainText";
 
@@ -52,4 +53,25 @@ test("a long list is folded into pages that hold each pass once", () => {
 test("a name from a log makes no link and no icon", () => {
   assert.equal(withoutLinks("[x](command:y)"), "[x] (command:y)");
   assert.equal(withoutIcons("@$(bug)"), "@\\$(bug)");
+});
+
+test("a step of a history says what happened first, and that it is a guess", () => {
+  const step: HistoryStep = {
+    ...pass,
+    function: "@f",
+    cause: "CSE",
+    causeDump: 41,
+    notable: true,
+    event: "merged",
+    summary: "merged into %0",
+    details: ["into %0"],
+    evidence: "structure",
+    guess: false,
+    counterparts: [],
+    replacement: null,
+  };
+  assert.deepEqual([history.label(step), history.description(step)], ["merged by CSE", "into %0"]);
+  const guessed = { ...step, guess: true };
+  assert.deepEqual([history.description(guessed), history.icon(guessed).id], ["guess · into %0", "question"]);
+  assert.match(history.tooltip(guessed), /rests on a guess/);
 });

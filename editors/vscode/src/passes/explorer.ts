@@ -8,8 +8,9 @@ import { isSame, type Logs } from "./logs";
 import { OpenLog } from "./openLog";
 import { PASSES_VIEW, PassTree } from "./passTree";
 import type { Located, Pass } from "./protocol";
+import type { LogListener } from "./recognize";
 
-export class PassExplorer implements vscode.Disposable {
+export class PassExplorer implements LogListener, vscode.Disposable {
   log: OpenLog | undefined;
   showsAll = false;
   /** The dump that was last opened for a pass that has no diff. A step from it leads to a diff again. */
@@ -30,6 +31,18 @@ export class PassExplorer implements vscode.Disposable {
     private readonly logs: Logs,
     private readonly documents: DumpDocuments,
   ) {}
+
+  /** A log that the user has only opened does not take the place of another. */
+  onFound(uri: vscode.Uri): boolean {
+    const isNews = !isSame(uri, this.log?.uri);
+    if (!this.log) this.adopt(uri);
+    return isNews;
+  }
+
+  /** A file can be read without its tab, but untitled text is gone. */
+  onClosed(uri: vscode.Uri): void {
+    if (uri.scheme === "untitled" && isSame(uri, this.log?.uri)) this.close();
+  }
 
   /** Makes `uri` the view's log, without bringing up the view. */
   adopt(uri: vscode.Uri): OpenLog {

@@ -23,8 +23,13 @@ const GROUNDS: Record<string, string> = {
   guess: "A guess, from its place or its likeness",
 };
 
-export function description({ guess, summary }: HistoryStep): string {
-  return guess ? `guess: ${summary}` : summary;
+/** The event comes first, since the name of a pass can fill a side bar. */
+export function label({ event, cause }: HistoryStep): string {
+  return event === "first" ? "first seen" : `${event} by ${cause}`;
+}
+
+export function description({ guess, event, title, details }: HistoryStep): string {
+  return [guess ? "guess" : "", event === "first" ? title : "", details.join("; ")].filter(Boolean).join(" · ");
 }
 
 export function icon({ guess, event }: HistoryStep): Icon {

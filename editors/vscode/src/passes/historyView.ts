@@ -68,7 +68,7 @@ export class HistoryView implements vscode.TreeDataProvider<HistoryStep>, vscode
   }
 
   getTreeItem(step: HistoryStep): vscode.TreeItem {
-    const item = new vscode.TreeItem(step.cause);
+    const item = new vscode.TreeItem(rows.label(step));
     // Without an id, the selection of one history would pass to the next.
     item.id = `${this.count} ${step.dump}`;
     item.description = rows.description(step);

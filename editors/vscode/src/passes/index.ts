@@ -5,7 +5,7 @@ import { command } from "../command";
 import { isServed } from "../languages";
 import type { Server } from "../server";
 import { addressOf } from "./address";
-import { cursorInLog } from "./cursor";
+import { activeUri, cursorInLog } from "./cursor";
 import { DumpDocuments } from "./documents";
 import { PassExplorer } from "./explorer";
 import { HistoryView } from "./historyView";
@@ -31,7 +31,7 @@ export class Passes implements vscode.Disposable {
     this.explorer = new PassExplorer(this.logs, this.documents);
     this.history = new HistoryView(this.logs, this.documents);
     this.questions = new Questions(this.logs, this.documents);
-    this.recognizer = new LogRecognizer(this.logs, (log) => this.explorer.log ?? this.explorer.adopt(log), output);
+    this.recognizer = new LogRecognizer(this.logs, this.explorer, output);
     const commands: Record<string, (argument: unknown) => unknown> = {
       openPassExplorer: (given) => this.open(given instanceof vscode.Uri ? given : this.activeLog()),
       pickLog: () => this.open(undefined),
@@ -52,7 +52,7 @@ export class Passes implements vscode.Disposable {
         (editor) => this.questions.testAtCursor(cursorInLog(editor)),
       ),
       showOperationHistory: () => this.showHistory(),
-      showHistoryStep: (step) => this.history.open(step as HistoryStep),
+      showHistoryStep: (step) => this.openStep(step as HistoryStep),
       diffHistoryStep: (step) => this.diffStep(step as HistoryStep),
       clearHistory: () => this.history.clear(),
       findFirstDumpWithText: () => this.find((scope) => this.questions.findText(scope)),
@@ -112,14 +112,12 @@ export class Passes implements vscode.Disposable {
     if (here?.function) this.explorer.follow(here.function);
   }
 
-  /** The active tab, if it is a log or a part of one. */
+  /** The log that the active tab shows, or shows a part of. */
   private activeLog(): vscode.Uri | undefined {
-    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-    if (input instanceof vscode.TabInputTextDiff) return addressOf(input.modified)?.log;
-    if (!(input instanceof vscode.TabInputText)) return undefined;
-    const isLog = addressOf(input.uri) !== undefined || this.recognizer.knows(input.uri);
-    const isPasted = input.uri.scheme === "untitled";
-    return isLog || isPasted ? input.uri : undefined;
+    const uri = activeUri();
+    if (!uri) return undefined;
+    const mayBePasted = uri.scheme === "untitled";
+    return addressOf(uri)?.log ?? (this.recognizer.knows(uri) || mayBePasted ? uri : undefined);
   }
 
   /** A command that acts on a row of the view, and otherwise on the active editor. */
@@ -155,14 +153,19 @@ export class Passes implements vscode.Disposable {
     await this.history.show(log.uri, history);
   }
 
+  private async openStep(step: HistoryStep): Promise<void> {
+    await this.history.open(step);
+    this.explorer.standIn = undefined;
+    if (isSame(this.history.log, this.explorer.log?.uri)) await this.explorer.selectDump(step.causeDump ?? step.dump);
+  }
+
   private async diffStep({ causeDump, function: key }: HistoryStep): Promise<void> {
     const { log } = this.history;
     if (log && causeDump !== null) await this.explorer.showChangeAt(log, causeDump, key ?? undefined);
   }
 
   private async find(search: (scope: Scope) => Promise<Found | undefined>): Promise<void> {
-    const active = this.activeLog();
-    const uri = active ? (addressOf(active)?.log ?? active) : this.explorer.log?.uri;
+    const uri = this.explorer.log?.uri ?? this.activeLog();
     if (!uri) throw new Error('No log is open. Run "ir-analyzer: Open in Pass Explorer" first.');
     const log = await this.explorer.open(uri);
     const found = await search({ log: uri, function: log.function?.key });

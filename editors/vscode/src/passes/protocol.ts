@@ -111,6 +111,7 @@ export interface HistoryStep extends DumpName {
   readonly notable: boolean;
   readonly event: string;
   readonly summary: string;
+  readonly details: readonly string[];
   readonly evidence: string | null;
   readonly guess: boolean;
   /** There are none once the operation is gone. */

@@ -5,7 +5,7 @@
 import { open } from "node:fs/promises";
 import * as vscode from "vscode";
 import { isServed, languageOfTextFile } from "../languages";
-import { documentOf, type Logs, nameOf } from "./logs";
+import { documentOf, isSame, type Logs, nameOf } from "./logs";
 
 /** A build prints a lot before the compiler's first dump. */
 const HEAD_BYTES = 1 << 20;
@@ -17,43 +17,44 @@ const PLAIN_LANGUAGES = ["plaintext", "log"];
 const MIN_PASTE_LENGTH = 40;
 const OPEN = "Open in Pass Explorer";
 
+export interface LogListener {
+  /** Tells whether the log is news, and worth a notification. */
+  onFound(log: vscode.Uri): boolean;
+  /** The last tab of a text has been closed. */
+  onClosed(log: vscode.Uri): void;
+}
+
 export class LogRecognizer implements vscode.Disposable {
-  /** The `fsPath` of each log, by its URI. A log is noticed once, so a language that the user sets afterwards stays. */
+  /** The `fsPath` of each log, by its URI. A log is noticed once for its tab, so a language that the user sets stays. */
   private readonly known = new Map<string, string>();
+  /** The language that a log is to get once its document has loaded. */
+  private readonly dueLanguages = new Map<string, string>();
   private readonly resources = vscode.Disposable.from(
     // A huge file has a tab, but no document that we can see.
-    vscode.window.tabGroups.onDidChangeTabs(({ opened }) => opened.forEach((tab) => this.lookAtTab(tab))),
-    vscode.workspace.onDidOpenTextDocument((document) => void this.serveIfKnown(document)),
+    vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
+      urisOf(closed).forEach((uri) => this.forget(uri));
+      urisOf(opened).forEach((uri) => this.lookAt(uri));
+    }),
+    vscode.workspace.onDidOpenTextDocument((document) => this.giveLanguage(document)),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       const isPasted = contentChanges.some(({ text }) => text.length >= MIN_PASTE_LENGTH && MENTIONS_DUMP.test(text));
       if (isPasted) this.lookAt(document.uri);
     }),
-    vscode.workspace.onDidCloseTextDocument(({ uri, isUntitled }) => {
-      // The next untitled document gets the same name. A change of language closes one too, but its tab stays.
-      if (isUntitled && !hasTab(uri)) this.forget(uri);
-    }),
   );
-  /** The language that each log in `known` is to get when its document opens. */
-  private readonly languages = new Map<string, string>();
 
   constructor(
     private readonly logs: Logs,
-    private readonly onFound: (log: vscode.Uri) => void,
+    private readonly listener: LogListener,
     private readonly output: vscode.LogOutputChannel,
   ) {
-    for (const { activeTab } of vscode.window.tabGroups.all) if (activeTab) this.lookAtTab(activeTab);
+    const shown = vscode.window.tabGroups.all.flatMap(({ activeTab }) => activeTab ?? []);
+    urisOf(shown).forEach((uri) => this.lookAt(uri));
   }
 
   /** If `uri` is a log, this gives its document the language of its dumps, so that the server has its text. */
-  async recognize(uri: vscode.Uri): Promise<boolean> {
+  async recognize(uri: vscode.Uri): Promise<void> {
     const language = await this.languageOfLog(uri);
-    if (language === null) return false;
-    this.known.set(uri.toString(), uri.fsPath);
-    this.languages.set(uri.toString(), language);
-    this.publish();
-    const document = documentOf(uri);
-    if (document) await this.serveIfKnown(document);
-    return true;
+    if (language !== null) await this.accept(uri, language);
   }
 
   knows(uri: vscode.Uri): boolean {
@@ -70,21 +71,22 @@ export class LogRecognizer implements vscode.Disposable {
     this.resources.dispose();
   }
 
-  private lookAtTab({ input }: vscode.Tab): void {
-    if (input instanceof vscode.TabInputText) this.lookAt(input.uri);
-  }
-
   private lookAt(uri: vscode.Uri): void {
-    const isOn = vscode.workspace.getConfiguration("ir-analyzer", uri).get("passes.recognizeLogs", true);
+    const isOn = vscode.workspace.getConfiguration("ir-analyzer", uri).get<boolean>("passes.recognizeLogs", true);
     const isOwn = uri.scheme === "file" || uri.scheme === "untitled";
     if (isOn && isOwn) this.offer(uri).catch((error: unknown) => this.output.warn("A file was not looked at.", error));
   }
 
   private async offer(uri: vscode.Uri): Promise<void> {
-    const document = documentOf(uri);
-    const mayBeLog = !document || isServed(document) || isPlain(document);
-    if (!mayBeLog || this.knows(uri) || !(await this.recognize(uri))) return;
-    this.onFound(uri);
+    const mayBeNewLog = (): boolean => {
+      const document = documentOf(uri);
+      return !this.knows(uri) && (!document || isServed(document) || isPlain(document));
+    };
+    const language = mayBeNewLog() ? await this.languageOfLog(uri) : null;
+    // The document may have loaded meanwhile, and have told its language.
+    if (language === null || !mayBeNewLog()) return;
+    await this.accept(uri, language);
+    if (!this.listener.onFound(uri)) return;
     // An open file of IR has its lenses and its outline already, and a button in its title.
     if (languageOfTextFile(uri.path) && documentOf(uri)) return;
     if (await vscode.window.showInformationMessage(`${nameOf(uri)} is a log of compiler passes.`, OPEN)) {
@@ -98,15 +100,26 @@ export class LogRecognizer implements vscode.Disposable {
     return this.languageOfText(head ?? (uri.scheme === "file" ? await readHead(uri.fsPath) : ""));
   }
 
-  private async serveIfKnown(document: vscode.TextDocument): Promise<void> {
-    const language = this.languages.get(document.uri.toString());
-    if (language === undefined) return;
-    this.languages.delete(document.uri.toString());
-    if (isPlain(document)) await vscode.languages.setTextDocumentLanguage(document, language);
+  private async accept(uri: vscode.Uri, language: string): Promise<void> {
+    this.known.set(uri.toString(), uri.fsPath);
+    this.dueLanguages.set(uri.toString(), language);
+    this.publish();
+    const document = documentOf(uri);
+    if (document) await this.giveLanguage(document);
+  }
+
+  private async giveLanguage(document: vscode.TextDocument): Promise<void> {
+    const language = this.dueLanguages.get(document.uri.toString());
+    this.dueLanguages.delete(document.uri.toString());
+    if (language !== undefined && isPlain(document)) await vscode.languages.setTextDocumentLanguage(document, language);
   }
 
   private forget(uri: vscode.Uri): void {
+    const hasTab = urisOf(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)).some((other) => isSame(other, uri));
+    if (hasTab) return;
+    this.dueLanguages.delete(uri.toString());
     if (this.known.delete(uri.toString())) this.publish();
+    this.listener.onClosed(uri);
   }
 
   private publish(): void {
@@ -119,9 +132,8 @@ function isPlain(document: vscode.TextDocument): boolean {
   return PLAIN_LANGUAGES.includes(document.languageId) || (document.isUntitled && !isServed(document));
 }
 
-function hasTab(uri: vscode.Uri): boolean {
-  const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
-  return inputs.some((input) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+function urisOf(tabs: readonly vscode.Tab[]): vscode.Uri[] {
+  return tabs.flatMap(({ input }) => (input instanceof vscode.TabInputText ? [input.uri] : []));
 }
 
 /** Empty for what is no plain file, or cannot be read. */

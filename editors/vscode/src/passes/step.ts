@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { addressOf } from "./address";
-import { cursorInLog } from "./cursor";
+import { activeUri, cursorInLog } from "./cursor";
 import type { PassExplorer } from "./explorer";
 import { isSame } from "./logs";
 import type { Direction, Located, Pass } from "./protocol";
@@ -11,12 +11,14 @@ const NOTICE_MS = 4000;
 
 /** A key's `when` knows an editor's scheme only while that has the focus, and the step keys work from the views too. */
 export function followActiveDump(): vscode.Disposable {
-  const publish = (editor: vscode.TextEditor | undefined): void => {
-    const isActive = editor !== undefined && addressOf(editor.document.uri) !== undefined;
+  const publish = (): void => {
+    const shown = activeUri();
+    const isActive = shown !== undefined && addressOf(shown) !== undefined;
     void vscode.commands.executeCommand("setContext", "ir-analyzer.dumpActive", isActive);
   };
-  publish(vscode.window.activeTextEditor);
-  return vscode.window.onDidChangeActiveTextEditor(publish);
+  const { tabGroups } = vscode.window;
+  publish();
+  return vscode.Disposable.from(tabGroups.onDidChangeTabs(publish), tabGroups.onDidChangeTabGroups(publish));
 }
 
 /** Tells whether the editor shows a dump or a diff. If it does not, nothing is done. */
