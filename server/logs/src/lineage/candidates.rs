@@ -11,13 +11,28 @@ use crate::Name;
 
 /// A name that more symbols have says little about where it is, and would take long to look into.
 const MAX_TELLING_NAMESAKES: usize = 64;
+/// With more, an operation is not looked for by its own name either.
+const MAX_NAMESAKES: usize = 512;
 
 impl Tree<'_> {
+    pub(super) fn is_crowded(&self, item: usize) -> bool {
+        self.namesakes(item).len() > MAX_NAMESAKES
+    }
+
+    /// Whether neither its own name nor any inside it can tell which symbol it is.
+    pub(super) fn is_lost_in_crowd(&self, item: usize) -> bool {
+        self.is_crowded(item) && !self.inside(item).any(|inner| self.is_telling(inner))
+    }
+
+    fn is_telling(&self, item: usize) -> bool {
+        self.is_named(item) && self.namesakes(item).len() <= MAX_TELLING_NAMESAKES
+    }
+
     /// The symbols that fit `item` best.
     pub(super) fn candidates(&self, item: usize) -> Vec<SymbolId> {
         let votes = self.votes(item);
         let mut found: Vec<SymbolId> = votes.keys().copied().collect();
-        if found.is_empty() {
+        if found.is_empty() && !self.is_crowded(item) {
             // Where many have the name, two that hold nothing in common are no pair.
             let holds_names = |item: usize| self.inside(item).any(|inner| self.is_named(inner));
             let needs_votes =
@@ -59,8 +74,7 @@ impl Tree<'_> {
     /// Each named item inside `item` votes for what holds its like.
     fn votes(&self, item: usize) -> FxHashMap<SymbolId, usize> {
         let mut votes: FxHashMap<SymbolId, usize> = FxHashMap::default();
-        let is_telling = |&inner: &usize| self.is_named(inner) && self.namesakes(inner).len() <= MAX_TELLING_NAMESAKES;
-        for inner in self.inside(item).filter(is_telling) {
+        for inner in self.inside(item).filter(|&inner| self.is_telling(inner)) {
             for &id in self.namesakes(inner) {
                 let (theirs, ours) = (&self.items[self.symbol(id).item], &self.items[inner]);
                 if let Some(holder) = self.holder(id, inner, item) {

@@ -26,6 +26,7 @@ pub(super) fn follow_symbols(dumps: &[Frame], items: &[Shape]) -> (Vec<Links>, V
         by_name: FxHashMap::default(),
         links: vec![Links::default(); items.len()],
         removals: Vec::new(),
+        lost: FxHashMap::default(),
     };
     for dump in dumps {
         for root in dump.items.clone().filter(|&item| items[item].parent(item).is_none()) {
@@ -57,11 +58,16 @@ pub(super) struct Tree<'a> {
     removals: Vec<(ItemId, ItemId)>,
     /// For each shared name, the first items of the dumps of named operations that hold it, in order.
     named_holders: FxHashMap<Name, Vec<usize>>,
+    /// For each name, the last item that had too many namesakes to look into. It is a gap for them all.
+    lost: FxHashMap<Name, usize>,
 }
 
 impl Tree<'_> {
     /// Matches `root` and the items in it with known symbols, and brings the tree up to date.
     fn follow(&mut self, root: usize, is_whole: bool) {
+        if self.is_lost_in_crowd(root) {
+            return self.lost.extend((root..self.end(root)).map(|item| (self.items[item].name, item)));
+        }
         let (name, operation) = self.key(root);
         // Until a whole module has been seen, it may be of a namesake that no dump has shown yet.
         let is_doubtful = self.inside(root).is_empty() && self.shared_names.contains(&(name, operation));
@@ -122,7 +128,10 @@ impl Tree<'_> {
         let mut seen = FxHashSet::default();
         for item in self.inside(root) {
             let is_free = |id: SymbolId| self.symbol(id).parent.is_none() && Some(id) != own_top;
-            if self.symbol_of(item).is_some() || !self.namesakes(item).iter().any(|&id| is_free(id)) {
+            if self.symbol_of(item).is_some()
+                || self.is_crowded(item)
+                || !self.namesakes(item).iter().any(|&id| is_free(id))
+            {
                 continue;
             }
             if let [id] = self.candidates(item)[..]
@@ -156,6 +165,7 @@ impl Tree<'_> {
         for item in root..self.end(root) {
             let id = self.symbol_of(item).unwrap_or(SymbolId::new(self.symbols.len()));
             if let Some(symbol) = self.symbols.get_mut(id.index()) {
+                symbol.has_gap |= self.lost.get(&self.items[item].name).is_some_and(|&lost| lost > symbol.item);
                 link(&mut self.links, symbol, item);
                 if self.items[symbol.item].name != self.items[item].name {
                     renamed.push((symbol.item, id));

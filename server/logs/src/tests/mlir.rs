@@ -343,3 +343,22 @@ fn a_list_of_many_lines_belongs_to_its_global() {
     "#]],
     );
 }
+
+#[test]
+fn a_dump_with_very_many_namesakes_leaves_them_all_in_doubt() {
+    let function = |work: &str| format!("func.func @k() {{\n  acme.{work}\n  return\n}}\n");
+    let whole = |first: &str| {
+        let holders =
+            (0..600).map(|n| format!("module @m{n} {{\n{}}}\n", function(if n == 0 { first } else { "old" })));
+        format!("module {{\n{}}}\n", String::from_iter(holders))
+    };
+    check(
+        &format!("== After A\n{}== After B\n{}== After C\n{}", whole("old"), function("new"), whole("new")),
+        None,
+        expect![[r#"
+        1 After A: first
+        3604 After B: unknown
+        3609 After C: perhaps +1 -1, Code since 1
+    "#]],
+    );
+}
