@@ -122,11 +122,10 @@ impl Log {
         Some([self.lineage.links[function].compared.expand()?.index(), function].map(|item| {
             let place = self.dumps.partition_point(|dump| dump.items.end <= item);
             let (dump, outer) = (&self.dumps[place], self.lineage.outer_dumps[place]);
-            // What the outer pass did shows in the dumps of the inner ones, so they must not take the blame alone.
-            let within = outer.map(|outer| format!(", within {}", self.dumps[outer as usize].header.pass.name));
+            let outer = outer.map(|outer| &self.dumps[outer as usize].header.pass);
             let aliases = Aliases::in_document(&self.document, dump.span);
             let form = NormalForm::in_document(&self.document, self.items[item].span, &[], &aliases);
-            (format!("{}{}", dump.title, within.unwrap_or_default()), form)
+            (dump.header.pass.title_within(outer), form)
         }))
     }
 }

@@ -125,3 +125,10 @@ fn utf16_and_a_folder_of_dumps_read_as_the_plain_log_does() {
     let listed: Value = serde_json::from_str(passes(&folder, "tree --format json").lines().next().unwrap()).unwrap();
     assert!(listed[2]["file"].as_str().unwrap().ends_with("10_2_c.mlir"));
 }
+
+#[test]
+fn machine_code_is_shown_as_it_is() {
+    let code = "# Machine code for function f: IsSSA\n\nbb.0:\n  RET 0\n\n# End machine code for function f.\n";
+    let folder = Folder::with(&[("out.log", &format!("# *** IR Dump After Machine CSE (machine-cse) ***:\n{code}\n"))]);
+    assert_eq!(passes(&folder, "out.log --show 1"), format!("{code}status 0\n"));
+}

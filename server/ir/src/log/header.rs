@@ -57,6 +57,11 @@ impl Pass {
         format!("{when} {}{failure}{flag}", self.name)
     }
 
+    /// What an outer pass did shows in the dumps of the passes that it ran, so those must not take the blame alone.
+    pub fn title_within(&self, outer: Option<&Pass>) -> String {
+        outer.map_or_else(|| self.title(), |outer| format!("{}, within {}", self.title(), outer.name))
+    }
+
     /// Reads `After Name (flag)` and `Before Name: flag{options}`, with a `Failed` after the name or at the end.
     pub fn read(words: &str) -> Pass {
         let (first, rest) = words.split_once(' ').unwrap_or((words, ""));

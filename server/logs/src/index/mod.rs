@@ -11,7 +11,7 @@ use std::sync::Arc;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, Keys, SecondaryMap};
 use ir_analyzer_dialects::Registry;
-use ir_analyzer_ir::log::{Extent, Header, Layout, SymbolKind};
+use ir_analyzer_ir::log::{Extent, Header, Layout, PrintedForm, SymbolKind};
 use ir_analyzer_ir::{Document, Language, MAX_FILE_BYTES};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -110,6 +110,16 @@ impl Log {
     /// The dump of the pass that ran this one's.
     pub fn outer_dump(&self, dump: DumpId) -> Option<DumpId> {
         self.lineage.outer_dumps[dump.index()].map(DumpId::from_u32)
+    }
+
+    /// Such as `After Canonicalizer (canonicalize), within Inliner`.
+    pub fn title(&self, dump: DumpId) -> String {
+        self[dump].pass.title_within(self.outer_dump(dump).map(|outer| &*self[outer].pass))
+    }
+
+    /// Whether it is machine IR or a patch, which can only be looked at.
+    pub fn is_text(&self, dump: DumpId) -> bool {
+        self[dump].items().any(|item| self[item].form == PrintedForm::Text)
     }
 
     /// The operation that the pass ran on, and its symbol: what the header says, or else what the dump shows.

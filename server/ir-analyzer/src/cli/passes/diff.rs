@@ -25,7 +25,7 @@ pub(super) fn print_diff(
         }
         ListFormat::Human => {
             let title = |side: &DiffSide| match side.dump {
-                Some(dump) => format!("line {}: {}", log[dump].line, log[dump].pass.title()),
+                Some(dump) => format!("line {}: {}", log[dump].line, log.title(dump)),
                 None => "nothing".to_owned(),
             };
             let patch = unified_diff((&title(&before), &before.text), (&title(&after), &after.text));

@@ -30,6 +30,8 @@ struct PassRecord<'a> {
     damaged: bool,
     language: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     flag: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     options: Option<&'a str>,
@@ -92,6 +94,7 @@ fn record<'a>(log: &'a Log, file: &'a LogFile, entry: &PassEntry) -> PassRecord<
         failed: dump.pass.has_failed,
         damaged: log.is_damaged(entry.dump),
         language: dump.language.id(),
+        within: log.outer_dump(entry.dump).map(|outer| log[outer].line),
         flag: dump.pass.flag.as_deref(),
         options: dump.pass.options.as_deref(),
         operation,
@@ -101,7 +104,7 @@ fn record<'a>(log: &'a Log, file: &'a LogFile, entry: &PassEntry) -> PassRecord<
 }
 
 fn write_table(out: &mut impl Write, log: &Log, entries: &[PassEntry], shows_subjects: bool) -> io::Result<()> {
-    let title = |entry: &PassEntry| printable(&log[entry.dump].pass.title());
+    let title = |entry: &PassEntry| printable(&log.title(entry.dump));
     let line_width = entries.last().map_or(0, |last| log[last.dump].line.to_string().len());
     let effect_width = entries.iter().map(|entry| log.summary(entry).len()).max().unwrap_or(0);
     let title_width = entries.iter().map(|entry| title(entry).len()).max().unwrap_or(0).min(MAX_TITLE_WIDTH);

@@ -59,7 +59,8 @@ pub fn run(options: &PassesArguments, project: &Project) -> anyhow::Result<ExitC
     let never = AtomicBool::new(false);
     if let Some(line) = options.show {
         let (dump, scope) = choose(&log, &scopes, line)?;
-        print(log.standalone(dump, scope)?.as_bytes())?;
+        let text = if log.is_text(dump) { log.text(dump)?.body().to_owned() } else { log.standalone(dump, scope)? };
+        print(text.as_bytes())?;
     } else if let Some(line) = options.diff {
         let (dump, scope) = choose(&log, &scopes, line)?;
         diff::print_diff(&log, dump, scope, options.format, project)?;
