@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use ir_analyzer_ir::log::prefixes::Pattern;
 use ir_analyzer_ir::log::{LogFormat, lines_with_starts};
 use ir_analyzer_syntax::{Span, colour_code_length};
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr_iter, memchr3};
 
 use crate::Item;
 
 const ESCAPE: u8 = 0x1b;
+/// A web page or a chat puts it in the place of a space. No printer of IR writes one.
+pub(crate) const HARD_SPACE: &str = "\u{a0}";
 
 /// Its first line is the header, and it ends with its IR. It has the same lines as the log, but may lack parts of them.
 pub struct DumpText {
@@ -114,21 +116,31 @@ impl<'t> Cleaned<'t> {
         })
     }
 
-    /// With `\n` for every line break, and no colour codes or byte-order mark.
+    /// With `\n` for every line break, plain spaces, and no colour codes or byte-order mark.
     pub fn of(bytes: &'t [u8]) -> Cleaned<'t> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         // The lossy conversion checks valid text far more slowly.
         let text = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
-        if memchr2(b'\r', ESCAPE, text.as_bytes()).is_none() {
+        let next_oddity = |text: &str| memchr3(b'\r', ESCAPE, HARD_SPACE.as_bytes()[0], text.as_bytes());
+        if next_oddity(&text).is_none() {
             return Cleaned { text, cuts: Vec::new() };
         }
         let (mut kept, mut cuts, mut rest) = (String::with_capacity(text.len()), Vec::new(), &text[..]);
-        while let Some(at) = memchr2(b'\r', ESCAPE, rest.as_bytes()) {
+        while let Some(at) = next_oddity(rest) {
             kept.push_str(&rest[..at]);
             rest = &rest[at..];
             if let Some(after) = rest.strip_prefix('\r') {
                 kept.push('\n');
                 rest = after.strip_prefix('\n').unwrap_or(after);
+            } else if let Some(after) = rest.strip_prefix(HARD_SPACE) {
+                kept.push(' ');
+                cuts.push(Cut { offset: kept.len() as u32, length: 1 });
+                rest = after;
+            } else if let Some((other, after)) =
+                rest.split_at_checked(HARD_SPACE.len()).filter(|(it, _)| !it.is_ascii())
+            {
+                kept.push_str(other);
+                rest = after;
             } else {
                 let length = colour_code_length(rest.as_bytes()).unwrap_or(1);
                 cuts.push(Cut { offset: kept.len() as u32, length: length as u32 });

@@ -7,7 +7,7 @@ use ir_analyzer_ir::{Language, MAX_FILE_BYTES};
 use memchr::{memchr, memchr_iter, memchr2, memmem, memrchr, memrchr2};
 
 use super::Progress;
-use crate::text::Cleaned;
+use crate::text::{Cleaned, HARD_SPACE};
 use crate::{Error, Source};
 
 /// It fits the processor's cache, where the several passes over each dump find it. A longer line is no header.
@@ -41,7 +41,7 @@ pub(super) fn scan(
 ) -> Result<Mark, Error> {
     let (mut buffer, mut spill) = (vec![0; WINDOW_BYTES], Vec::new());
     let (mut here, mut open) = (from, None::<(Mark, Readings)>);
-    let titles = memmem::Finder::new("IR ");
+    let titles = memmem::Finder::new("IR");
     loop {
         let (base, length) = (here.offset, source.read_at(here.offset, &mut buffer)?);
         let is_last = length < buffer.len();
@@ -60,6 +60,10 @@ pub(super) fn scan(
         };
         let mut searched = 0;
         while let Some(title) = titles.find(&window[searched..]).map(|distance| searched + distance) {
+            searched = title + "IR".len();
+            if ![" ", HARD_SPACE].iter().any(|space| window[searched..].starts_with(space.as_bytes())) {
+                continue;
+            }
             let line = line_around(window, title);
             searched = line.end;
             let readings = read_header(&window[line.clone()], languages);

@@ -26,6 +26,7 @@ fn every_form_gives_the_same_passes_and_dumps() {
             text.replace('\n', "\r\n"),
             text.replace('\n', "\r"),
             format!("\u{feff}{text}"),
+            text.replace(' ', "\u{a0}"),
             with_each_line(&text, |_, line| format!("    {line}\n")),
             with_each_line(&text, |_, line| format!("\x1b[1m{line}\x1b[0m\n")),
             with_each_line(&text, |number, line| format!("[12:00:{number}] {line}\n")),
@@ -110,7 +111,7 @@ fn a_long_log_is_read_in_windows_and_can_be_cancelled() {
 fn any_damage_leaves_every_question_answered() {
     let (mut random, never) = (fastrand::Rng::with_seed(2), AtomicBool::new(false));
     let insertions =
-        ["{", "}", "\"", "\n", "\r", "é", "\x1b[", " loc(", "@", "!1", "%", "#a = ", "; ", "define ", "[0] "];
+        ["{", "}", "\"", "\n", "\r", "é", "©", "\x1b[", " loc(", "@", "!1", "%", "#a = ", "; ", "define ", "[0] "];
     for round in 0..600 {
         let mut bytes = logs()[round % 2].clone().into_bytes();
         for _ in 0..random.usize(1..6) {
