@@ -101,14 +101,13 @@ fn describe(log: &Log, history: &History, asked: DumpId, name: &str, lists_all: 
         Subject::Definition => "Following the operation that defines this value.\n\n",
         Subject::Opener => "Following the operation that gives this argument its value.\n\n",
     });
-    let is_quiet = |step: &Step| {
-        let is_first_guess = step.is_guess() && !step.follows_guess;
-        !lists_all && step.event == Event::Unchanged && step.dump != asked && !is_first_guess
-    };
+    let is_quiet = |step: &Step| !lists_all && step.event == Event::Unchanged && step.dump != asked;
     for run in history.steps.chunk_by(|a, b| is_quiet(a) && is_quiet(b)) {
         let step = &run[0];
         if is_quiet(step) {
-            writeln!(text, "  unchanged in {}", counted(run.len(), "dump"))?;
+            let has_guess = run.iter().any(|step| step.evidence == Some(Evidence::Guess));
+            let doubt = if has_guess { " [with a guess]" } else { "" };
+            writeln!(text, "  unchanged in {}{doubt}", counted(run.len(), "dump"))?;
             continue;
         }
         let mark = if step.dump == asked { "  <- asked here" } else { "" };

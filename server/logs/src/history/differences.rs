@@ -48,7 +48,9 @@ impl Differences<'_> {
             let counts = argument_count(matching.old, old, a).zip(argument_count(matching.new, new, b));
             let may_be_shifted = counts.is_some_and(|(before, after)| before != after)
                 && a.source.node().and_then(|opener| matching.survivor(opener)) == b.source.node();
-            if !matching.continues(a.source, b.source) && !is_same_literal && !may_be_shifted {
+            // A block is known by the first jump to it, which a pass may well take away.
+            let may_be_same_block = is_passed_by_jump(matching.old, a) && is_passed_by_jump(matching.new, b);
+            if !matching.continues(a.source, b.source) && !is_same_literal && !may_be_shifted && !may_be_same_block {
                 let (from, to) = (from(), to());
                 let change =
                     if from == to { format!("another value, now called {to}") } else { format!("{from} → {to}") };
@@ -144,10 +146,13 @@ impl<'a> Described<'a> {
             let is_known = !interner.attr_contents(value).unknown;
             is_known.then(|| Printed(interner.print_attr(value)))
         };
+        let attributes = signature.attributes.iter().map(|&(key, value)| (interner.text(key), value));
+        // These only count operands and results.
+        let attributes = attributes.filter(|(key, _)| !key.ends_with("SegmentSizes"));
         let lacks_types = is_read_by_shape && signature.result_types.len() != body.results(op).len();
         Described {
             types: types(body, &signature.result_types).filter(|_| !lacks_types),
-            attributes: signature.attributes.iter().map(|&(key, value)| (interner.text(key), printed(value))).collect(),
+            attributes: attributes.map(|(key, value)| (key, printed(value))).collect(),
             text: is_read_by_shape.then(|| bare_text(body, op)),
         }
     }
@@ -164,6 +169,10 @@ fn types(body: BodyRef, types: &[Type]) -> Option<Printed> {
 fn operand_type(version: &Version, user: NodeId, input: &Input) -> Option<Printed> {
     let body = version.body(user);
     types(body, &[body[body.used_value(input.operand?)?].ty])
+}
+
+fn is_passed_by_jump(version: &Version, input: &Input) -> bool {
+    matches!(input.source, Source::Argument(opener, _) if !version[opener].successors.is_empty())
 }
 
 /// That of the block of which the operand is an argument.

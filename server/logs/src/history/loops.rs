@@ -29,23 +29,29 @@ impl Walk<'_> {
         let between =
             successors(next(&old.item), next).take_while(|&item| self.log[item].dump < self.log[new.item].dump);
         let (mut steps, mut hidden, mut shown) = (Vec::new(), Vec::new(), None::<View>);
+        let mut has_guessed = false;
         for item in between {
             let found = self.view_in_loop(item, [old, new], shown.as_ref())?;
             let Some((view, link)) = found.filter(|(view, link)| is_borne_out(view, link, [old, new], &direct)) else {
                 hidden.push(item);
                 continue;
             };
-            steps.push(self.step(shown.as_ref().unwrap_or(old).item, &view, link, &hidden));
+            let step = self.step(shown.as_ref().unwrap_or(old).item, &view, link, &hidden);
+            let follows_guess = has_guessed;
+            has_guessed |= step.is_guess();
+            steps.push(Step { follows_guess, ..step });
             if view.members().is_empty() {
                 return Ok(steps);
             }
             (hidden, shown) = (Vec::new(), Some(view));
         }
+        // What this step tells is measured from the last loop, and so is no surer than that.
+        let follows_guess = has_guessed && direct.event != Event::Unchanged;
         let link = match &shown {
             Some(shown) if !new.members().is_empty() => relink(shown, new, direct),
             _ => direct,
         };
-        steps.push(self.step(shown.as_ref().unwrap_or(old).item, new, link, &hidden));
+        steps.push(Step { follows_guess, ..self.step(shown.as_ref().unwrap_or(old).item, new, link, &hidden) });
         Ok(steps)
     }
 

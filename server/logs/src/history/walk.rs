@@ -80,12 +80,12 @@ impl<'a> Walk<'a> {
                 found => found,
             };
             let Some((old, link)) = earlier else {
-                steps.push(Step { follows_guess: has_guessed, ..self.first_step(&new) });
+                steps.push(self.first_step(&new).after_guess_if(has_guessed));
                 break;
             };
             let is_guess = link.evidence == Evidence::Guess;
             let found = self.steps_between(&old, &new, link)?.into_iter().rev().enumerate();
-            steps.extend(found.map(|(back, it)| Step { follows_guess: has_guessed || is_guess && back > 0, ..it }));
+            steps.extend(found.map(|(back, it)| it.after_guess_if(has_guessed || is_guess && back > 0)));
             (new, has_guessed) = (old, has_guessed || is_guess);
         }
         steps.reverse();
@@ -110,12 +110,12 @@ impl<'a> Walk<'a> {
                 None => self.leap_out_of_removed_function(&old, among_others.as_ref())?,
             };
             let Some((new, link)) = leap.or(next) else {
-                steps.extend(self.last_step(&old).map(|step| Step { follows_guess: has_guessed, ..step }));
+                steps.extend(self.last_step(&old).map(|step| step.after_guess_if(has_guessed)));
                 break;
             };
             let is_guess = link.evidence == Evidence::Guess;
             let found = self.steps_between(&old, &new, link)?;
-            steps.extend(found.into_iter().map(|step| Step { follows_guess: has_guessed, ..step }));
+            steps.extend(found.into_iter().map(|step| step.after_guess_if(has_guessed)));
             (old, has_guessed) = (new, has_guessed || is_guess);
         }
         Ok(())
@@ -269,6 +269,12 @@ impl<'a> Walk<'a> {
     /// They are of one dump.
     pub fn parse(&self, items: &[ItemId]) -> Result<Option<Parsed>, Error> {
         Ok(self.text(items[0])?.and_then(|text| Parsed::of(self.log, items, text)))
+    }
+}
+
+impl Step {
+    fn after_guess_if(self, has_guessed: bool) -> Step {
+        Step { follows_guess: self.follows_guess || has_guessed, ..self }
     }
 }
 

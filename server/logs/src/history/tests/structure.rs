@@ -269,6 +269,39 @@ fn a_long_type_is_shown_where_it_differs() {
 }
 
 #[test]
+fn an_argument_stays_the_same_when_another_jump_passes_it() {
+    check(
+        r#"
+== After Input
+func.func @f(%c: i1, %a: f32) -> f32 {
+  cf.cond_br %c, ^bb1, ^bb3
+^bb1:
+  cf.br ^bb2(%a : f32)
+^bb2(%0: f32):
+  %1 = $0math.exp %0 : f32
+  cf.cond_br %c, ^bb2(%1 : f32), ^bb3
+^bb3:
+  return %a : f32
+}
+== After Canonicalizer
+func.func @f(%c: i1, %a: f32) -> f32 {
+  cf.cond_br %c, ^bb1(%a : f32), ^bb2
+^bb1(%0: f32):
+  %1 = math.exp %0 : f32
+  cf.cond_br %c, ^bb1(%1 : f32), ^bb2
+^bb2:
+  return %a : f32
+}"#,
+        expect![[r#"
+            1 : first ()
+                %1 = math.exp %0 : f32
+            2 Canonicalizer: unchanged (structure)
+                %1 = math.exp %0 : f32
+        "#]],
+    );
+}
+
+#[test]
 fn unrolling_copies() {
     check(
         r#"
