@@ -4,7 +4,7 @@
 pub struct Header {
     pub pass: Pass,
     pub subject: Subject,
-    /// Why no IR follows.
+    /// Why what the pass ran on is not printed.
     pub omission: Option<Omission>,
 }
 

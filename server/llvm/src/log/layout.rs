@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use ir_analyzer_ir::log::{DumpedSymbol, Extent, Header, Layout, PrintedForm, SymbolKind, lines_with_starts};
+use ir_analyzer_ir::log::{DumpedSymbol, Extent, Header, Layout, Omission, PrintedForm, SymbolKind, lines_with_starts};
 use ir_analyzer_syntax::{Span, is_llvm_name_byte, spell_llvm_name};
 
 pub(super) const ATTRIBUTES_COMMENT: &str = "; Function Attrs: ";
@@ -17,7 +17,9 @@ type Line<'t> = (usize, &'t str);
 
 pub(super) fn read<'t>(header: &Header, text: &'t str) -> Layout<'t> {
     let function = || header.subject.symbol.clone().map(Cow::from);
-    if header.omission.is_some() {
+    // After a pass that deletes what it ran on, LLVM may print the module in its place.
+    let has_module = header.omission == Some(Omission::Deleted) && text.starts_with(MODULE_STARTS[0]);
+    if header.omission.is_some() && !has_module {
         let named = function().map(|name| symbol("define", Some(name), Extent::Omitted, Span::default()));
         return Layout { symbols: Vec::from_iter(named), ..Layout::default() };
     }

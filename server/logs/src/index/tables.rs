@@ -27,7 +27,7 @@ pub struct Dump {
     /// That of its header, from 1.
     pub line: usize,
     pub pass: Arc<Pass>,
-    /// Why no IR follows the header.
+    /// Why what the pass ran on is not printed.
     pub omission: Option<Omission>,
     pub language: &'static dyn Language,
     /// Of the text below its header. Equal dumps have the same.

@@ -53,7 +53,9 @@ impl Log {
     /// At least one.
     fn asked_items(&self, dump: DumpId, symbol: Option<SymbolId>) -> Result<Vec<ItemId>, StandaloneError> {
         let holder = match self[dump].omission {
-            Some(Omission::Deleted) => return refuse("the pass deleted what it ran on"),
+            Some(Omission::Deleted) if !self[dump].items().any(|item| self[item].extent == Extent::Whole) => {
+                return refuse("the pass deleted what it ran on");
+            }
             Some(Omission::Filtered) => return refuse("the compiler left this dump out"),
             Some(Omission::Unchanged) if self[dump].items().len() == 0 => self.unchanged_module(dump)?,
             _ => dump,

@@ -1,19 +1,8 @@
 //! A log in, a test out. `$0` marks the header of the dump.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-
 use expect_test::{Expect, expect};
-use ir_analyzer_dialects::Registry;
-use ir_analyzer_llvm::Llvm;
-use ir_analyzer_mlir::Mlir;
 
-use crate::Log;
-
-fn read(text: String) -> Log {
-    let source = Arc::new(text.into_bytes());
-    Log::read(source, &[&Mlir, &Llvm], Registry::builtin(), &mut |_| ControlFlow::Continue(())).unwrap()
-}
+use crate::tests::read;
 
 /// Whatever is not refused must have no error.
 fn shown(marked: &str, function: Option<&str>) -> String {

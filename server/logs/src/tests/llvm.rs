@@ -179,3 +179,31 @@ fn an_old_log_of_mlir_has_the_same_headers() {
     let log = read("*** IR Dump After CSE ***\nmodule {\n}\n");
     assert_eq!(Vec::from_iter(log.dumps().map(|dump| log[dump].language.id())), ["mlir"]);
 }
+
+#[test]
+fn the_module_that_stands_for_a_deleted_loop_is_a_dump() {
+    let text = "== After LCSSAPass on f
+define void @f() {
+  br label %1
+1:
+  br label %1
+}
+== After LoopDeletionPass on loop %1 in function f (invalidated)
+; ModuleID = 'm'
+define void @f() {
+  unreachable
+}
+== After SROAPass on f
+define void @f() {
+  unreachable
+}";
+    check(
+        text,
+        Some("f"),
+        expect![[r#"
+        1 After LCSSAPass: first
+        7 After LoopDeletionPass: +1 -2, Code since 1
+        12 After SROAPass: unchanged, Nothing since 7
+    "#]],
+    );
+}

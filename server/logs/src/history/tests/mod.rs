@@ -7,31 +7,13 @@ mod robustness;
 mod structure;
 
 use std::fmt::Write;
-use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use expect_test::Expect;
-use ir_analyzer_dialects::Registry;
-use ir_analyzer_llvm::Llvm;
-use ir_analyzer_mlir::Mlir;
 
 use super::History;
 use crate::Log;
-
-fn with_headers(text: &str) -> String {
-    let line = |line: &str| match line.strip_prefix("== ") {
-        Some(title) if title.contains(" on ") => format!("; *** IR Dump {title} ***\n"),
-        Some(title) => format!("// -----// IR Dump {title} //----- //\n"),
-        None => format!("{line}\n"),
-    };
-    text.trim_start().lines().map(line).collect()
-}
-
-fn read(text: &str) -> Log {
-    let source = Arc::new(text.as_bytes().to_vec());
-    Log::read(source, &[&Mlir, &Llvm], Registry::builtin(), &mut |_| ControlFlow::Continue(())).unwrap()
-}
+use crate::tests::{read, with_headers};
 
 fn history_at(log: &Log, position: [usize; 2]) -> Option<History> {
     let dump = log.dump_at_line(position[0])?;
