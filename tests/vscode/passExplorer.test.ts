@@ -114,7 +114,7 @@ async function pick(code: Workbench, typed: string): Promise<void> {
 
 scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step, folder) => {
   const row = (text: string): Locator => rowsOf(code, "Passes").filter({ hasText: text });
-  const changes = [/@norm.*/, /SROA.*first dump/, /CSE.*−1/, /ConvertMathToLLVMPass.*\+1 −1/];
+  const changes = [/@norm.*/, /SROA.*first dump/, /CSE.*−1/, /ConvertMathToLLVM.*\+1 −1/];
 
   await step("a log over 50 MB is offered", async () => {
     assert.ok(largeLog.length > MAX_SHARED_BYTES);
@@ -139,7 +139,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
       await code.find(".monaco-diff-editor .editor.modified .view-line").first().click();
       await code.press("Control+k", "PageDown");
       await expectDiff(code, "ConvertMathToLLVMPass on @norm", 1, 1);
-      await code.find(".monaco-list-row.selected", "ConvertMathToLLVMPass").waitFor();
+      await code.find(".monaco-list-row.selected", "ConvertMathToLLVM").waitFor();
     });
 
     await step(`a hover in a dump, ${theme}`, async () => {
@@ -153,7 +153,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
 
     await step(`the history of an operation, ${theme}`, async () => {
       await code.press("Control+k", "h");
-      await rowsOf(code, "History").filter({ hasText: "lowered by ConvertMathToLLVMPass" }).click();
+      await rowsOf(code, "History").filter({ hasText: "lowered by ConvertMathToLLVM" }).click();
       await code.find(".tab.active", "ConvertMathToLLVMPass (line").waitFor();
       await expectHighlighted(code, ["%3 = llvm.intr.sqrt(%2) : (f32) -> f32"]);
       await code.page.mouse.move(0, 0);
@@ -210,7 +210,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
 });
 
 scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (code, step) => {
-  const changes = [/twice.*/, /SROAPass.*first dump/, /ADCEPass.*−1/, /InstCombinePass.*\+1 −1/];
+  const changes = [/twice.*/, /SROA.*first dump/, /ADCE.*−1/, /InstCombine.*\+1 −1/];
 
   await step("a log under any name gets its language", async () => {
     await code.open("opt.txt");
@@ -224,7 +224,7 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
     await code.command("View: Focus Active Editor Group");
     await code.goTo(placeOf(llvmLog, "%unused ="));
     await code.contextMenu("Show History of Operation");
-    await rowsOf(code, "History").filter({ hasText: "removed by ADCEPass" }).waitFor();
+    await rowsOf(code, "History").filter({ hasText: "removed by ADCE" }).waitFor();
     await rowsOf(code, "History").first().click();
     await expectHighlighted(code, ["%unused = add i32 %x, 1"]);
   });
@@ -236,7 +236,7 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
   });
 
   await step("a diff of LLVM IR and a step", async () => {
-    await rowsOf(code, "Passes").filter({ hasText: "ADCEPass" }).click();
+    await rowsOf(code, "Passes").filter({ hasText: "ADCE" }).click();
     await expectDiff(code, "ADCEPass on twice", 1, 0);
     await code.press("Control+k", "PageDown");
     await expectDiff(code, "InstCombinePass on twice", 1, 1);
@@ -256,7 +256,7 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
     await code.press("Control+v");
     await code.screen.notification("Untitled-1 is a log").getByText("Open in Pass Explorer").click();
     await code.find(".part.sidebar .pane-header", "Untitled-1").waitFor();
-    await expectRows(code, [/All functions.*/, /SROAPass.*@main/, /ADCEPass.*−1 · twice/, /InstCombinePass.*twice/]);
+    await expectRows(code, [/All functions.*/, /SROA.*@main/, /ADCE.*−1 · twice/, /InstCombine.*twice/]);
   });
 
   await step("a log that is opened again gets its language again", async () => {

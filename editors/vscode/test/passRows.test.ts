@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as history from "../src/passes/historyRows";
 import type { HistoryStep, Pass } from "../src/passes/protocol";
-import { description, icon, PAGE_SIZE, pageOf, pages, tooltip } from "../src/passes/rows";
+import { description, icon, label, PAGE_SIZE, pageOf, pages, tooltip } from "../src/passes/rows";
 import { withoutIcons, withoutLinks } from "../src/plainText";
 
 const pass: Pass = {
@@ -29,6 +29,11 @@ test("a row says what the pass did, without a count of none", () => {
   assert.equal(description({ ...pass, summary: "+0 -30" }, true), "−30 · @f");
   assert.equal(description({ ...pass, summary: "created +10 -0" }, false), "created +10");
   assert.equal(description({ ...pass, summary: "changed", language: null }, false), "changed · machine IR");
+});
+
+test("a row leaves the namespace and the ending of a pass to its tooltip", () => {
+  const labels = ["mlir::detail::InlinerPass", "PassManager", "Pass"].map((name) => label({ ...pass, pass: name }));
+  assert.deepEqual(labels, ["Inliner", "PassManager", "Pass"]);
 });
 
 test("a failed pass is marked, whatever it changed", () => {
@@ -64,7 +69,7 @@ test("a step of a history says what happened first, and that it is a guess", () 
     notable: true,
     event: "merged",
     summary: "merged into %0",
-    details: ["into %0"],
+    details: ["merged into %0"],
     evidence: "structure",
     guess: false,
     counterparts: [],

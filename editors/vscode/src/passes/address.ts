@@ -1,4 +1,4 @@
-// The URIs of a dump and of one side of its diff. Each holds all that is needed to read it, so its tab outlives a restart.
+// The URIs of a dump and of one side of its diff. Each holds all that is needed to read it, whatever the list is on by then.
 
 import { posix } from "node:path";
 import * as vscode from "vscode";

@@ -2,7 +2,7 @@
 
 import { counted, shortened } from "../plainText";
 import type { HistoryStep } from "./protocol";
-import { GUESS, type Icon } from "./rows";
+import { brief, GUESS, type Icon } from "./rows";
 
 const MAX_QUOTED_LENGTH = 200;
 const MAX_QUOTED_COUNTERPARTS = 10;
@@ -25,11 +25,13 @@ const GROUNDS: Record<string, string> = {
 
 /** The event comes first, since the name of a pass can fill a side bar. */
 export function label({ event, cause }: HistoryStep): string {
-  return event === "first" ? "first seen" : `${event} by ${cause}`;
+  return event === "first" ? "first seen" : `${event} by ${brief(cause)}`;
 }
 
 export function description({ guess, event, title, details }: HistoryStep): string {
-  return [guess ? "guess" : "", event === "first" ? title : "", details.join("; ")].filter(Boolean).join(" · ");
+  // The label has said that word already.
+  const rest = details.map((detail) => (detail.startsWith(`${event} `) ? detail.slice(event.length + 1) : detail));
+  return [guess ? "guess" : "", event === "first" ? title : "", rest.join("; ")].filter(Boolean).join(" · ");
 }
 
 export function icon({ guess, event }: HistoryStep): Icon {

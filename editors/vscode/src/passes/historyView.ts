@@ -10,7 +10,7 @@ import { counted, shortened } from "../plainText";
 import type { History, HistoryStep, Located } from "./protocol";
 
 const VIEW = "ir-analyzer.history";
-const MAX_QUOTED_LENGTH = 200;
+const MAX_QUOTED_LENGTH = 70;
 
 export class HistoryView implements vscode.TreeDataProvider<HistoryStep>, vscode.Disposable {
   private shown: { readonly log: vscode.Uri; readonly history: History } | undefined;

@@ -52,7 +52,7 @@ export class PassTree implements vscode.TreeDataProvider<Row>, vscode.Disposable
       const passes = list.passes.map((pass): Row => ({ kind: "pass", pass }));
       if (parent) return passes;
       this.list = list;
-      if (isCurrent()) this.view.message = emptiness(log.summary.dumps, list.total);
+      if (isCurrent()) this.view.message = advice(log, list.total);
       const pages = rows.pages(list.total).map((page): Row => ({ kind: "page", page }));
       return log.summary.dumps === 0 ? [] : [{ kind: "function" }, ...(pages.length > 0 ? pages : passes)];
     } catch (error) {
@@ -125,7 +125,8 @@ export function themeIcon({ id, colour }: rows.Icon): vscode.ThemeIcon {
   return new vscode.ThemeIcon(id, colour === undefined ? undefined : new vscode.ThemeColor(colour));
 }
 
-function emptiness(dumps: number, listed: number): string | undefined {
-  if (dumps === 0) return "This has no dumps of IR. Make a log with --mlir-print-ir-after-all or -print-after-all.";
-  return listed === 0 ? "No pass changed this." : undefined;
+function advice({ summary, function: picked }: OpenLog, listed: number): string | undefined {
+  if (!summary?.dumps) return "This has no dumps of IR. Make a log with --mlir-print-ir-after-all or -print-after-all.";
+  if (listed === 0) return "No pass changed this.";
+  return picked || summary.functions.length === 0 ? undefined : "Click the first row to pick a function.";
 }

@@ -35,7 +35,12 @@ export function functionName({ name, demangled }: LogFunction): string {
 }
 
 export function label({ pass, title, repeated }: Pass): string {
-  return repeated ? title : pass;
+  return brief(repeated ? title : pass);
+}
+
+/** Without C++ namespaces and the ending `Pass`, which would push the counts out of a side bar. */
+export function brief(names: string): string {
+  return names.replaceAll(/\b(?:\w+::)+|(?<=\w)Pass\b/g, "");
 }
 
 /** The subject tells apart the rows of a whole log. In the list of one function it would only repeat. */
