@@ -139,7 +139,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
       await code.find(".monaco-diff-editor .editor.modified .view-line").first().click();
       await code.press("Control+k", "PageDown");
       await expectDiff(code, "ConvertMathToLLVMPass on @norm", 1, 1);
-      await code.find(".monaco-list-row.selected", "ConvertMathToLLVM").waitFor();
+      await row("ConvertMathToLLVM").and(code.find(".selected")).waitFor();
     });
 
     await step(`a hover in a dump, ${theme}`, async () => {
