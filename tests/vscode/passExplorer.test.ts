@@ -209,7 +209,7 @@ scenario("pass explorer", { files: { "out.log": largeLog } }, async (code, step,
   });
 });
 
-scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (code, step) => {
+scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog, stderr: llvmLog } }, async (code, step) => {
   const changes = [/twice.*/, /SROA.*first dump/, /ADCE.*−1/, /InstCombine.*\+1 −1/];
 
   await step("a log under any name gets its language", async () => {
@@ -266,5 +266,13 @@ scenario("pass explorer for LLVM IR", { files: { "opt.txt": llvmLog } }, async (
     await code.command("File: Focus on Files Explorer");
     await code.open("opt.txt");
     await code.screen.statusItem("LLVM IR").waitFor();
+  });
+
+  await step("a file with no extension opens from the Explorer's menu", async () => {
+    await code.find(".explorer-folders-view").getByText("stderr", { exact: true }).click({ button: "right" });
+    await code.find(".monaco-menu .action-item", "Open in Pass Explorer").hover();
+    await code.press("Enter");
+    await code.find(".part.sidebar .pane-header, .part.sidebar .title-label", "stderr").first().waitFor();
+    await rowsOf(code, "Passes").filter({ hasText: "InstCombine" }).waitFor();
   });
 });

@@ -20,6 +20,7 @@ const pass: Pass = {
   added: 2,
   removed: 3,
   summary: "+2 -3",
+  within: null,
   doubt: null,
   file: null,
 };

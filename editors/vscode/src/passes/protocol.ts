@@ -58,6 +58,8 @@ export interface Pass extends DumpName {
   readonly removed: number;
   /** Such as `+2 -3` or `unchanged`. */
   readonly summary: string;
+  /** The pass that ran this one. */
+  readonly within: string | null;
   /** Why its diff may not be the work of this pass alone. */
   readonly doubt: string | null;
   /** The URI of its file, in a folder of dumps. */

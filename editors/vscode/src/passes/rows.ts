@@ -49,12 +49,14 @@ export function description({ summary, language, subject }: Pass, showsSubject: 
   return [change, language === null ? "machine IR" : "", showsSubject ? subject : ""].filter(Boolean).join(" · ");
 }
 
-export function tooltip({ title, dump, failed, flag, options, subject, added, removed, doubt }: Pass): string {
+export function tooltip(pass: Pass): string {
+  const { title, dump, failed, flag, options, subject, within, added, removed, doubt } = pass;
   const lines = [
     `${title}${failed ? ", which failed" : ""}, on line ${dump + 1}`,
     flag && `Flag: ${flag}`,
     options && `Options: ${options}`,
     subject && `Ran on: ${subject}`,
+    within && `Run by: ${within}`,
     added + removed > 0 && `Operations: ${added} added, ${removed} removed`,
     doubt && `Note: ${doubt}`,
   ];

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Context;
 use ir_analyzer_dialects::Registry;
 use ir_analyzer_ir::Language;
-use ir_analyzer_ir::log::{PrintedForm, When};
+use ir_analyzer_ir::log::When;
 use ir_analyzer_logs::{DumpId, Error, ItemId, Log, Progress, SymbolId};
 use serde::Serialize;
 
@@ -118,9 +118,13 @@ impl Index {
             When::Before => format!("Before {name}"),
             When::After => format!("After {name}"),
         };
-        let is_text = own.items().any(|item| self.log[item].form == PrintedForm::Text);
         let pass = if name.is_empty() { title.clone() } else { name.clone() };
-        DumpName { dump: self.line_of(dump), title, pass, language: (!is_text).then(|| own.language.id()) }
+        DumpName {
+            dump: self.line_of(dump),
+            title,
+            pass,
+            language: (!self.log.is_text(dump)).then(|| own.language.id()),
+        }
     }
 }
 

@@ -63,6 +63,8 @@ struct Row {
     flag: Option<String>,
     options: Option<String>,
     subject: Option<String>,
+    /// The pass that ran this one.
+    within: Option<String>,
     failed: bool,
     repeated: bool,
     effect: &'static str,
@@ -154,6 +156,7 @@ fn row(index: &Index, entry: &PassEntry, place: usize) -> Row {
         flag: dump.pass.flag.clone(),
         options: dump.pass.options.clone(),
         subject: shown_alone.and_then(|item| log.source_name(item)).or_else(|| symbol.or(operation).map(str::to_owned)),
+        within: log.outer_dump(entry.dump).map(|outer| log[outer].pass.name.clone()),
         failed: dump.pass.has_failed,
         repeated: entry.is_repeated,
         effect: entry.effect.name(),
