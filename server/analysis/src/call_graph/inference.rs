@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use ir_analyzer_dialects::Promises;
 use ir_analyzer_ir::{BodyId, BodyRef, Document, Symbol};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::Callee;
 use super::{CallGraph, CallSite, is_preemptible, mentions};
@@ -33,7 +33,7 @@ impl Inference {
 impl CallGraph {
     /// What the function of `body` promises, if its callers rest on its body for that.
     pub(crate) fn inferred(&self, body: BodyId) -> Option<Promises> {
-        self.nodes[body.index()].inference.as_ref().map(|it| it.summary.promises(it.kept))
+        self.inferences[body.index()].as_ref().map(|it| it.summary.promises(it.kept))
     }
 
     /// What the function that a call names promises, in writing or by its body.
@@ -58,7 +58,7 @@ impl CallGraph {
             let search = || mentions::allows_interposition(document.body(section));
             is_preemptible(document, symbol) && *allows_interposition.entry(section).or_insert_with(search)
         };
-        let bodies = document.bodies().zip(&self.nodes);
+        let bodies = document.bodies().zip(self.nodes.iter());
         let owners = bodies.map(|(body, node)| body.owner().filter(|_| node.has_exact_linkage));
         owners.map(|owner| owner.is_some_and(|(outer, op)| !is_interposed(Symbol { body: outer.id, op }))).collect()
     }
@@ -73,23 +73,30 @@ impl CallGraph {
     ) -> Option<CallGraph> {
         let mut graph = None;
         for id in edited {
-            let Some(old) = &self.nodes[id.index()].inference else { continue };
+            let Some(old) = &self.inferences[id.index()] else { continue };
             let summary = Summary::of(document.body(id), flow(id));
             if summary != *old.summary {
-                graph.get_or_insert_with(|| self.clone()).nodes[id.index()].inference = Some(Inference::new(summary));
+                graph.get_or_insert_with(|| self.clone()).inferences[id.index()] = Some(Inference::new(summary));
             }
         }
         let mut graph = graph?;
         graph.infer(document);
-        for body in document.bodies() {
-            graph.nodes[body.id.index()].declared.promises = graph.useful_promises(body, &flow);
+        let changed = document.body_ids().filter(|&id| graph.inferred(id) != self.inferred(id));
+        let callers = FxHashSet::from_iter(changed.flat_map(|id| self.call_sites(id)).map(|site| site.body));
+        for caller in callers {
+            let promises = graph.useful_promises(document.body(caller), &flow);
+            if promises != self.nodes[caller.index()].declared.promises {
+                graph.node_mut(caller).declared.promises = promises;
+            }
         }
         Some(graph)
     }
 
     /// Whether each call gets the same promises in both, which are graphs of the same bodies.
     pub(crate) fn promises_the_same(&self, other: &CallGraph) -> bool {
-        self.nodes.iter().zip(&other.nodes).all(|(own, other)| own.declared.promises == other.declared.promises)
+        let mut pairs = self.nodes.iter().zip(other.nodes.iter());
+        Arc::ptr_eq(&self.nodes, &other.nodes)
+            || pairs.all(|(own, other)| own.declared.promises == other.declared.promises)
     }
 
     /// What the callees of `body` promise, by the places of their calls. A call that may both read and write has any effect
@@ -112,14 +119,14 @@ impl CallGraph {
     }
 
     pub(super) fn infer(&mut self, document: &Document) {
-        let bodies: Vec<BodyId> = document.body_ids().filter(|id| self.nodes[id.index()].inference.is_some()).collect();
-        for inference in self.nodes.iter_mut().filter_map(|node| node.inference.as_mut()) {
+        let bodies: Vec<BodyId> = document.body_ids().filter(|id| self.inferences[id.index()].is_some()).collect();
+        for inference in self.inferences.iter_mut().flatten() {
             inference.kept = inference.summary.own - Promises::from_iter(PROVEN);
         }
         let mut pending: Vec<CallSite> = bodies.iter().flat_map(|&body| self.calls_of(body)).collect();
         while let Some(site) = pending.pop() {
             let (kept, before) = (self.kept_by(document, site), self.inferred(site.body));
-            let Some(caller) = &mut self.nodes[site.body.index()].inference else { continue };
+            let Some(caller) = &mut self.inferences[site.body.index()] else { continue };
             caller.kept &= kept;
             if self.inferred(site.body) != before {
                 pending.extend(self.call_sites(site.body));
@@ -143,7 +150,7 @@ impl CallGraph {
             proven.extend((open_calls[body.index()] == 0).then_some(body));
         }
         while let Some(body) = proven.pop() {
-            self.nodes[body.index()].inference.as_mut().expect("only those are proven").kept |= promise;
+            self.inferences[body.index()].as_mut().expect("only those are proven").kept |= promise;
             for caller in waiting.remove(&body).unwrap_or_default() {
                 open_calls[caller.index()] -= 1;
                 proven.extend((open_calls[caller.index()] == 0).then_some(caller));
@@ -152,7 +159,7 @@ impl CallGraph {
     }
 
     fn inference(&self, body: BodyId) -> &Inference {
-        self.nodes[body.index()].inference.as_ref().expect("the body has a summary")
+        self.inferences[body.index()].as_ref().expect("the body has a summary")
     }
 
     fn calls_of(&self, body: BodyId) -> impl Iterator<Item = CallSite> + use<> {
@@ -161,7 +168,7 @@ impl CallGraph {
 
     /// Nothing, if the caller has no summary.
     fn kept_by(&self, document: &Document, site: CallSite) -> Promises {
-        let Some(caller) = &self.nodes[site.body.index()].inference else { return Promises::empty() };
+        let Some(caller) = &self.inferences[site.body.index()] else { return Promises::empty() };
         caller.summary.calls[site.index as usize].kept_with(self.callee_promises(document, site))
     }
 }

@@ -33,9 +33,12 @@ use range_nodes::RangeNodes;
 
 #[derive(Clone, Debug)]
 pub struct CallGraph {
-    nodes: Vec<Node>,
+    /// Most edits that change what a function does leave these alone, so the graphs before and after share them.
+    nodes: Arc<Vec<Node>>,
+    /// For each body.
+    inferences: Vec<Option<Inference>>,
     unused: Vec<Symbol>,
-    watched: WatchedNames,
+    watched: Arc<WatchedNames>,
     range_nodes: RangeNodes,
     /// Of the sections with preemptible symbols, those in which each still means its own definition.
     without_interposition: FxHashSet<BodyId>,
@@ -104,7 +107,6 @@ struct Node {
     declared: Declared,
     /// Whether it is a function's, and each call runs just this body unless the dynamic linker swaps it.
     has_exact_linkage: bool,
-    inference: Option<Inference>,
     /// For a section: those of all its bodies.
     constants_in_use: ConstantsInUse,
 }
@@ -131,9 +133,10 @@ impl CallGraph {
         let nodes: Vec<Node> = document.bodies().map(node).collect();
         let has_assumptions = nodes.iter().any(|node| node.links.has_assumptions);
         let mut graph = CallGraph {
-            nodes,
+            inferences: vec![None; nodes.len()],
+            nodes: Arc::new(nodes),
             unused: Vec::new(),
-            watched: WatchedNames::default(),
+            watched: Arc::default(),
             range_nodes: RangeNodes::default(),
             without_interposition: FxHashSet::default(),
             has_assumptions,
@@ -148,11 +151,15 @@ impl CallGraph {
         for body in document.bodies() {
             let sharing = |callee: &Option<BodyId>| callee.map(|id| graph.interface(id).own).unwrap_or_default();
             let calls = graph.nodes[body.id.index()].callees.iter().map(sharing).collect();
-            graph.nodes[body.id.index()].interface.calls = calls;
+            graph.node_mut(body.id).interface.calls = calls;
             graph.add_surroundings(body);
-            graph.nodes[body.id.index()].declared = graph.gather_declared(body, flows, &hidden, options);
+            graph.node_mut(body.id).declared = graph.gather_declared(body, flows, &hidden, options);
         }
         graph
+    }
+
+    fn node_mut(&mut self, body: BodyId) -> &mut Node {
+        &mut Arc::make_mut(&mut self.nodes)[body.index()]
     }
 
     /// The body that the call certainly runs.
@@ -210,7 +217,7 @@ impl CallGraph {
 
     fn functions(&self, document: &Document, flows: &[Arc<Flow>]) -> Vec<Function> {
         let mut sites: FxHashMap<Symbol, Sites> = FxHashMap::default();
-        for (body, node) in document.body_ids().zip(&self.nodes) {
+        for (body, node) in document.body_ids().zip(self.nodes.iter()) {
             for (index, callee) in (0..).zip(&node.links.callees) {
                 if let Some(callee) = callee.filter(|callee| callee.fits) {
                     sites.entry(callee.symbol).or_default().push(CallSite { body, index });
@@ -259,16 +266,20 @@ impl CallGraph {
             by_section.entry(holder.section().body).or_default().push(named);
         }
         let section_of = |body: BodyId| document.body(body).section().body;
-        let unreadable = document.body_ids().zip(&self.nodes).filter(|(_, node)| node.links.may_mention_anything);
+        let unreadable = document.body_ids().zip(self.nodes.iter()).filter(|(_, node)| node.links.may_mention_anything);
         let unreadable: FxHashSet<BodyId> = unreadable.map(|(body, _)| section_of(body)).collect();
         let called = functions.iter().filter(|function| !function.sites.is_empty()).map(|function| function.symbol);
         let loaded = used_globals.map(|used| used.symbol);
         let preemptible = called.chain(loaded).filter(|&symbol| is_preemptible(document, symbol));
         let with_preemptible: FxHashSet<BodyId> = preemptible.map(|symbol| section_of(symbol.body)).collect();
-        let (earlier, mut hidden) = (earlier.map(|(old, graph)| (old, &graph.watched)), FxHashSet::default());
+        let (earlier, mut hidden) = (earlier.map(|(old, graph)| (old, &*graph.watched)), FxHashSet::default());
         for (section, named) in by_section {
-            let found =
-                self.watched.search(document.body(section), &named, with_preemptible.contains(&section), earlier);
+            let found = Arc::make_mut(&mut self.watched).search(
+                document.body(section),
+                &named,
+                with_preemptible.contains(&section),
+                earlier,
+            );
             self.without_interposition.extend(found.lacks_interposition.then_some(section));
             if !unreadable.contains(&section) {
                 hidden.extend(found.only_called);
@@ -302,9 +313,9 @@ impl CallGraph {
         let body = holder.region_at(symbol.op, 0).and_then(|region| holder.nested_body(region));
         let Some((body, ty)) = body.zip(holder.signature(symbol.op).function.as_ref()) else { return };
         if linkage <= Linkage::Inexact {
-            sites.iter().for_each(|site| self.nodes[site.body.index()].callees[site.index as usize] = Some(body.id));
+            sites.iter().for_each(|site| self.node_mut(site.body).callees[site.index as usize] = Some(body.id));
         }
-        let node = &mut self.nodes[body.id.index()];
+        let node = &mut Arc::make_mut(&mut self.nodes)[body.id.index()];
         let is_regular = options.interprocedural && node.links.argument_count == Some(ty.inputs.len());
         node.callers = match (is_hidden, sites.is_empty()) {
             (true, true) => Callers::Unused,
@@ -317,7 +328,7 @@ impl CallGraph {
         node.interface.is_naked = linkage == Linkage::Naked;
         node.has_exact_linkage = has_exact_linkage;
         if options.memory && options.interprocedural && linkage <= Linkage::Public && !sites.is_empty() {
-            node.inference = Some(Inference::new(Summary::of(body, &flows[body.id.index()])));
+            self.inferences[body.id.index()] = Some(Inference::new(Summary::of(body, &flows[body.id.index()])));
         }
         node.sites = sites;
     }
@@ -364,10 +375,10 @@ impl CallGraph {
             || Environment::of_section(body),
             |(outer, op)| self.interface(outer.id).environment.inside(outer.signature(op), body.interner()),
         );
-        let node = &mut self.nodes[body.id.index()];
+        let node = &mut Arc::make_mut(&mut self.nodes)[body.id.index()];
         node.interface.environment = inherited.covering(node.links.stated_environment);
         let own = node.links.constants_in_use;
-        self.nodes[body.section().body.index()].constants_in_use.include(own);
+        self.node_mut(body.section().body).constants_in_use.include(own);
     }
 }
 
