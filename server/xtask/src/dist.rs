@@ -29,7 +29,7 @@ pub fn run() -> Result<()> {
     // Windows may lack the C runtime, so it goes into the program. glibc must not: its licence would then ask for a way to
     // relink. With a `--target`, the flag does not reach procedural macros, which cannot be static.
     let flags = if cfg!(windows) { "-Ctarget-feature=+crt-static" } else { "-Ctarget-feature=-crt-static" };
-    let build = cmd!(sh, "cargo build --locked --profile dist --package ir-analyzer --target {host}");
+    let build = cmd!(sh, "cargo build --locked --release --package ir-analyzer --target {host}");
     let program = built_program(build.env("RUSTFLAGS", flags))?;
     let bytes = program.metadata()?.len();
     ensure!(bytes <= MAX_PROGRAM_BYTES, "the program has grown to {bytes} bytes");
