@@ -1,6 +1,8 @@
 -- Lists the passes of a log, or the history of one operation, in the quickfix window, and shows what a pass changed.
 -- The server reads the log from disk, so the buffer may have any name and any file type.
 
+local quickfix = require("ir-analyzer.quickfix")
+
 local M = {}
 
 ---@param buffer integer
@@ -47,15 +49,6 @@ local function given(value)
   return value
 end
 
----@param title string
----@param items vim.quickfix.entry[]
-local function list(title, items)
-  vim.fn.setqflist({}, " ", { title = title, items = items })
-  local window = vim.api.nvim_get_current_win()
-  vim.cmd("botright copen")
-  vim.api.nvim_set_current_win(window)
-end
-
 ---@param name? string The function. By default it is the one at the cursor, and outside any, the whole log.
 ---@param all boolean Whether to list the passes that changed nothing too.
 function M.passes(name, all)
@@ -74,7 +67,7 @@ function M.passes(name, all)
       end
     until #items >= page.total or #page.passes == 0
     if #items == 0 then return vim.notify("There are no passes to list") end
-    list("passes of " .. (name or "the log"), items)
+    quickfix.show("passes of " .. (name or "the log"), items)
   end)
 end
 
@@ -91,7 +84,7 @@ function M.history()
         end
       end
     end
-    list("history of " .. history.operation, items)
+    quickfix.show("history of " .. history.operation, items)
   end)
 end
 

@@ -1,5 +1,7 @@
 -- Highlights a slice and lists it in the quickfix list. An edit clears the highlights, which may no longer be true.
 
+local quickfix = require("ir-analyzer.quickfix")
+
 local M = {}
 
 local namespace = vim.api.nvim_create_namespace("ir-analyzer.slice")
@@ -26,10 +28,7 @@ local function draw(buffer, title, items)
     vim.api.nvim_buf_set_extmark(buffer, namespace, item.lnum - 1, item.col - 1, mark)
   end
   vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI" }, { group = group, buffer = buffer, callback = M.clear })
-  vim.fn.setqflist({}, " ", { title = title, items = items })
-  local window = vim.api.nvim_get_current_win()
-  vim.cmd("botright copen")
-  vim.api.nvim_set_current_win(window)
+  quickfix.show(title, items)
 end
 
 ---@param direction "backward"|"forward"

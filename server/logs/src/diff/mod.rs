@@ -3,15 +3,16 @@
 mod names;
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::time::Duration;
 
 use ir_analyzer_ir::log::{Extent, PrintedForm, lines_with_starts};
 use ir_analyzer_ir::{Document, Region, Section};
 use ir_analyzer_syntax::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::effects::Outcome;
-use crate::{Aliases, DumpId, DumpText, Effect, Error, Hole, ItemId, Log, NormalForm, SymbolId};
+use crate::{Aliases, DumpId, DumpText, Effect, Error, Hole, Item, ItemId, Log, NormalForm, SymbolId};
 pub use names::with_common_names;
 
 /// After this long, a diff settles for hunks that are larger than they need be.
@@ -95,7 +96,7 @@ impl Log {
         }
         if sides.into_iter().flatten().any(|item| self[item].form == PrintedForm::Text) {
             for (side, item) in [&mut diff.before, &mut diff.after].into_iter().zip(sides) {
-                item.inspect(|&item| side.add_text(self[item].dump, &readings[&self[item].dump].text, &self[item]));
+                item.inspect(|&item| side.add_text(&readings[&self[item].dump].text, &self[item]));
             }
             return Ok(());
         }
@@ -107,9 +108,14 @@ impl Log {
         // Where all that changed is which attributes or metadata it names, the numbers are the change.
         let telling = renamed.filter(|(before, after)| before != after || outcome.effect != Effect::Code);
         let (before, after) = telling.unwrap_or_else(|| (written(&old), written(&new)));
-        for (side, printed, text) in [(&mut diff.before, old, before), (&mut diff.after, new, after)] {
+        let is_loop_of_function =
+            sides.map(|side| side.map(|item| self[item].extent)) == [Some(Extent::Whole), Some(Extent::Part)];
+        let shown = [if is_loop_of_function { lines_of_loop(&before, &after) } else { 0..usize::MAX }, 0..usize::MAX];
+        let both = [(&mut diff.before, old, before), (&mut diff.after, new, after)];
+        for ((side, printed, text), shown) in both.into_iter().zip(shown) {
             if let Some(Printed { item, form, origin, .. }) = printed {
-                side.add(self[item].dump, &text, form.line_origins.iter().map(|start| origin + start));
+                let lines = text.lines().zip(form.line_origins.iter().map(|start| origin + start));
+                side.add(self[item].dump, lines.take(shown.end).skip(shown.start));
             }
         }
         Ok(())
@@ -132,17 +138,34 @@ impl Log {
 }
 
 impl DiffSide {
-    fn add(&mut self, dump: DumpId, text: &str, line_origins: impl Iterator<Item = u32>) {
-        self.text += text;
-        self.origins.extend(line_origins.map(|start| (dump, start)));
+    /// Each line comes with where it starts in `dump`.
+    fn add<'t>(&mut self, dump: DumpId, lines: impl Iterator<Item = (&'t str, u32)>) {
+        for (line, start) in lines {
+            self.text.extend([line, "\n"]);
+            self.origins.push((dump, start));
+        }
         self.dump = self.dump.max(Some(dump));
     }
 
-    fn add_text(&mut self, dump: DumpId, text: &DumpText, item: &crate::Item) {
+    fn add_text(&mut self, text: &DumpText, item: &Item) {
         let span = text.span_of(item);
-        let own = format!("{}\n", text.text[span.range()].trim_end());
-        self.add(dump, &own, lines_with_starts(&own).map(|(start, _)| span.start + start as u32));
+        let lines = lines_with_starts(text.text[span.range()].trim_end());
+        self.add(item.dump, lines.map(|(start, line)| (line, span.start + start as u32)));
     }
+}
+
+/// The lines of `function` from the first to the last block that the dump of a loop has too. The rest is not removed, only
+/// not shown. Both texts use the same names, and only a label or the function's own first and last lines start at the margin.
+fn lines_of_loop(function: &str, blocks: &str) -> Range<usize> {
+    let is_at_margin = |line: &&str| !line.starts_with(' ');
+    let (lines, labels) = (Vec::from_iter(function.lines()), FxHashSet::from_iter(blocks.lines().filter(is_at_margin)));
+    // An entry block may have no label.
+    let starts_at_entry = blocks.starts_with(' ');
+    let first = lines.iter().position(|line| if starts_at_entry { !is_at_margin(line) } else { labels.contains(line) });
+    let Some((first, last)) = first.zip(lines.iter().rposition(|line| labels.contains(line))) else {
+        return 0..lines.len();
+    };
+    first..lines[last + 1..].iter().position(is_at_margin).map_or(lines.len(), |length| last + 1 + length)
 }
 
 /// Two printings of a program, as a diff should show them. `None` unless each section of one has its match in the other.

@@ -41,6 +41,7 @@ struct Line {
     keys: [u64; ROUNDS],
     /// Places in the names of the form.
     names: Range<usize>,
+    opens_region: bool,
 }
 
 /// The two texts. A form that comes without its document must give each of its values a name of its own.
@@ -57,31 +58,36 @@ pub fn with_common_names(
             before.keys[1] == after.keys[1] || stem(old.spelling(from)) == stem(new.spelling(to))
         });
         // What has no definition is paired by its uses, on lines that are otherwise equal.
-        let used = before
-            .names
-            .clone()
-            .zip(after.names.clone())
-            .filter(|&(from, to)| before.keys[1] == after.keys[1] && old.is_outside(from) && new.is_outside(to));
+        let is_same_outsider = |&(from, to): &(usize, usize)| match old.meanings[from] {
+            _ if before.keys[1] != after.keys[1] || !new.is_outside(to) => false,
+            // The old side is a function, and the new one its loop. Only what comes after that is renumbered.
+            Meaning::Defined(end) => end > old.name(from).end || old.spelling(from) == new.spelling(to),
+            Meaning::Outside(..) => true,
+        };
+        let used = before.names.clone().zip(after.names.clone()).filter(is_same_outsider);
         for (from, to) in defined.chain(used).filter(|&(from, to)| old.name(from).sigil() == new.name(to).sigil()) {
             if !renamed.contains_key(&old.meanings[from]) && claimed.insert(new.meanings[to]) {
                 renamed.insert(old.meanings[from], new.spelling(to));
             }
         }
     }
-    let taken = FxHashSet::from_iter((0..new.meanings.len()).map(|name| (new.name(name).sigil(), new.spelling(name))));
+    // What the new side neither defines nor has paired may be the same as the old side's namesake.
+    let is_taken = |&name: &usize| !new.is_outside(name) || claimed.contains(&new.meanings[name]);
+    let taken = (0..new.meanings.len()).filter(is_taken).map(|name| (new.name(name).sigil(), new.spelling(name)));
+    let taken = FxHashSet::from_iter(taken);
     let before = old.form.with_names(|name, _| match renamed.get(&old.meanings[name]) {
         Some(new_name) => ["", new_name],
-        None if old.is_outside(name) && !claimed.contains(&old.meanings[name]) => ["", old.spelling(name)],
         None if taken.contains(&(old.name(name).sigil(), old.spelling(name))) => ["old.", old.spelling(name)],
         None => ["", old.spelling(name)],
     });
     (before, new.form.as_written())
 }
 
-/// The headers are a pair. Each round looks only between the pairs of the one before.
+/// The headers are a pair, but the dump of a loop has none. Each round looks only between the pairs of the one before.
 fn pair_lines(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     let deadline = Some(Instant::now() + PATIENCE);
-    let (mut pairs, mut gaps) = (vec![(0, 0)], vec![(1..old.len(), 1..new.len())]);
+    let headers = usize::from(old[0].opens_region && new[0].opens_region);
+    let (mut pairs, mut gaps) = (vec![(0, 0); headers], vec![(headers..old.len(), headers..new.len())]);
     for round in 0..ROUNDS {
         if round == ROUNDS - 1 {
             // The last round is loose, and must not take the partner of a line that has only moved.
@@ -140,7 +146,11 @@ impl<'a> Side<'a> {
             for (index, name) in (0..).zip(&form.names[names.clone()]) {
                 defining_texts.insert(Meaning::Defined(name.end), own.wrapping_add(index));
             }
-            lines.push(Line { keys: [with_origins, own, xxh3_64(word.as_bytes())], names });
+            lines.push(Line {
+                keys: [with_origins, own, xxh3_64(word.as_bytes())],
+                names,
+                opens_region: text.contains('{'),
+            });
         }
         Side { form, meanings, lines }
     }

@@ -173,3 +173,51 @@ fn the_users_of_a_lowered_operation_are_unchanged() {
     "#]],
     );
 }
+
+#[test]
+fn a_loop_is_compared_with_its_own_blocks_of_the_function() {
+    let text = "== After LCSSAPass on f
+define i8 @f(i8 %0, i1 %1) {
+  br i1 %1, label %3, label %9
+
+3:
+  br label %4
+
+4:
+  %5 = add i8 %0, 0
+  %6 = mul i8 %5, %0
+  %7 = icmp eq i8 %6, 0
+  br i1 %7, label %4, label %8
+
+8:
+  br label %9
+
+9:
+  ret i8 %0
+}
+== After LoopInstSimplifyPass on loop %4 in function f
+
+; Preheader:
+3:
+  br label %4
+
+; Loop:
+4:
+  %5 = mul i8 %0, %0
+  %6 = icmp eq i8 %5, 0
+  br i1 %6, label %4, label %7
+
+; Exit blocks
+7:
+  br label %8";
+    check(
+        text,
+        20,
+        None,
+        expect![[r#"
+        -  %old.5 = add i8 %0, 0
+        -  %5 = mul i8 %old.5, %0
+        +  %5 = mul i8 %0, %0
+    "#]],
+    );
+}
