@@ -22,10 +22,14 @@ pub trait Standalone {
     }
 
     /// How a symbol is to be written that is only named, by `user` among others. `None` if it cannot be the one that is meant.
-    fn declaration(&self, symbol: Dumped, user: Option<Dumped>, is_of_same_dump: bool) -> Option<Copied>;
+    fn declaration(&self, _symbol: Dumped, _user: Option<Dumped>, _is_of_same_dump: bool) -> Option<Copied> {
+        None
+    }
 
     /// A declaration that fits the `uses` of one name in the draft.
-    fn inferred_declaration(&self, draft: &Document, uses: &[Span]) -> Option<String>;
+    fn inferred_declaration(&self, _draft: &Document, _uses: &[Span]) -> Option<String> {
+        None
+    }
 
     /// The text before and after `symbol` that it needs to be valid, if the log does not show what holds it. The outermost is first.
     fn made_up_holders(&self, _symbol: Dumped) -> Vec<MadeUpHolder> {
@@ -44,7 +48,9 @@ pub trait Standalone {
 
     /// The program and the arguments that run `pass` on a file with `code`, whose name follows them. `nesting` has the name of
     /// the operation that the pass ran on, after those around it.
-    fn command(&self, pass: &Pass, nesting: &[&str], code: &str, notes: &mut Notes) -> Option<Vec<String>>;
+    fn command(&self, _pass: &Pass, _nesting: &[&str], _code: &str, _notes: &mut Notes) -> Option<Vec<String>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]

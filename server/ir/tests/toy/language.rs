@@ -9,6 +9,7 @@ use ir_analyzer_ir::extraction::{Extraction, FunctionKind, NewFunction};
 use ir_analyzer_ir::indentation::Indentation;
 use ir_analyzer_ir::seam::*;
 use ir_analyzer_ir::spelling::{KeyedList, ListOwner, Lists, Phrase, SpelledName, Spelling};
+use ir_analyzer_ir::standalone::Standalone;
 use ir_analyzer_ir::{BodyRef, Change, Code, Definition, Document, Language, Operation, Region, ValueData};
 use ir_analyzer_syntax::{Mention, MentionKind, Name, Namespace, Part, Span, Type};
 use ropey::Rope;
@@ -179,6 +180,8 @@ impl Spelling for Toy {
 }
 
 impl Indentation for Toy {}
+
+impl Standalone for Toy {}
 
 impl Extraction for Toy {
     fn function_kind<'a>(&self, _: BodyRef<'a>, _: Region) -> FunctionKind<'a> {

@@ -25,7 +25,7 @@ fn check(text: &str, expected: Expect) {
     let text = with_headers(text);
     let before = text.split_once("$0").expect("a cursor").0;
     let position = [before.split('\n').count(), before.rsplit('\n').next().unwrap().len() + 1];
-    let (log, mut shown) = (read(&text.replace("$0", "")), String::new());
+    let (log, mut shown) = (read(text.replace("$0", "")), String::new());
     for step in history_at(&log, position).map_or_else(Vec::new, |history| history.steps) {
         let passes =
             Vec::from_iter(step.pass.iter().chain(&step.other_passes).map(|&dump| log[dump].pass.name.as_str()));

@@ -51,7 +51,7 @@ fn every_answer_in_a_log_that_lacks_a_line_points_into_its_dump() {
     let (lines, mut answers) = (Vec::from_iter(whole.split_inclusive('\n')), 0);
     for missing in 0..=lines.len() {
         let kept = lines.iter().enumerate().filter(|&(number, _)| number != missing);
-        let log = read(&String::from_iter(kept.map(|(_, line)| *line)));
+        let log = read(String::from_iter(kept.map(|(_, line)| *line)));
         let positions = (1..=lines.len()).flat_map(|line| [1, 8, 20].map(|column| [line, column]));
         for step in positions.filter_map(|position| history_at(&log, position)).flat_map(|history| history.steps) {
             let text = log.text(step.dump).unwrap().text;
@@ -90,12 +90,12 @@ func.func @f(%a: f32) -> f32 {
 
 #[test]
 fn a_header_has_no_history() {
-    assert!(history_at(&read(&with_headers(LOG)), [1, 5]).is_none());
+    assert!(history_at(&read(with_headers(LOG)), [1, 5]).is_none());
 }
 
 #[test]
 fn it_can_be_cancelled() {
-    let log = read(&with_headers(LOG));
+    let log = read(with_headers(LOG));
     let dump = log.dumps().next().unwrap();
     let offset = log.text(dump).unwrap().offset_of([3, 8]).unwrap();
     assert!(matches!(log.history(dump, offset, &AtomicBool::new(true)), Err(Error::Cancelled)));
@@ -111,7 +111,7 @@ fn thousands_of_like_operations_keep_their_order() {
     let text = dump("Input", "  toy.print %a : f32\n")
         + &dump("Flag", "  toy.print %a {flag} : f32\n")
         + &dump("Lower", "  %# = low.box %a : f32\n  low.print %# : f32\n");
-    let log = read(&with_headers(&text));
+    let log = read(with_headers(&text));
     let steps = history_at(&log, [3 + 4400, 3]).unwrap().steps;
     let lines = |at: usize| {
         Vec::from_iter(steps[at].counterparts.iter().map(|it| it.position[0] - log[steps[at].dump].line - 2))
@@ -137,7 +137,7 @@ fn lowerings_that_take_their_operands_apart_are_cut_where_they_end() {
         format!("func.func @f(%v0: {ty}) -> {ty} {{\n{body}  return %v{OPERATIONS} : {ty}\n}}\n")
     };
     let text = format!("== After Input\n{}== After Lower\n{}", dump("tensor<8xf32>", &old), dump("!parts", &new));
-    let log = read(&with_headers(&text.replace("!parts", "!llvm.array<8 x f32>")));
+    let log = read(with_headers(&text.replace("!parts", "!llvm.array<8 x f32>")));
     for op in 0..OPERATIONS {
         let found = history_at(&log, [3 + op, 3]).unwrap().steps.remove(1).counterparts;
         assert_eq!(found.len(), 1 + 2 * ELEMENTS, "{op}");

@@ -263,7 +263,7 @@ fn a_long_type_is_shown_where_it_differs() {
     let dump = |pass: &str, ty: String| {
         format!("== After {pass}\nfunc.func @f() {{\n  %0 = tensor.empty() : {ty}\n  return\n}}\n")
     };
-    let log = read(&with_headers(&(dump("Input", layout(1)) + &dump("Relayout", layout(2)))));
+    let log = read(with_headers(&(dump("Input", layout(1)) + &dump("Relayout", layout(2)))));
     expect!["changed type: …= [1, 2, 3], last = 1>> → …= [1, 2, 3], last = 2>>"]
         .assert_eq(&history_at(&log, [3, 3]).unwrap().steps[1].summary());
 }
