@@ -144,13 +144,16 @@ impl<'a> Walk<'a> {
             }
             let Some(parsed) = Parsed::of(log, &[item], text) else { continue };
             let keeps_nodes = change <= Change::Locations && !log.kind(item).holds_symbols();
-            return Ok(Some(match direction {
+            let (found, link) = match direction {
                 _ if keeps_nodes && parsed.version.len() == view.version.len() => {
                     (parsed.view(log, view.lineage.clone()), same_code)
                 }
                 Direction::Backward => self.follow_back(&parsed, view),
                 Direction::Forward => self.follow(view, &parsed),
-            }));
+            };
+            // The later dump may be of a namesake, or of another run of the compiler.
+            let has_gap = log.links(item.max(view.item)).compared.is_none();
+            return Ok(Some((found, if has_gap { Link { evidence: Evidence::Guess, ..link } } else { link })));
         }
         Ok(None)
     }

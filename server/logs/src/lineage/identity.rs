@@ -11,6 +11,7 @@ use cranelift_entity::EntityRef;
 use ir_analyzer_ir::log::{SymbolKind, When};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::restarts::Restarts;
 use super::{Frame, ItemId, Links, Shape, SymbolId};
 use crate::Name;
 
@@ -28,9 +29,16 @@ pub(super) fn follow_symbols(dumps: &[Frame], items: &[Shape]) -> (Vec<Links>, V
         removals: Vec::new(),
         lost: FxHashMap::default(),
     };
-    for dump in dumps {
+    let mut restarts = Restarts::new(dumps, items);
+    for (place, dump) in dumps.iter().enumerate() {
         for root in dump.items.clone().filter(|&item| items[item].parent(item).is_none()) {
+            if restarts.may_restart_at(place) && !tree.is_lost_in_crowd(root) {
+                tree.mark_gaps(&tree.candidates(root));
+            }
             tree.follow(root, dump.is_whole);
+            if tree.links[root].symbol.is_some() && tree.links[root].previous.is_none() {
+                restarts.note_start(place);
+            }
         }
     }
     (tree.links, tree.removals)

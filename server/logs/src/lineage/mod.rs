@@ -5,6 +5,7 @@
 mod candidates;
 mod identity;
 mod nesting;
+mod restarts;
 
 use std::iter::successors;
 use std::ops::Range;

@@ -54,7 +54,7 @@ pub(super) fn inner_dumps(dumps: &[Frame], items: &[Shape]) -> Vec<InnerDumps> {
 }
 
 /// The operation that the pass ran on, and its symbol.
-fn subject(dump: &Frame, items: &[Shape]) -> [Option<Name>; 2] {
+pub(super) fn subject(dump: &Frame, items: &[Shape]) -> [Option<Name>; 2] {
     let root = items[dump.items.clone()].first().filter(|_| dump.subject[0].is_none());
     root.map_or(dump.subject, |root| [Some(root.operation), Some(root.name)])
 }

@@ -362,3 +362,19 @@ fn a_dump_with_very_many_namesakes_leaves_them_all_in_doubt() {
     "#]],
     );
 }
+
+#[test]
+fn no_pass_is_blamed_for_the_input_of_the_next_run() {
+    let dump = |pass: usize| {
+        format!("== After P{pass}\nfunc.func @f() {{\n  acme.{}\n}}\n", if pass < 5 { "high" } else { "low" })
+    };
+    let log = read(with_headers(&String::from_iter((0..9).map(dump)).repeat(2)));
+    let notable = log.passes(None).filter(|entry| log.is_notable(entry));
+    let rows = notable.map(|entry| format!("{}: {}\n", log.title(entry.dump), log.summary(&entry)));
+    expect![[r#"
+        After P5: +1 -1
+        After P0: perhaps +1 -1
+        After P5: +1 -1
+    "#]]
+    .assert_eq(&String::from_iter(rows));
+}

@@ -141,3 +141,16 @@ module {
         "#]],
     );
 }
+
+#[test]
+fn a_step_into_what_may_be_another_run_is_a_guess() {
+    let dump = |pass: usize| {
+        let ty = if pass < 5 { "i32" } else { "i64" };
+        format!(
+            "== After P{pass}\nfunc.func @f(%a: {ty}) -> {ty} {{\n  %0 = arith.muli %a, %a : {ty}\n  return %0 : {ty}\n}}\n"
+        )
+    };
+    let log = super::read(super::with_headers(&String::from_iter((0..9).map(dump)).repeat(2)));
+    let steps = super::history_at(&log, [3, 3]).unwrap().steps;
+    assert_eq!(Vec::from_iter(steps.iter().map(|step| step.is_guess())), [[false; 9], [true; 9]].concat());
+}
