@@ -3,8 +3,6 @@
 //! That is not the same as how the dump differs from the one before. A dump before a pass shows the work of the pass before
 //! that, and a module's dump shows the work of all the passes on its functions since the last one.
 
-use std::iter::successors;
-
 use ir_analyzer_ir::log::{Extent, Omission, When};
 
 use crate::lineage::Step;
@@ -89,7 +87,7 @@ impl Outcome {
 impl Events {
     pub fn of(log: &Log) -> Events {
         let is_new = |item: ItemId| log.links(item).previous.is_none() && log.links(item).symbol.is_some();
-        let root = |item: ItemId| successors(log.parent(item), |&it| log.parent(it)).last();
+        let root = |item: ItemId| log.outward(item).skip(1).last();
         let created =
             log.tables.items.keys().filter(|&item| is_new(item)).filter_map(|item| {
                 Some((root(item)?, Outcome { effect: Effect::Created, old: None, new: Some(item) }))
@@ -143,7 +141,7 @@ impl Log {
         };
         let is_in_scope = |event: &Outcome| {
             scope.is_none_or(|scope| {
-                successors(event.item(), |&it| self.parent(it)).any(|it| symbol(it) == symbol(scope))
+                event.item().is_some_and(|item| self.outward(item).any(|it| symbol(it) == symbol(scope)))
             })
         };
         let first = scope.or(self[dump].items().next());

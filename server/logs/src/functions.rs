@@ -1,7 +1,5 @@
 //! The functions of a log, for picking one.
 
-use std::iter::successors;
-
 use ir_analyzer_dialects::Traits;
 use ir_analyzer_ir::NameLength;
 use ir_analyzer_ir::log::{Extent, PrintedForm, SymbolKind};
@@ -61,11 +59,10 @@ impl Log {
 
     /// As [`Function::path`], from the dump that shows the most around it.
     pub fn path(&self, symbol: SymbolId) -> String {
-        let outward = |item: ItemId| successors(Some(item), |&it| self.parent(it));
-        let Some(deepest) = self.occurrences(symbol).max_by_key(|&it| outward(it).count()) else {
+        let Some(deepest) = self.occurrences(symbol).max_by_key(|&it| self.outward(it).count()) else {
             return String::new();
         };
-        let named = outward(deepest).filter(|&item| item == deepest || self.shape(item).is_named());
+        let named = self.outward(deepest).filter(|&item| item == deepest || self.shape(item).is_named());
         let mut names = Vec::from_iter(named.map(|item| self.name(item)));
         names.reverse();
         names.join("::")
@@ -77,7 +74,7 @@ impl Log {
     }
 
     /// Each with its first item.
-    fn symbols(&self) -> impl Iterator<Item = (SymbolId, ItemId)> {
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = (SymbolId, ItemId)> {
         self.first_items.iter().filter_map(|(symbol, first)| Some((symbol, first.expand()?)))
     }
 

@@ -72,7 +72,7 @@ impl Log {
     }
 
     fn is_within(&self, item: ItemId, name: &str) -> bool {
-        std::iter::successors(Some(item), |&it| self.parent(it)).any(|it| self.name(it) == name)
+        self.outward(item).any(|it| self.name(it) == name)
     }
 
     fn passes_of(&self, symbol: SymbolId) -> Vec<PassEntry> {

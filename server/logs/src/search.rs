@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ir_analyzer_ir::log::{Extent, PrintedForm};
 use ir_analyzer_syntax::Span;
 use memchr::memmem;
 use rustc_hash::FxHashSet;
@@ -38,7 +37,7 @@ impl Log {
     /// The first whose IR is invalid, or whose pass failed. A damaged dump is not the compiler's error, and is passed over.
     pub fn first_with_error(&self, symbol: Option<SymbolId>, cancel: &AtomicBool) -> Result<Option<Finding>, Error> {
         self.first(symbol, cancel, |dump, text, within| {
-            let is_ir = |item: ItemId| self[item].extent == Extent::Whole && self[item].form != PrintedForm::Text;
+            let is_ir = |item: ItemId| self[item].is_whole_ir();
             let is_readable = self[dump].items().len() > 0 && self[dump].items().all(is_ir);
             let diagnostics = is_readable.then(|| self.parse(dump, &text.text).diagnostics());
             let error =

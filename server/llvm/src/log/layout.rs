@@ -7,7 +7,9 @@ use std::borrow::Cow;
 use ir_analyzer_ir::log::{DumpedSymbol, Extent, Header, Layout, Omission, PrintedForm, SymbolKind, lines_with_starts};
 use ir_analyzer_syntax::{Span, is_llvm_name_byte, spell_llvm_name};
 
-pub(super) const ATTRIBUTES_COMMENT: &str = "; Function Attrs: ";
+use crate::parse::PREHEADER;
+use crate::spelling::notes::FUNCTION_ATTRIBUTES;
+
 const MODULE_STARTS: [&str; 3] = ["; ModuleID", "source_filename ", "target "];
 /// Of the lines of a module that are neither a function nor a global.
 const STATEMENT_STARTS: [&str; 9] =
@@ -30,7 +32,7 @@ pub(super) fn read<'t>(header: &Header, text: &'t str) -> Layout<'t> {
         let last = lines.find(|(_, line)| line.starts_with("# End machine code"));
         let (extent, end) = last.map_or((Extent::Damaged, text.len()), |last| (Extent::Whole, end_of(last)));
         vec![as_text(symbol("machine", Some(name.into()), extent, span(start, end)))]
-    } else if first.starts_with("; Preheader:") || first.starts_with("; Loop:") || is_label(first) {
+    } else if first.starts_with(PREHEADER) || first.starts_with("; Loop:") || is_label(first) {
         let last = lines.take_while(|(_, line)| is_in_function(line)).last();
         vec![symbol("define", function(), Extent::Part, span(start, last.map_or(start, end_of)))]
     } else if first.starts_with([' ', '+', '-']) && header.subject.symbol.is_some() {
@@ -60,7 +62,7 @@ fn statements<'t>(mut lines: impl Iterator<Item = Line<'t>>, is_cut_off: bool) -
             symbols.push(named("declare", Extent::Whole, whole));
         } else if line.starts_with('@') && is_in_module {
             symbols.push(DumpedSymbol { kind: SymbolKind::Global, ..named("global", Extent::Whole, whole) });
-        } else if line.starts_with(ATTRIBUTES_COMMENT) {
+        } else if line.starts_with(FUNCTION_ATTRIBUTES) {
             comment_start = Some(start);
         } else if symbols.is_empty() && MODULE_STARTS.iter().any(|start| line.starts_with(start)) {
             let module = symbol("module", None, Extent::Whole, whole);

@@ -5,7 +5,7 @@
 use ir_analyzer_ir::log::{Piece, PieceKind};
 use ir_analyzer_syntax::{Span, is_llvm_name_byte};
 
-use super::layout::ATTRIBUTES_COMMENT;
+use crate::spelling::notes::FUNCTION_ATTRIBUTES;
 
 pub(super) fn find(text: &str, within: Span, found: &mut Vec<Piece>) {
     let (bytes, mut at) = (&text.as_bytes()[..within.end as usize], within.start as usize);
@@ -20,7 +20,7 @@ pub(super) fn find(text: &str, within: Span, found: &mut Vec<Piece>) {
         let (sigil, line, next) = (bytes[stop], &bytes[line_start..], stop + 1);
         at = match (sigil, end_of_number(bytes, next)) {
             (b'"', _) => memchr::memchr2(b'"', b'\n', &bytes[next..]).map_or(next, |length| next + length + 1),
-            (b';', _) if !line.starts_with(ATTRIBUTES_COMMENT.as_bytes()) => {
+            (b';', _) if !line.starts_with(FUNCTION_ATTRIBUTES.as_bytes()) => {
                 add(stop, memchr::memchr(b'\n', &bytes[next..]).map_or(bytes.len(), |it| next + it), PieceKind::Comment)
             }
             (b'\n', number) => {

@@ -10,7 +10,7 @@ use crate::lexer::{TokenKind, line_end, next_dump_header};
 
 /// The attribute of the function that stands for the missing header of a loop's blocks.
 pub(crate) const LOOP: &str = "!loop";
-const PREHEADER: &str = "; Preheader:";
+pub(crate) const PREHEADER: &str = "; Preheader:";
 const PREDECESSORS: &str = "; preds = ";
 const MODULE_ID: &str = "; ModuleID = ";
 

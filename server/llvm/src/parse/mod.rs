@@ -23,7 +23,7 @@ use ir_analyzer_ir::seam::{Context, Fault, Input, Item, Row, Stack, StatementBuf
 use ir_analyzer_syntax::{Interner, Mention, Part, Span, is_llvm_name_byte, pair_brackets};
 
 use crate::lexer::{Token, TokenKind, lex};
-pub(crate) use dumps::{LOOP, is_loop};
+pub(crate) use dumps::{LOOP, PREHEADER, is_loop};
 pub(crate) use instructions::{DYNAMIC_INDEX, FIELDS, PHI, UNREAD_INDEX};
 use types::CommonTypes;
 

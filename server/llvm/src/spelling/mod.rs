@@ -8,7 +8,7 @@ mod indentation;
 mod lists;
 mod literals;
 mod names;
-mod notes;
+pub(crate) mod notes;
 mod promises;
 mod reserved;
 pub(crate) mod whole_file;

@@ -6,7 +6,7 @@ use ir_analyzer_ir::{Block, BodyRef, Document};
 use ir_analyzer_syntax::{Namespace, Span};
 
 const PREDECESSORS: &str = "; preds = ";
-const FUNCTION_ATTRIBUTES: &str = "; Function Attrs: ";
+pub(crate) const FUNCTION_ATTRIBUTES: &str = "; Function Attrs: ";
 const OWN_NUMBER: &str = "; <label>:";
 
 pub(super) fn of_block(body: BodyRef, block: Block) -> BlockNotes {

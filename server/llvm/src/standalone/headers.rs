@@ -7,8 +7,7 @@ use ir_analyzer_syntax::{Attr, quote_llvm};
 use super::words::{replaced, words};
 use crate::lexer::TokenKind;
 use crate::parse::keywords::is_attribute;
-
-const COMMENT: &str = "; Function Attrs: ";
+use crate::spelling::notes::FUNCTION_ATTRIBUTES;
 
 /// The whole function. Its string attributes, such as the target's features, are those that it has in a dump of its module.
 pub(super) fn with_attributes_restated(subject: Detaching, notes: &mut Notes) -> String {
@@ -62,7 +61,7 @@ fn with_group_replaced(header: &str, function: Dumped, strings: Vec<String>) -> 
 /// The printer lists all but the string attributes above the header.
 pub(super) fn commented((section, op): Dumped) -> Option<String> {
     let above = line_content(section.document, section.header_span(op).start.checked_sub(1)?);
-    Some(section.document.slice(above).strip_prefix(COMMENT)?.trim_end().to_owned())
+    Some(section.document.slice(above).strip_prefix(FUNCTION_ATTRIBUTES)?.trim_end().to_owned())
 }
 
 enum Group {

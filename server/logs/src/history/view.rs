@@ -52,8 +52,7 @@ impl Parsed {
     /// `text` is that of the dump that holds `items`. `None` if the parser finds no operation where one of them stands.
     pub fn of(log: &Log, items: &[ItemId], text: DumpText) -> Option<Parsed> {
         let dump = log[items[0]].dump;
-        let outward = |item: ItemId| std::iter::successors(Some(item), |&it| log.parent(it));
-        let mut around: Vec<ItemId> = items.iter().flat_map(|&item| outward(item).skip(1)).collect();
+        let mut around: Vec<ItemId> = items.iter().flat_map(|&item| log.outward(item).skip(1)).collect();
         around.sort_unstable();
         let is_around = |item: ItemId| around.binary_search(&item).is_ok();
         let is_left_out =

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::iter::successors;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ir_analyzer_ir::log::{Extent, PrintedForm, When};
+use ir_analyzer_ir::log::{PrintedForm, When};
 
 use super::lineage::Lineage;
 use super::matching::Matching;
@@ -201,7 +201,7 @@ impl<'a> Walk<'a> {
             (When::After, When::Before) => return log.outer_dump(new),
         };
         // With the whole module in each dump, a pass on one function shows what the pass that ran it did to another.
-        let around = || successors(Some(old), |&it| log.parent(it)).map(|it| log.name(it));
+        let around = || log.outward(old).map(|it| log.name(it));
         let ran_elsewhere = log.subject(blamed)[1].is_some_and(|subject| around().all(|name| name != subject));
         Some(log.outer_dump(blamed).filter(|_| ran_elsewhere).unwrap_or(blamed))
     }
@@ -255,7 +255,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn is_whole(&self, item: ItemId) -> bool {
-        self.log[item].extent == Extent::Whole && self.log[item].form != PrintedForm::Text
+        self.log[item].is_whole_ir()
     }
 
     /// That of the dump of `item`. `None` if it is too large, which costs that dump alone.

@@ -187,6 +187,11 @@ impl Log {
         self.shape(item).parent(item.index()).map(ItemId::new)
     }
 
+    /// `item`, and then the items around it.
+    pub(crate) fn outward(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
+        successors(Some(item), |&inner| self.parent(inner))
+    }
+
     /// `item`, and then all that it holds.
     pub fn subtree(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
         let later = (item.index() + 1..self[self[item].dump].item_places().end).map(ItemId::new);

@@ -63,6 +63,13 @@ pub(crate) struct Tables {
     traits: FxHashMap<Box<str>, Option<Traits>>,
 }
 
+impl Item {
+    /// Whether it can be parsed as the symbol that it is.
+    pub(crate) fn is_whole_ir(&self) -> bool {
+        self.extent == Extent::Whole && self.form != PrintedForm::Text
+    }
+}
+
 impl Dump {
     /// Each comes after the one that holds it.
     pub fn items(&self) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {

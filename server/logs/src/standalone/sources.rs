@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use ir_analyzer_ir::log::{Extent, PrintedForm, SymbolKind};
+use ir_analyzer_ir::log::SymbolKind;
 use ir_analyzer_ir::standalone::{Dumped, MadeUpHolder};
 use ir_analyzer_ir::{BodyId, Document, Operation};
 use ir_analyzer_syntax::MAX_NESTING;
@@ -73,7 +73,7 @@ impl<'a> Sources<'a> {
     /// The last whole item of the same symbol up to the own dump, and then the first after it.
     pub fn nearest(&self, symbol: SymbolId, is_wanted: impl Fn(ItemId) -> bool) -> impl Iterator<Item = ItemId> {
         let log = self.log;
-        let is_usable = |&item: &ItemId| log[item].extent == Extent::Whole && log[item].form != PrintedForm::Text;
+        let is_usable = |&item: &ItemId| log[item].is_whole_ir();
         let (mut earlier, mut later) = (None, None);
         for item in log.occurrences(symbol).filter(is_usable).filter(|&item| is_wanted(item)) {
             if log[item].dump > self.own {
@@ -143,8 +143,7 @@ impl<'a> Sources<'a> {
         let log = self.log;
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name: FxHashMap<&str, Vec<SymbolId>> = FxHashMap::default();
-            for (symbol, first) in log.first_items.iter().filter_map(|(symbol, first)| Some((symbol, first.expand()?)))
-            {
+            for (symbol, first) in log.symbols() {
                 by_name.entry(log.name(first)).or_default().push(symbol);
             }
             by_name
